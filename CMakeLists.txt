@@ -1,0 +1,35 @@
+# Asking for 3.25 makes CMake 3.25's FindCUDAToolkit fail on CUDA 13, which has no nvToolsExt.
+cmake_minimum_required(VERSION 3.22)
+project(lyra2-gpubench VERSION 0.1.0 LANGUAGES CXX)
+
+option(GPUBENCH_CUDA "Build the CUDA back end if the toolkit's headers are found" ON)
+option(GPUBENCH_TESTS "Build the tests and the benchmark" ON)
+option(GPUBENCH_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+include(cmake/targets.cmake)
+
+foreach(folder core cpu gpu cuda opencl eval tools)
+  add_subdirectory(${folder})
+endforeach()
+
+if(GPUBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(bench)
+  add_subdirectory(tests)
+endif()

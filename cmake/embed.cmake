@@ -1,0 +1,17 @@
+# Writes OUTPUT, which defines NAMESPACE::embedded_file over the files in FILES.
+string(REPLACE "," ";" FILES "${FILES}")
+set(cases "")
+foreach(path IN LISTS FILES)
+  get_filename_component(name ${path} NAME)
+  file(READ ${path} text)
+  string(APPEND cases "  if (name == \"${name}\") return R\"embedded(${text})embedded\";\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include <stdexcept>
+#include <string>
+#include <string_view>
+namespace ${NAMESPACE} {
+std::string_view embedded_file(std::string_view name) {
+${cases}  throw std::logic_error(\"no embedded file \" + std::string(name));
+}
+}
+")

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpubench {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteView = std::span<const std::uint8_t>;
+
+// The longest password, salt or output.
+inline constexpr std::uint64_t max_input_bytes = 1U << 20U;
+
+// What one hash takes besides its parameters.
+struct Input {
+  Bytes password{};
+  Bytes salt{};
+};
+
+Bytes to_bytes(std::string_view text);
+std::string to_hex(ByteView bytes);
+Bytes parse_hex(std::string_view flag, std::string_view text);
+
+void append(Bytes& to, ByteView more);
+void append_le32(Bytes& to, std::uint64_t value);
+
+}  // namespace gpubench

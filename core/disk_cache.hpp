@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gpubench {
+
+// Keeps what is slow to make again. A folder that is missing or read-only, or a damaged entry,
+// only costs time.
+class DiskCache {
+ public:
+  // An empty folder keeps nothing.
+  explicit DiskCache(std::string folder) : folder_(std::move(folder)) {}
+  // $XDG_CACHE_HOME/lyra2-gpubench/`topic`, by default under ~/.cache.
+  static DiskCache for_user(std::string_view topic);
+
+  [[nodiscard]] std::optional<std::string> get(std::string_view key) const;
+  void put(std::string_view key, std::string_view value) const;
+
+ private:
+  std::string folder_;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+// What the operating system says of this machine. `root` lets tests supply /proc and /sys.
+namespace gpubench::host {
+
+struct FreeMemory {
+  std::uint64_t bytes;
+  std::string limit;  // what sets it: "the host", "the cgroup limit", ...
+};
+
+FreeMemory free_memory(const std::string& root = "");
+// Those that this process may use, under its affinity mask and its cgroup's quota.
+std::uint64_t cores(const std::string& root = "");
+
+std::uint64_t total_memory();
+std::string cpu_name();
+std::string name();
+std::string operating_system();
+// The kernel's mode for transparent huge pages: always, madvise or never.
+std::string huge_pages();
+
+// CPU time so far of this process and the children it has waited for.
+double own_cpu_seconds();
+// CPU time so far of everything on the cores that this process may use, and time stolen from them.
+double busy_cpu_seconds();
+
+// An environment variable, or an empty string.
+std::string environment(const char* variable);
+
+}  // namespace gpubench::host

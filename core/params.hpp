@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/bytes.hpp"
+
+namespace gpubench {
+
+// One parameter, under its key in records and vectors.
+struct Field {
+  std::string key;
+  std::variant<std::uint64_t, std::string> value;
+
+  [[nodiscard]] std::string text() const;
+};
+
+// The least that one hash asks of a GPU. docs/ceilings.md has the sums.
+struct Cost {
+  double steps = 0;               // in all chains together
+  double occupancy = 1;           // mean share of the memory in use
+  double traffic_bytes = 0;       // to and from device memory
+  double operations = 0;          // 32-bit integer instructions, in all
+  double chain_instructions = 0;  // those on the longest dependency chain
+  double chain_reads = 0;         // reads on that chain whose address depends on the step before
+};
+
+// Everything that changes a hash, validated once. Each scheme has its own subclass.
+class Params {
+ public:
+  virtual ~Params() = default;
+
+  [[nodiscard]] virtual std::string scheme() const = 0;
+  [[nodiscard]] virtual std::vector<Field> fields() const = 0;
+  [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
+  [[nodiscard]] virtual std::uint64_t output_bytes() const = 0;
+  // Threads that a defender can give to one hash.
+  [[nodiscard]] virtual std::uint64_t parallelism() const = 0;
+  [[nodiscard]] virtual Cost cost() const = 0;
+
+  // "lyra2 variant=v3 ...", with every parameter; equal exactly when the hashes are.
+  [[nodiscard]] std::string describe() const;
+};
+using ParamsPtr = std::shared_ptr<const Params>;
+
+// Parameters as the user wrote them, by key.
+using Settings = std::map<std::string, std::string, std::less<>>;
+
+struct Setting {
+  std::string key;
+  std::string fallback;  // empty if it has none, or if it follows from other settings
+  std::string meaning;
+};
+
+struct Scheme {
+  std::string name;
+  std::vector<Setting> settings;
+  // Both are given settings with the fallbacks filled in.
+  ParamsPtr (*build)(const Settings&);
+  // The greatest mcost that takes at most `bytes`, or the least valid one if none does.
+  std::uint64_t (*mcost_within)(const Settings&, std::uint64_t bytes);
+
+  [[nodiscard]] bool has(std::string_view key) const;
+  // Validates. The key "memory" may stand for "mcost", and rounds down.
+  [[nodiscard]] ParamsPtr parse(Settings given) const;
+};
+
+const std::vector<Scheme>& schemes();
+const Scheme& find_scheme(std::string_view name);
+
+std::string flag_for(std::string_view key);
+std::uint64_t count_setting(const Settings& settings, const std::string& key, std::uint64_t least,
+                            std::uint64_t most);
+// The setting's position among `names`.
+std::size_t choice_setting(const Settings& settings, const std::string& key,
+                           const std::vector<std::string>& names);
+
+}  // namespace gpubench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/runtime.hpp"
+
+namespace gpubench::gpu {
+
+// Batches, slices and probes over either API.
+DevicePtr open_device(std::unique_ptr<Runtime> runtime);
+
+struct Source {
+  std::string defines;
+  std::string text;
+  std::vector<std::string> kernels;
+};
+
+// What a device with these limits would compile; for checking kernels where there is no device.
+std::vector<Tuning> candidates(const Params& params, const Limits& limits);
+std::vector<Source> sources(const Params& params, const Tuning& tuning, const Limits& limits);
+Source probe_source();
+
+}  // namespace gpubench::gpu
