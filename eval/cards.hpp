@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/device.hpp"
+
+namespace gpubench::eval {
+
+// What a ceiling needs to know of a GPU.
+struct Card {
+  std::string id{};  // as model:CARD takes it
+  std::string name{};
+  // A device is this card if its name holds all the words of one of these.
+  std::vector<std::string> match{};
+  double memory_bytes = 0;
+  double bytes_per_second = 0;
+  double compute_units = 0;
+  double clock_hertz = 0;
+  double cache_bytes = 0;
+  double shared_bytes_per_unit = 0;
+  double register_bytes_per_unit = 256 * KiB;
+  double operations_per_cycle = 128;  // of one unit
+};
+
+class Catalogue {
+ public:
+  // The built-in cards.
+  Catalogue();
+
+  // Adds the cards of a JSON file; one with a known id replaces that card. Throws a UsageError.
+  void add_file(const std::string& path);
+
+  [[nodiscard]] const std::vector<Card>& cards() const { return cards_; }
+  // Throws a UsageError that lists the ids.
+  [[nodiscard]] const Card& find(std::string_view id) const;
+  // The card that a present device is, or null.
+  [[nodiscard]] const Card* match(const DeviceInfo& device) const;
+
+ private:
+  std::vector<Card> cards_;
+};
+
+}  // namespace gpubench::eval

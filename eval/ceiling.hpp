@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "core/device.hpp"
+#include "eval/cards.hpp"
+#include "eval/record.hpp"
+
+// docs/ceilings.md derives the formulas.
+namespace gpubench::eval {
+
+// Probes and a cap on memory are optional; probes can only raise the result.
+Ceiling ceiling_of(const Card& card, const Cost& cost, std::uint64_t bytes_per_hash,
+                   const std::optional<Probes>& probes = {}, std::uint64_t memory_cap = unlimited);
+
+// For a device that is present. A CPU has none, nor has a card of which too little is known.
+std::optional<Ceiling> ceiling_of(const DeviceInfo& device, const Catalogue& catalogue,
+                                  const Params& params, const std::optional<Probes>& probes,
+                                  std::uint64_t memory_cap);
+
+// model:CARD as a device.
+DeviceInfo model_info(const Card& card);
+// The record of model:CARD, whose rate is its ceiling. Of the options, only the memory cap counts.
+Record model_record(const Card& card, const ParamsPtr& params, const Options& options);
+
+}  // namespace gpubench::eval

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/clock.hpp"
+#include "core/device.hpp"
+
+namespace gpubench::eval {
+
+struct Answer {
+  Input input{};
+  Bytes hash{};
+};
+
+// The input that the benchmark makes for `serial`. No two serials give the same one.
+Input make_input(std::uint64_t seed, std::uint64_t serial);
+
+// Makes trusted answers on a device that is trusted, once for each parameter set. Keep one for the
+// whole sweep.
+class Checker {
+ public:
+  static constexpr std::uint64_t most_answers = 16;
+
+  explicit Checker(DevicePtr trusted, Clock clock = wall_clock)
+      : trusted_(std::move(trusted)), clock_(std::move(clock)) {}
+
+  [[nodiscard]] const std::string& id() const { return trusted_->info().id; }
+  // At least two answers, and more while about `budget` seconds last. Their inputs have the first
+  // serials of `seed`.
+  const std::vector<Answer>& answers(const ParamsPtr& params, std::uint64_t seed, double budget);
+
+ private:
+  DevicePtr trusted_;
+  Clock clock_;
+  std::map<std::pair<std::string, std::uint64_t>, std::vector<Answer>> known_;
+};
+
+}  // namespace gpubench::eval

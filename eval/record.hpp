@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/device.hpp"
+#include "eval/sampling.hpp"
+
+namespace gpubench::eval {
+
+enum class Role : std::uint8_t { defender, attacker };
+enum class Source : std::uint8_t { measured, modelled, imported };
+enum class Status : std::uint8_t { ok, infeasible, error, mismatch };
+
+std::string_view name_of(Role role);
+std::string_view name_of(Source source);
+std::string_view name_of(Status status);
+std::string_view name_of(DeviceKind kind);
+
+// What the user asked of a measurement. With the parameters and the device, it repeats the run.
+struct Options {
+  double max_seconds = 10;               // for one record
+  std::uint64_t cores = 0;               // 0 is all
+  std::string kernel{};                  // empty leaves it to the tuner
+  std::uint64_t batch = 0;               // 0 leaves it to the tuner
+  std::uint64_t memory_cap = unlimited;  // on an attacker's device memory
+  std::uint64_t seed = 1;                // of the inputs, and of the slots that are checked
+};
+
+// The rate that no code can pass on a card. Each bound is in hashes a second.
+struct Ceiling {
+  double hashes_per_second = 0;
+  std::string limited_by{};  // "compute", "bandwidth" or "capacity"
+  double compute = 0;
+  double bandwidth = 0;
+  double capacity = 0;
+  double chain_seconds = 0;
+  std::uint64_t in_flight = 0;  // the fewest hashes at once that can reach it
+  std::string basis{};          // where the card's figures came from
+};
+
+struct CurvePoint {
+  std::uint64_t batch = 0;
+  std::uint64_t memory_bytes = 0;
+  double hashes_per_second = 0;
+  bool estimated = true;  // by the tuner, unchecked, and perhaps from slices of a hash
+};
+
+struct Power {
+  double watts = 0;  // the figures are means over the readings
+  double core_megahertz = 0;
+  double memory_megahertz = 0;
+  std::vector<std::string> throttling{};
+  std::uint64_t readings = 0;
+};
+
+// All that a record says of speed. Only an `ok` record has any of it.
+struct Figures {
+  // An attacker's rate, or a defender's with allocation and wiping. A model's has no samples.
+  Series rate{};
+  std::optional<Series> warm_rate{};
+  std::optional<Series> latency{};
+  std::optional<Series> warm_latency{};
+  Tuning tuning{};              // its batch is the hashes in flight
+  std::string tuning_source{};  // "searched", "remembered" or "given"; empty if not tuned
+  std::uint64_t device_memory_bytes = 0;
+  std::uint64_t hashes_timed = 0;
+  std::uint64_t verified = 0;
+  std::optional<double> cpu_seconds_per_hash{};
+  std::optional<Ceiling> ceiling{};
+  std::optional<Probes> probes{};
+  std::vector<CurvePoint> curve{};
+  std::optional<Power> power{};
+};
+
+// Where a record's wall time went, in seconds.
+struct Times {
+  double total = 0;
+  double compile = 0;
+  double tune = 0;  // without the compiling
+  double probe = 0;
+  double check = 0;  // making trusted answers
+  double timed = 0;  // the samples
+};
+
+struct Warning {
+  std::string flag{};     // for scripts: "overrun", "outliers", "busy-host", ...
+  std::string message{};  // for people, with the remedy
+};
+
+// The result for one parameter set, device and role. docs/record.md describes its JSON.
+struct Record {
+  ParamsPtr params{};
+  DeviceInfo device{};
+  Role role = Role::attacker;
+  Source source = Source::measured;
+  Status status = Status::ok;
+  std::string reason{};
+  std::uint64_t bytes_needed = 0;  // both are set when memory makes it infeasible
+  std::uint64_t bytes_free = 0;
+  std::optional<Figures> figures{};  // present exactly when the status is ok
+  std::uint64_t cores = 0;           // those given to a native CPU or to someone else's code
+  std::string checked_against{};     // a device id
+  Options options{};
+  Times times{};
+  std::vector<Warning> warnings{};  // the caller prints these to standard error
+  std::vector<std::string> notes{};
+
+  // Whether the program should exit with 1. An infeasible point is an answer, not a failure.
+  [[nodiscard]] bool failed() const {
+    return status == Status::error || status == Status::mismatch;
+  }
+};
+
+// One line, with no newline. It adds the version, the commit, the host and the date.
+std::string to_json(const Record& record);
+// The record's `device` object, on one line.
+std::string to_json(const DeviceInfo& device);
+
+}  // namespace gpubench::eval

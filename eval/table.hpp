@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "eval/record.hpp"
+
+namespace gpubench::eval {
+
+// A block for each parameter set, in order of first appearance: the parameters, the defenders, a
+// row for each attacker, and a sentence that says what they mean. It ends with a newline.
+std::string format_table(std::span<const Record> records);
+
+}  // namespace gpubench::eval

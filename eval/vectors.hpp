@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/params.hpp"
+
+namespace gpubench::eval {
+
+struct KnownAnswer {
+  std::string origin{};  // "FILE:LINE"
+  ParamsPtr params{};
+  Input input{};
+  Bytes hash{};
+};
+
+// Reads JSON Lines. Throws a UsageError that names the file and the line at fault, or that says
+// that the file cannot be read or holds no answer.
+std::vector<KnownAnswer> read_known_answers(const std::string& path);
+std::vector<KnownAnswer> parse_known_answers(std::string_view text, const std::string& name);
+// A few small ones that are part of the program.
+std::vector<KnownAnswer> built_in_answers();
+
+}  // namespace gpubench::eval
