@@ -1,0 +1,166 @@
+#include "tests/support/device_checks.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "cpu/lyra2/reference.hpp"
+
+namespace gpubench::test {
+namespace {
+
+constexpr std::uint64_t longest_input = 300;
+
+// The standard fixes the engine's numbers but not those of its distributions, and a seed must give
+// the same cases everywhere.
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : engine_(seed) {}
+
+  std::uint64_t between(std::uint64_t least, std::uint64_t most) {
+    return least + engine_() % (most - least + 1);
+  }
+  template <class Item>
+  Item one_of(const std::vector<Item>& items) {
+    return items[between(0, items.size() - 1)];
+  }
+  Bytes bytes(std::uint64_t count) {
+    Bytes result(count);
+    for (std::uint8_t& byte : result) byte = static_cast<std::uint8_t>(engine_());
+    return result;
+  }
+  std::uint64_t seed() { return engine_(); }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+ParamsPtr random_lyra2(Dice& dice, bool parallel) {
+  const std::uint64_t lanes = parallel ? dice.between(2, 5) : 1;
+  const std::uint64_t rows = parallel ? 2 * lanes * dice.between(2, 5) : dice.between(3, 20);
+  Settings settings{{"threads", std::to_string(lanes)},
+                    {"mcost", std::to_string(rows)},
+                    {"tcost", std::to_string(dice.between(1, 3))},
+                    {"columns", std::to_string(dice.between(1, 24))},
+                    {"outlen", std::to_string(dice.between(1, 200))}};
+  if (!parallel && dice.between(0, 4) == 0) {
+    settings["variant"] = dice.one_of<std::string>({"v2.5-rot128", "v2.5-rot256"});
+    settings["sponge"] = "blake2b";
+  } else {
+    settings["sponge"] = dice.one_of<std::string>({"blake2b", "blamka", "half-round-blamka"});
+    settings["blocks"] = dice.one_of<std::string>({"8", "10", "12"});
+    settings["rounds"] = std::to_string(dice.between(0, 1) == 0 ? 1 : dice.between(2, 12));
+  }
+  return lyra2_params(settings);
+}
+
+std::vector<Tuning> tunings_of(Device& device, const Params& params, const std::string& kernel) {
+  if (kernel.empty()) return {Tuning{}};
+  std::vector<Tuning> tunings = device.candidates(params);
+  std::erase_if(tunings, [&](const Tuning& tuning) { return tuning.kernel != kernel; });
+  return tunings;
+}
+
+std::string describe(const Device& device, const Params& params, const Tuning& tuning) {
+  return (testing::Message() << device.info().id << " " << params.describe()
+                             << " kernel=" << tuning.kernel << " batch=" << tuning.batch
+                             << " group=" << tuning.group << " depth=" << tuning.depth
+                             << " slice=" << tuning.slice)
+      .GetString();
+}
+
+// One wrong slot is reported, since a fault usually spoils them all.
+void check_hashes(Device& device, const ParamsPtr& params, const Tuning& tuning,
+                  std::span<const Input> inputs, std::span<const Bytes> expected) {
+  SCOPED_TRACE(describe(device, *params, tuning));
+  const auto hasher = device.prepare(params, {.tuning = tuning, .exact_batch = true});
+  if (!tuning.kernel.empty()) {
+    ASSERT_EQ(hasher->setup().tuning.kernel, tuning.kernel);
+  }
+  const std::vector<Bytes> hashes = hasher->hash(inputs);
+  ASSERT_EQ(hashes.size(), expected.size());
+  for (std::size_t slot = 0; slot < hashes.size(); ++slot) {
+    ASSERT_EQ(to_hex(hashes[slot]), to_hex(expected[slot])) << "slot " << slot;
+  }
+}
+
+}  // namespace
+
+bool offers(Device& device, const Params& params, const std::string& kernel) {
+  return !tunings_of(device, params, kernel).empty();
+}
+
+std::size_t check_vectors(Device& device, std::span<const Vector> vectors, const Tuning& tuning) {
+  Tuning sized = tuning;
+  if (sized.batch == 0) sized.batch = 1;
+  std::size_t checked = 0;
+  for (const Vector& vector : vectors) {
+    if (!offers(device, *vector.params, tuning.kernel)) continue;
+    SCOPED_TRACE(vector.origin);
+    check_hashes(device, vector.params, sized, std::vector(sized.batch, vector.input),
+                 std::vector(sized.batch, vector.hash));
+    ++checked;
+  }
+  return checked;
+}
+
+std::vector<Input> random_inputs(std::uint64_t count, std::uint64_t seed) {
+  Dice dice(seed);
+  // Uniform lengths would seldom reach either end.
+  const auto length = [&] {
+    return dice.between(0, 7) == 0 ? longest_input * dice.between(0, 1)
+                                   : dice.between(0, longest_input);
+  };
+  std::vector<Input> inputs(count);
+  for (Input& input : inputs) {
+    input.password = dice.bytes(length());
+    input.salt = dice.bytes(length());
+  }
+  return inputs;
+}
+
+void check_against_reference(Device& device, const ParamsPtr& params, const Tuning& tuning,
+                             std::uint64_t seed) {
+  ASSERT_GT(tuning.batch, 0U);
+  const std::vector<Input> inputs = random_inputs(tuning.batch, seed);
+  std::vector<Bytes> expected;
+  expected.reserve(inputs.size());
+  for (const Input& input : inputs) expected.push_back(cpu::lyra2_reference(*params, input));
+  check_hashes(device, params, tuning, inputs, expected);
+}
+
+void check_properties(Device& device, const std::string& kernel, const Properties& properties) {
+  constexpr int draws_per_case = 40;
+  Dice dice(properties.seed);
+  for (std::uint64_t index = 0; index < properties.cases; ++index) {
+    SCOPED_TRACE(testing::Message() << "seed " << properties.seed << ", case " << index);
+    ParamsPtr params;
+    std::vector<Tuning> tunings;
+    for (int draw = 0; draw < draws_per_case && tunings.empty(); ++draw) {
+      params = random_lyra2(dice, index % 2 == 1 && draw < draws_per_case / 2);
+      tunings = tunings_of(device, *params, kernel);
+    }
+    ASSERT_FALSE(tunings.empty()) << device.info().id << " never offers " << kernel;
+    Tuning tuning = dice.one_of(tunings);
+    for (const std::uint64_t batch : properties.batches) {
+      tuning.batch = batch;
+      tuning.slice = dice.between(0, 9);
+      check_against_reference(device, params, tuning, dice.seed());
+    }
+  }
+}
+
+void check_aliased_rows(Device& device, const Tuning& tuning, Settings cell) {
+  const std::uint64_t lanes = cell.contains("threads") ? std::stoull(cell.at("threads")) : 1;
+  const auto row_counts =
+      lanes == 1 ? std::vector<std::uint64_t>{3, 4} : std::vector<std::uint64_t>{4 * lanes};
+  Tuning sized = tuning;
+  if (sized.batch == 0) sized.batch = 9;
+  cell["tcost"] = "8";
+  for (const std::uint64_t rows : row_counts) {
+    cell["mcost"] = std::to_string(rows);
+    check_against_reference(device, lyra2_params(cell), sized, rows);
+  }
+}
+
+}  // namespace gpubench::test
