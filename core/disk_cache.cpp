@@ -1,0 +1,54 @@
+#include "core/disk_cache.hpp"
+
+#include <sodium/crypto_generichash.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "core/bytes.hpp"
+#include "core/host.hpp"
+
+namespace gpubench {
+namespace {
+
+std::string digest(std::string_view text) {
+  Bytes sum(crypto_generichash_BYTES_MIN);
+  crypto_generichash(sum.data(), sum.size(), reinterpret_cast<const unsigned char*>(text.data()),
+                     text.size(), nullptr, 0);
+  return to_hex(sum);
+}
+
+}  // namespace
+
+DiskCache DiskCache::for_user(std::string_view topic) {
+  std::string base = host::environment("XDG_CACHE_HOME");
+  const std::string home = host::environment("HOME");
+  if (base.empty() && !home.empty()) base = home + "/.cache";
+  return DiskCache(base.empty() ? "" : base + "/lyra2-gpubench/" + std::string(topic));
+}
+
+std::optional<std::string> DiskCache::get(std::string_view key) const {
+  if (folder_.empty()) return std::nullopt;
+  std::ifstream file(folder_ + "/" + digest(key), std::ios::binary);
+  std::string checksum;
+  std::ostringstream value;
+  if (!std::getline(file, checksum)) return std::nullopt;
+  value << file.rdbuf();
+  if (digest(value.str()) != checksum) return std::nullopt;
+  return value.str();
+}
+
+void DiskCache::put(std::string_view key, std::string_view value) const {
+  if (folder_.empty()) return;
+  std::error_code ignored;
+  std::filesystem::create_directories(folder_, ignored);
+  const std::string path = folder_ + "/" + digest(key);
+  // Renamed into place, so that another process never reads half an entry.
+  const std::string draft = path + "." + std::to_string(getpid());
+  std::ofstream(draft, std::ios::binary) << digest(value) << '\n' << value;
+  std::filesystem::rename(draft, path, ignored);
+}
+
+}  // namespace gpubench

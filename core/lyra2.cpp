@@ -1,0 +1,162 @@
+#include "core/lyra2.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arithmetic.hpp"
+#include "core/error.hpp"
+#include "core/units.hpp"
+
+namespace gpubench {
+namespace {
+
+std::vector<std::string> variant_names() { return {"v3", "v2.5-rot128", "v2.5-rot256"}; }
+std::vector<std::string> sponge_names() { return {"blake2b", "blamka", "half-round-blamka"}; }
+
+Sponge parse_sponge(const Settings& settings, bool draft) {
+  if (!settings.contains("sponge")) return draft ? Sponge::blake2b : Sponge::blamka;
+  return static_cast<Sponge>(choice_setting(settings, "sponge", sponge_names()));
+}
+
+std::uint64_t parse_blocks(const Settings& settings) {
+  return 8 + 2 * choice_setting(settings, "blocks", {"8", "10", "12"});
+}
+
+std::uint64_t parse_lanes(const Settings& settings) {
+  return count_setting(settings, "threads", 1, max_u32 / 4);
+}
+
+std::uint64_t rows_within(std::uint64_t rows, std::uint64_t lanes) {
+  rows = std::min(rows, max_u32);
+  return lanes == 1 ? std::max<std::uint64_t>(rows, 3)
+                    : std::max(rows - rows % (2 * lanes), 4 * lanes);
+}
+
+std::uint64_t parse_rows(const Settings& settings, std::uint64_t lanes) {
+  const std::uint64_t rows = count_setting(settings, "mcost", lanes == 1 ? 3 : 1, max_u32);
+  const std::uint64_t valid = rows_within(rows, lanes);
+  if (valid == rows) return rows;
+  const std::uint64_t next = valid + 2 * lanes;
+  throw UsageError(
+      "--mcost", settings.at("mcost"),
+      fmt::format("with --threads {} it must be a multiple of {} and at least {}; the nearest {}",
+                  lanes, 2 * lanes, 4 * lanes,
+                  valid > rows || next > max_u32 ? fmt::format("is {}", valid)
+                                                 : fmt::format("are {} and {}", valid, next)));
+}
+
+void check_draft(const Lyra2Params& params, const Settings& settings) {
+  const auto require = [&](bool holds, const std::string& key, std::string_view only) {
+    if (holds) return;
+    throw UsageError(flag_for(key), settings.at(key),
+                     fmt::format("--variant {} takes only {}", settings.at("variant"), only));
+  };
+  require(params.sponge == Sponge::blake2b, "sponge", "blake2b");
+  require(params.blocks == 12, "blocks", "12");
+  require(params.rounds == 1, "rounds", "1");
+  require(params.lanes == 1, "threads", "1");
+}
+
+// Rows moved in one wandering pass when the last-touched rows stay on chip. A row that is drawn
+// twice, or that is on chip already, costs nothing more; that matters when there are few rows.
+double rows_moved_wandering(const Lyra2Params& params) {
+  const double rows = real(params.lane_rows());
+  if (params.lanes > 1) return 1 + 2 * (1 - 2 / rows);
+  const double drawn = 1 - std::pow(1 - 1 / rows, 2);
+  return 2 * rows * drawn * (1 - drawn);
+}
+
+}  // namespace
+
+Lyra2Params::Lyra2Params(const Settings& settings)
+    : variant(static_cast<Lyra2Variant>(choice_setting(settings, "variant", variant_names()))),
+      sponge(parse_sponge(settings, is_draft())),
+      blocks(parse_blocks(settings)),
+      rounds(count_setting(settings, "rounds", 1, 12)),
+      columns(count_setting(settings, "columns", 1, max_u32)),
+      lanes(parse_lanes(settings)),
+      rows(parse_rows(settings, lanes)),
+      tcost(count_setting(settings, "tcost", 1, max_u32)),
+      outlen(count_setting(settings, "outlen", 1, max_input_bytes)) {
+  if (is_draft()) check_draft(*this, settings);
+  if (memory_bytes() > max_size_bytes) {
+    throw UsageError("--mcost", settings.at("mcost"),
+                     fmt::format("the matrix size overflows; with --columns {} the most is {}",
+                                 columns, max_size_bytes / row_bytes()));
+  }
+}
+
+std::vector<Field> Lyra2Params::fields() const {
+  return {{"variant", variant_names()[static_cast<std::size_t>(variant)]},
+          {"sponge", sponge_names()[static_cast<std::size_t>(sponge)]},
+          {"blocks", blocks},
+          {"rounds", rounds},
+          {"columns", columns},
+          {"threads", lanes},
+          {"mcost", rows},
+          {"tcost", tcost},
+          {"outlen", outlen}};
+}
+
+std::uint64_t Lyra2Params::memory_bytes() const { return saturating_product(rows, row_bytes()); }
+
+Cost Lyra2Params::cost() const {
+  // A mix is four additions, four xors and three rotations (that by 32 is free), each of two
+  // 32-bit halves. On the chain an addition is two deep, because of its carry. BlaMka gives each
+  // addition two wide multiply-adds, which can run side by side.
+  const bool multiplies = sponge != Sponge::blake2b;
+  const double mix_operations = 2 * (4 + 4 + 3) + (multiplies ? 4 * 2 : 0);
+  const double mix_chain = 4 * 2 + 4 + 3 + (multiplies ? 4 : 0);
+  const double layers = real(rounds) * (sponge == Sponge::half_round_blamka ? 1 : 2);
+
+  const double setup_steps = real(rows) * real(columns);
+  const double wandering_steps = real(tcost) * setup_steps;
+  const double steps = setup_steps + wandering_steps;
+
+  // Each word takes three-input sums, the xor into the state, and one xor for each row written.
+  const double setup_word = 2 + 2 + 4;
+  const double wandering_word = lanes == 1 ? 4 + 2 + 4 : 2 + 2 + 2;
+  // The first three rows of a lane are written once; a later one reads one row and writes two.
+  const double setup_rows_moved = 3 * real(rows) - 6 * real(lanes);
+  const double wandering_rows_moved = real(tcost) * real(rows) * rows_moved_wandering(*this);
+  // The column's mask and address, then the two halves of the sum that takes the cell in.
+  const double column_chain = 2 + 2;
+
+  return {
+      .steps = steps,
+      .occupancy = (real(tcost) + 0.5) / real(tcost + 1),
+      .traffic_bytes = (setup_rows_moved + wandering_rows_moved) * real(row_bytes()),
+      .operations = steps * layers * 4 * mix_operations +
+                    real(blocks) * (setup_steps * setup_word + wandering_steps * wandering_word),
+      .chain_instructions =
+          (steps * (layers * mix_chain + 1) + wandering_steps * column_chain) / real(lanes),
+      .chain_reads = wandering_steps / real(lanes),
+  };
+}
+
+Scheme lyra2_scheme() {
+  return {
+      .name = "lyra2",
+      .settings = {{"variant", "v3", "v3, or the drafts v2.5-rot128 and v2.5-rot256"},
+                   {"sponge", "", "blake2b, blamka (default; drafts: blake2b), half-round-blamka"},
+                   {"blocks", "12", "words in a cell: 8, 10 or 12"},
+                   {"rounds", "1", "rounds of the reduced permutation, 1 to 12"},
+                   {"columns", "256", "cells in a row"},
+                   {"threads", "1", "lanes that share one matrix"},
+                   {"mcost", "", "rows"},
+                   {"tcost", "1", "wandering passes"},
+                   {"outlen", "32", "bytes of output"}},
+      .build = [](const Settings& settings) -> ParamsPtr {
+        return std::make_shared<Lyra2Params>(settings);
+      },
+      .mcost_within =
+          [](const Settings& settings, std::uint64_t bytes) {
+            const std::uint64_t row_bytes =
+                count_setting(settings, "columns", 1, max_u32) * parse_blocks(settings) * 8;
+            return rows_within(bytes / row_bytes, parse_lanes(settings));
+          }};
+}
+
+}  // namespace gpubench

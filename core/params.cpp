@@ -1,0 +1,107 @@
+#include "core/params.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/lyra2.hpp"
+#include "core/units.hpp"
+
+namespace gpubench {
+namespace {
+
+ParamsPtr parse_by_memory(const Scheme& scheme, Settings settings) {
+  const std::string text = settings.at("memory");
+  if (settings.contains("mcost")) {
+    throw UsageError("--memory", text, "give either --memory or --mcost, not both");
+  }
+  const std::uint64_t bytes = parse_size("--memory", text);
+  settings["mcost"] = std::to_string(scheme.mcost_within(settings, bytes));
+  ParamsPtr params = scheme.build(settings);
+  const std::uint64_t taken = params->memory_bytes();
+  if (taken > bytes) {
+    throw UsageError("--memory", text,
+                     fmt::format("{} needs at least {} ({} bytes) with these parameters",
+                                 scheme.name, format_size(taken), taken));
+  }
+  // There is a valid size within a factor of two, until mcost runs out of bits.
+  if (taken < bytes / 2) {
+    throw UsageError(
+        "--memory", text,
+        fmt::format("{} takes at most {} with these parameters", scheme.name, format_size(taken)));
+  }
+  return params;
+}
+
+}  // namespace
+
+std::string Field::text() const {
+  const auto* number = std::get_if<std::uint64_t>(&value);
+  return number != nullptr ? std::to_string(*number) : std::get<std::string>(value);
+}
+
+std::string Params::describe() const {
+  std::string text = scheme();
+  for (const Field& field : fields()) text += fmt::format(" {}={}", field.key, field.text());
+  return text;
+}
+
+bool Scheme::has(std::string_view key) const {
+  return key == "memory" || std::ranges::count(settings, key, &Setting::key) != 0;
+}
+
+ParamsPtr Scheme::parse(Settings given) const {
+  for (const auto& [key, value] : given) {
+    if (has(key)) continue;
+    std::vector<std::string> flags;
+    flags.reserve(settings.size());
+    for (const Setting& setting : settings) flags.push_back(flag_for(setting.key));
+    throw UsageError(printable(flag_for(key)), value,
+                     fmt::format("{} has no such parameter; it takes {}", name, join(flags)));
+  }
+  for (const Setting& setting : settings) {
+    if (!setting.fallback.empty()) given.try_emplace(setting.key, setting.fallback);
+  }
+  if (given.contains("memory")) return parse_by_memory(*this, given);
+  if (!given.contains("mcost")) {
+    throw UsageError("--mcost or --memory is needed, as in --memory 24MiB");
+  }
+  return build(given);
+}
+
+const std::vector<Scheme>& schemes() {
+  static const std::vector<Scheme> all{lyra2_scheme()};
+  return all;
+}
+
+const Scheme& find_scheme(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Scheme& scheme : schemes()) {
+    if (scheme.name == lower_case(trimmed(name))) return scheme;
+    names.push_back(scheme.name);
+  }
+  throw UsageError("--scheme", name, "must be one of " + join(names));
+}
+
+std::string flag_for(std::string_view key) {
+  std::string flag = "--" + std::string(key);
+  std::ranges::replace(flag, '_', '-');
+  return flag;
+}
+
+std::uint64_t count_setting(const Settings& settings, const std::string& key, std::uint64_t least,
+                            std::uint64_t most) {
+  return parse_count(flag_for(key), settings.at(key), least, most);
+}
+
+std::size_t choice_setting(const Settings& settings, const std::string& key,
+                           const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, lower_case(trimmed(settings.at(key))));
+  if (found == names.end()) {
+    throw UsageError(flag_for(key), settings.at(key), "must be one of " + join(names));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+}  // namespace gpubench
