@@ -1,0 +1,21 @@
+// Uses everything in the prelude that depends on the dialect. self_test.cpp has the answers.
+KERNEL self_test(GLOBAL u64* input, GLOBAL u64* output, GLOBAL u8* b2, GLOBAL u8* b3, GLOBAL u8* b4,
+                 GLOBAL u8* b5, GLOBAL u8* b6, GLOBAL u8* b7, GLOBAL u8* b8, GLOBAL u8* b9,
+                 GLOBAL u8* b10, u64 n0, u64 n1, u64 n2, u64 n3, u64 n4, u64 n5, u64 n6, u64 n7,
+                 u64 n8, u64 n9) {
+  DECLARE_SHARED(shared);
+  const u32 thread = thread_in_group();
+  start_copy(shared + 16 * thread, (GLOBAL u8*)input + 16 * thread);
+  await_copies();
+  warp_sync();
+  const u64x2 pair = ((SHARED u64x2*)shared)[thread ^ 1];
+
+  GLOBAL u64* results = output + 5 * thread;
+  results[0] = rotate_right(pair.x, 24) + rotate_right(pair.x, 32) + rotate_right(pair.x, 63);
+  results[1] = multiply_add(pair.x, pair.y, pair.y);
+  results[2] = warp_any(thread % 4 == 3);
+#if HAS_SHUFFLE
+  results[3] = shuffle64(pair.x, (thread + 1) % 4, 4);
+  results[4] = shuffle32((u32)pair.y, SHUFFLE_WIDTH - 1, SHUFFLE_WIDTH);
+#endif
+}
