@@ -1,6 +1,8 @@
 function(gpubench_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion
                                            $<$<BOOL:${GPUBENCH_WERROR}>:-Werror>)
+  # GCC 12 sees impossible overlaps inside std::string (its bug 105329).
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
 
 # One folder, one library: the linker then holds the direction of the dependencies.

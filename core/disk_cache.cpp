@@ -30,7 +30,7 @@ DiskCache DiskCache::for_user(std::string_view topic) {
 }
 
 std::optional<std::string> DiskCache::get(std::string_view key) const {
-  if (folder_.empty()) return std::nullopt;
+  if (folder_.empty() || ignores_entries_) return std::nullopt;
   std::ifstream file(folder_ + "/" + digest(key), std::ios::binary);
   std::string checksum;
   std::ostringstream value;

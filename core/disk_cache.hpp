@@ -17,9 +17,12 @@ class DiskCache {
 
   [[nodiscard]] std::optional<std::string> get(std::string_view key) const;
   void put(std::string_view key, std::string_view value) const;
+  // From now on `get` finds nothing, so that what is `put` replaces what was there.
+  void ignore_entries() { ignores_entries_ = true; }
 
  private:
   std::string folder_;
+  bool ignores_entries_ = false;
 };
 
 }  // namespace gpubench

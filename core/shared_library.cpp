@@ -19,9 +19,8 @@ SharedLibrary::SharedLibrary(const std::vector<std::string>& names) {
 }
 
 SharedLibrary::SharedLibrary(const char* variable, const std::vector<std::string>& names)
-    : SharedLibrary(host::environment(variable).empty()
-                        ? names
-                        : std::vector{host::environment(variable)}) {}
+    : SharedLibrary(
+          host::environment(variable).empty() ? names : std::vector{host::environment(variable)}) {}
 
 void* SharedLibrary::address(const char* symbol) const {
   void* found = dlsym(handle_, symbol);

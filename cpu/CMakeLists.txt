@@ -1,3 +1,14 @@
 # Its own library, so that it cannot come to share code with the fast paths.
 gpubench_library(cpu_reference lyra2/reference.cpp)
 target_link_libraries(gpubench_cpu_reference PUBLIC gpubench_core)
+
+gpubench_library(cpu
+  device.cpp engine.cpp hasher.cpp pages.cpp team.cpp isa/portable.cpp lyra2/hash.cpp)
+target_link_libraries(gpubench_cpu PUBLIC gpubench_core gpubench_cpu_reference)
+
+# One file and one flag for each instruction set; device.cpp chooses among them at run time.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(gpubench_cpu PRIVATE isa/sse2.cpp isa/avx2.cpp isa/avx512.cpp)
+  set_source_files_properties(isa/avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(isa/avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512vl")
+endif()

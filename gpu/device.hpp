@@ -20,5 +20,7 @@ struct Source {
 std::vector<Tuning> candidates(const Params& params, const Limits& limits);
 std::vector<Source> sources(const Params& params, const Tuning& tuning, const Limits& limits);
 Source probe_source();
+// Bytes that one hash moves to and from device memory, by the kernel's own formula.
+double traffic_bytes(const Params& params, const Tuning& tuning, const Limits& limits);
 
 }  // namespace gpubench::gpu

@@ -49,6 +49,8 @@ struct Limits {
   std::uint64_t buffer_bytes = unlimited;
   // Neighbouring threads that can shuffle: a power of two, or 0 if the prelude has no shuffle.
   std::uint64_t shuffle_width = 0;
+  // Filled in from the device's description.
+  DeviceKind kind = DeviceKind::gpu;
 };
 
 class Runtime {

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <utility>
+
+namespace gpubench::cpu {
+
+// BLAKE2b's state as a 4 x 4 grid, row by row.
+template <class Row>
+struct Grid {
+  Row a, b, c, d;
+};
+
+template <class Function, std::size_t... i>
+void unrolled(Function f, std::index_sequence<i...> /*indices*/) {
+  (f(i), ...);
+}
+
+// Calls f(0) ... f(count - 1) with no loop, so that arrays indexed by it stay in registers.
+template <std::size_t count, class Function>
+void unrolled(Function f) {
+  unrolled(f, std::make_index_sequence<count>{});
+}
+
+// Hides a sum's terms from the optimiser, which would otherwise reorder them and put the term
+// that arrives last at the start of the chain.
+template <class Row>
+Row settled(Row sum) {
+#ifdef __AVX2__
+  asm("" : "+v"(sum.v));
+#endif
+  return sum;
+}
+
+template <bool multiply, class Row>
+Row blake2_add(Row x, Row y) {
+  if constexpr (multiply) {
+    const Row p = product(x, y);
+    return settled(settled(x + y) + p) + p;
+  }
+  return x + y;
+}
+
+template <bool multiply, int bits, class Row>
+void quarter_mix(Row& sum, const Row& term, Row& turned) {
+  sum = blake2_add<multiply>(sum, term);
+  turned = (turned ^ sum).template rotated_right<bits>();
+}
+
+// Each quarter is issued for every grid before the next, so that independent chains fill one
+// another's waits even where the processor's scheduler is too small to find them.
+template <bool multiply, class Row, std::size_t width>
+void mix_columns(std::array<Grid<Row>, width>& g) {
+  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 32>(g[i].a, g[i].b, g[i].d); });
+  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 24>(g[i].c, g[i].d, g[i].b); });
+  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 16>(g[i].a, g[i].b, g[i].d); });
+  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 63>(g[i].c, g[i].d, g[i].b); });
+}
+
+// To the diagonals with 1, and back with 3. Row b is the last to be ready, so the others move.
+template <unsigned places, class Row>
+void shift_around_b(Grid<Row>& g) {
+  g.a = g.a.template shifted<4 - places>();
+  g.d = g.d.template shifted<2>();
+  g.c = g.c.template shifted<places>();
+}
+
+template <bool multiply, class Row, std::size_t width>
+void blake2_round(std::array<Grid<Row>, width>& grids) {
+  mix_columns<multiply>(grids);
+  unrolled<width>([&](std::size_t i) { shift_around_b<1>(grids[i]); });
+  mix_columns<multiply>(grids);
+  unrolled<width>([&](std::size_t i) { shift_around_b<3>(grids[i]); });
+}
+
+}  // namespace gpubench::cpu

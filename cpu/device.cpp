@@ -1,0 +1,114 @@
+#include "cpu/device.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/host.hpp"
+#include "cpu/hasher.hpp"
+
+namespace gpubench::cpu {
+namespace {
+
+std::string kernel_name(std::uint64_t interleave) {
+  return interleave == 1 ? "single" : "interleave" + std::to_string(interleave);
+}
+
+class CpuDevice final : public Device {
+ public:
+  CpuDevice(const std::string& id, const InstructionSet& set)
+      : loops_(set.loops),
+        info_{.id = id,
+              .name = host::cpu_name(),
+              .api = "native",
+              .driver = set.name,
+              .memory_bytes = host::total_memory(),
+              .compute_units = host::cores()} {
+    const std::uint64_t widest = loops_ == nullptr ? 1 : loops_->interleave;
+    for (std::uint64_t width = 1; width <= widest; ++width) kernels_.push_back(kernel_name(width));
+  }
+
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+
+  [[nodiscard]] std::vector<std::string> kernel_names(
+      const std::string& /*scheme*/) const override {
+    return kernels_;
+  }
+
+  std::vector<Tuning> candidates(const Params& /*params*/) override {
+    std::vector<Tuning> tunings;
+    tunings.reserve(kernels_.size());
+    for (const std::string& name : kernels_) tunings.push_back({name});
+    // Where there is a choice, one hash at a time is the least likely to win.
+    std::ranges::rotate(tunings, tunings.begin() + 1);
+    return tunings;
+  }
+
+  std::unique_ptr<Hasher> prepare(const ParamsPtr& params, const Request& request) override {
+    const std::uint64_t cores = request.cores != 0 ? request.cores : info_.compute_units;
+    const std::uint64_t lanes = params->parallelism();
+    const bool attack = request.workload == Workload::attack;
+    const std::uint64_t interleave = attack ? interleave_for(request.tuning.kernel) : 1;
+    const std::uint64_t preferred =
+        attack ? cores * interleave : std::max<std::uint64_t>(cores / lanes, 1);
+
+    const host::FreeMemory free = host::free_memory();
+    // Room for stacks, buffers and the rounding to huge pages, so that a cgroup does not kill us.
+    const std::uint64_t reserve = 8 * MiB + free.bytes / 64;
+    const std::uint64_t batch = fit_batch(request, preferred, params->memory_bytes(),
+                                          saturating_difference(free.bytes, reserve), free.limit);
+
+    Crew crew{.workers = std::min(batch, cores)};
+    crew.batch = std::min(batch, crew.workers * interleave);
+    crew.threads_per_hash = std::clamp<std::uint64_t>(cores / crew.workers, 1, lanes);
+    crew.fresh_memory = request.workload == Workload::cold_login;
+
+    Setup setup{
+        .tuning = {.kernel = kernel_name(divide_up(crew.batch, crew.workers)), .batch = crew.batch},
+        .memory_bytes = crew.batch * params->memory_bytes(),
+        .max_inputs = unlimited};
+    if (request.exact_batch && crew.batch < batch) {
+      setup.notes.push_back("the batch is " + std::to_string(crew.batch) +
+                            ": all that these cores keep in flight with this kernel");
+    }
+    return make_hasher(params, loops_, crew, setup);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t interleave_for(const std::string& kernel) const {
+    if (kernel.empty()) return 1;
+    const auto found = std::ranges::find(kernels_, kernel);
+    if (found == kernels_.end()) throw Infeasible(info_.id + " has no kernel " + printable(kernel));
+    return static_cast<std::uint64_t>(found - kernels_.begin()) + 1;
+  }
+
+  const Loops* loops_;
+  DeviceInfo info_;
+  std::vector<std::string> kernels_;
+};
+
+}  // namespace
+
+const std::vector<InstructionSet>& instruction_sets() {
+  static const std::vector<InstructionSet> sets{
+      {"reference", nullptr, true},
+      {"portable", &portable_loops, true},
+#ifdef __x86_64__
+      {"sse2", &sse2_loops, true},
+      {"avx2", &avx2_loops, __builtin_cpu_supports("avx2") != 0},
+      {"avx512", &avx512_loops,
+       __builtin_cpu_supports("avx512f") != 0 && __builtin_cpu_supports("avx512vl") != 0},
+#endif
+  };
+  return sets;
+}
+
+const InstructionSet& best_instruction_set() {
+  return *std::find_if(instruction_sets().rbegin(), instruction_sets().rend(),
+                       [](const InstructionSet& set) { return set.usable; });
+}
+
+DevicePtr open_device(const std::string& id, const InstructionSet& set) {
+  return std::make_shared<CpuDevice>(id, set);
+}
+
+}  // namespace gpubench::cpu

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/device.hpp"
+#include "cpu/engine.hpp"
+
+namespace gpubench::cpu {
+
+// How a batch is laid over the cores. A worker interleaves its share of the batch.
+struct Crew {
+  std::uint64_t batch = 1;
+  std::uint64_t workers = 1;
+  std::uint64_t threads_per_hash = 1;
+  bool fresh_memory = false;  // each hash starts its threads and maps, wipes and frees its memory
+};
+
+// Runs the reference if `loops` is null.
+std::unique_ptr<Hasher> make_hasher(const ParamsPtr& params, const Loops* loops, const Crew& crew,
+                                    const Setup& setup);
+
+}  // namespace gpubench::cpu

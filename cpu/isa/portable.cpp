@@ -1,0 +1,60 @@
+#include <bit>
+
+#include "cpu/make_loops.hpp"
+
+namespace gpubench::cpu {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "the fast paths need little-endian");
+
+// Four 64-bit words in the compiler's own vectors, for any processor.
+struct Row {
+  using Pair = std::uint64_t __attribute__((vector_size(16), may_alias));
+  static constexpr std::size_t interleave = 1;
+  Pair low;
+  Pair high;
+
+  // The upper two words are zero.
+  static Row load_half(const std::uint64_t* p) {
+    return {*reinterpret_cast<const Pair*>(p), Pair{}};
+  }
+  static Row load(const std::uint64_t* p) { return {load_half(p).low, load_half(p + 2).low}; }
+  void store_half(std::uint64_t* p) const { *reinterpret_cast<Pair*>(p) = low; }
+  void store(std::uint64_t* p) const {
+    store_half(p);
+    *reinterpret_cast<Pair*>(p + 2) = high;
+  }
+
+  friend Row operator+(Row x, Row y) { return {x.low + y.low, x.high + y.high}; }
+  friend Row operator^(Row x, Row y) { return {x.low ^ y.low, x.high ^ y.high}; }
+  // Of the low 32 bits of each word.
+  friend Row product(Row x, Row y) {
+    constexpr std::uint64_t half = 0xffffffff;
+    return {(x.low & half) * (y.low & half), (x.high & half) * (y.high & half)};
+  }
+  // The upper half of x, then the lower half of y.
+  friend Row straddle(Row x, Row y) { return {x.high, y.low}; }
+
+  template <int bits>
+  [[nodiscard]] Row rotated_right() const {
+    return {low >> bits | low << (64 - bits), high >> bits | high << (64 - bits)};
+  }
+  // Word i becomes word (i + places) mod 4.
+  template <unsigned places>
+  [[nodiscard]] Row shifted() const {
+    const Row by_one{Pair{low[1], high[0]}, Pair{high[1], low[0]}};
+    if constexpr (places == 1) return by_one;
+    return places == 2 ? straddle(*this, *this) : straddle(by_one, by_one);
+  }
+  // Word 0 or 2.
+  template <unsigned index>
+  [[nodiscard]] std::uint64_t word() const {
+    return index == 0 ? low[0] : high[0];
+  }
+};
+
+}  // namespace
+
+constinit const Loops portable_loops = make_loops<Row>();
+
+}  // namespace gpubench::cpu

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Where the processor lacks AVX-512, the tests bring its intrinsics from SIMDe.
+#ifndef SIMDE_ENABLE_NATIVE_ALIASES
+#include <immintrin.h>
+#endif
+
+namespace gpubench::cpu {
+
+// Four words in one 256-bit register. AVX2 and AVX-512 differ in how they rotate, and in the
+// number of registers and the three-input logic, which the compiler sees to.
+template <class Rotation>
+struct Row256 {
+  static constexpr std::size_t interleave = 4;
+  __m256i v;
+
+  static Row256 load(const std::uint64_t* p) {
+    return {_mm256_loadu_si256(reinterpret_cast<const __m256i*>(p))};
+  }
+  static Row256 load_half(const std::uint64_t* p) {
+    return {_mm256_zextsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(p)))};
+  }
+  void store(std::uint64_t* p) const { _mm256_storeu_si256(reinterpret_cast<__m256i*>(p), v); }
+  void store_half(std::uint64_t* p) const {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(p), _mm256_castsi256_si128(v));
+  }
+
+  friend Row256 operator+(Row256 x, Row256 y) { return {_mm256_add_epi64(x.v, y.v)}; }
+  friend Row256 operator^(Row256 x, Row256 y) { return {_mm256_xor_si256(x.v, y.v)}; }
+  friend Row256 product(Row256 x, Row256 y) { return {_mm256_mul_epu32(x.v, y.v)}; }
+  friend Row256 straddle(Row256 x, Row256 y) { return {_mm256_permute2x128_si256(x.v, y.v, 0x21)}; }
+
+  template <int bits>
+  [[nodiscard]] Row256 rotated_right() const {
+    return {Rotation::template right<bits>(v)};
+  }
+  template <unsigned places>
+  [[nodiscard]] Row256 shifted() const {
+    if constexpr (places == 1) return {_mm256_permute4x64_epi64(v, 0x39)};
+    if constexpr (places == 3) return {_mm256_permute4x64_epi64(v, 0x93)};
+    return straddle(*this, *this);
+  }
+  template <unsigned index>
+  [[nodiscard]] std::uint64_t word() const {
+    return static_cast<std::uint64_t>(
+        _mm_cvtsi128_si64(index == 0 ? _mm256_castsi256_si128(v) : _mm256_extracti128_si256(v, 1)));
+  }
+};
+
+}  // namespace gpubench::cpu

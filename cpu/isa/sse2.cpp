@@ -1,0 +1,67 @@
+#include <emmintrin.h>
+
+#include "cpu/make_loops.hpp"
+
+namespace gpubench::cpu {
+namespace {
+
+template <int bits>
+__m128i rotate_right(__m128i x) {
+  if constexpr (bits == 32) return _mm_shuffle_epi32(x, 0xb1);
+  if constexpr (bits == 16) return _mm_shufflehi_epi16(_mm_shufflelo_epi16(x, 0x39), 0x39);
+  if constexpr (bits == 63) return _mm_or_si128(_mm_srli_epi64(x, 63), _mm_add_epi64(x, x));
+  return _mm_or_si128(_mm_srli_epi64(x, bits), _mm_slli_epi64(x, 64 - bits));
+}
+
+// The upper word of x, then the lower word of y.
+__m128i bridge(__m128i x, __m128i y) {
+  return _mm_castpd_si128(_mm_shuffle_pd(_mm_castsi128_pd(x), _mm_castsi128_pd(y), 1));
+}
+
+struct Row {
+  static constexpr std::size_t interleave = 1;  // one state fills half the registers
+  __m128i low;
+  __m128i high;
+
+  static Row load_half(const std::uint64_t* p) {
+    return {_mm_load_si128(reinterpret_cast<const __m128i*>(p)), _mm_setzero_si128()};
+  }
+  static Row load(const std::uint64_t* p) { return {load_half(p).low, load_half(p + 2).low}; }
+  void store_half(std::uint64_t* p) const { _mm_store_si128(reinterpret_cast<__m128i*>(p), low); }
+  void store(std::uint64_t* p) const {
+    store_half(p);
+    _mm_store_si128(reinterpret_cast<__m128i*>(p + 2), high);
+  }
+
+  friend Row operator+(Row x, Row y) {
+    return {_mm_add_epi64(x.low, y.low), _mm_add_epi64(x.high, y.high)};
+  }
+  friend Row operator^(Row x, Row y) {
+    return {_mm_xor_si128(x.low, y.low), _mm_xor_si128(x.high, y.high)};
+  }
+  friend Row product(Row x, Row y) {
+    return {_mm_mul_epu32(x.low, y.low), _mm_mul_epu32(x.high, y.high)};
+  }
+  friend Row straddle(Row x, Row y) { return {x.high, y.low}; }
+
+  template <int bits>
+  [[nodiscard]] Row rotated_right() const {
+    return {rotate_right<bits>(low), rotate_right<bits>(high)};
+  }
+  template <unsigned places>
+  [[nodiscard]] Row shifted() const {
+    if constexpr (places == 1) return {bridge(low, high), bridge(high, low)};
+    if constexpr (places == 3) return {bridge(high, low), bridge(low, high)};
+    return {high, low};
+  }
+  template <unsigned index>
+  [[nodiscard]] std::uint64_t word() const {
+    return static_cast<std::uint64_t>(_mm_cvtsi128_si64(index == 0 ? low : high));
+  }
+};
+
+}  // namespace
+
+constinit const Loops sse2_loops = make_loops<Row>();
+
+}  // namespace gpubench::cpu

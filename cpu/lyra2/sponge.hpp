@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cpu/blake2_round.hpp"
+#include "cpu/loops.hpp"
+
+namespace gpubench::cpu {
+
+// A matrix cell of `blocks` words. With 10, the upper half of z is neither loaded nor stored.
+template <class Row, std::uint64_t blocks>
+struct Cell {
+  Row x, y, z;
+
+  static Cell load(const std::uint64_t* p) {
+    if constexpr (blocks == 8) return {Row::load(p), Row::load(p + 4), Row{}};
+    if constexpr (blocks == 10) return {Row::load(p), Row::load(p + 4), Row::load_half(p + 8)};
+    return {Row::load(p), Row::load(p + 4), Row::load(p + 8)};
+  }
+  void store(std::uint64_t* p) const {
+    x.store(p);
+    y.store(p + 4);
+    if constexpr (blocks == 10) z.store_half(p + 8);
+    if constexpr (blocks == 12) z.store(p + 8);
+  }
+  void xor_into(std::uint64_t* p) const { (load(p) ^ *this).store(p); }
+
+  friend Cell operator+(const Cell& p, const Cell& q) {
+    return {settled(p.x + q.x), settled(p.y + q.y), settled(p.z + q.z)};
+  }
+  friend Cell operator^(const Cell& p, const Cell& q) { return {p.x ^ q.x, p.y ^ q.y, p.z ^ q.z}; }
+};
+
+// The states of `width` hashes, held in registers for one pass. `sponge` numbers a Sponge.
+template <class Row, unsigned sponge, std::uint64_t blocks, unsigned spin, std::size_t width>
+class Sponges {
+ public:
+  using Words = Cell<Row, blocks>;
+
+  void load(std::size_t i, const SpongeState& state) {
+    const std::uint64_t* p = state.words.data();
+    grids_[i] = {Row::load(p), Row::load(p + 4), Row::load(p + 8), Row::load(p + 12)};
+  }
+  void store(std::size_t i, SpongeState& state) const {
+    std::uint64_t* p = state.words.data();
+    grids_[i].a.store(p);
+    grids_[i].b.store(p + 4);
+    grids_[i].c.store(p + 8);
+    grids_[i].d.store(p + 12);
+  }
+
+  void absorb(std::size_t i, const Words& cell) {
+    grids_[i].a = grids_[i].a ^ cell.x;
+    grids_[i].b = grids_[i].b ^ cell.y;
+    if constexpr (blocks > 8) grids_[i].c = grids_[i].c ^ cell.z;
+  }
+
+  void permute(std::uint64_t rounds) {
+    do {
+      if constexpr (sponge == 2) {
+        half_round();
+      } else {
+        blake2_round<sponge == 1>(grids_);
+      }
+    } while (__builtin_expect(--rounds, 0) != 0);
+  }
+
+  [[nodiscard]] Words rate(std::size_t i) const { return {grids_[i].a, grids_[i].b, grids_[i].c}; }
+
+  [[nodiscard]] Words spun(std::size_t i) const {
+    const auto& [a, b, c, d] = grids_[i];
+    if constexpr (spin == 4) return {b, c, a};
+    return {straddle(a, b), straddle(b, blocks == 8 ? a : c), blocks == 10 ? a : straddle(c, a)};
+  }
+
+  // The state words that choose the two random columns.
+  [[nodiscard]] std::uint64_t first_choice(std::size_t i) const {
+    return (spin == 4 ? grids_[i].c : grids_[i].b).template word<0>();
+  }
+  [[nodiscard]] std::uint64_t second_choice(std::size_t i) const {
+    return spin == 4 ? grids_[i].a.template word<0>() : grids_[i].b.template word<2>();
+  }
+
+ private:
+  void half_round() {
+    mix_columns<true>(grids_);
+    unrolled<width>([&](std::size_t i) {
+      Grid<Row>& g = grids_[i];
+      g.b = g.b.template shifted<1>();
+      g.c = g.c.template shifted<2>();
+      g.d = g.d.template shifted<3>();
+    });
+  }
+
+  std::array<Grid<Row>, width> grids_;
+};
+
+}  // namespace gpubench::cpu

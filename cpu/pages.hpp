@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gpubench::cpu {
+
+// Zeroes memory in a way that the compiler may not drop.
+void wipe(void* memory, std::size_t bytes);
+
+// Fresh memory from the system, on huge pages where it gives them.
+class Pages {
+ public:
+  explicit Pages(std::uint64_t bytes);
+  ~Pages();
+  Pages(const Pages&) = delete;
+  Pages& operator=(const Pages&) = delete;
+
+  [[nodiscard]] std::uint8_t* data() const { return data_; }
+
+ private:
+  void* mapping_;
+  std::size_t mapped_bytes_;
+  std::uint8_t* data_;
+};
+
+}  // namespace gpubench::cpu

@@ -1,0 +1,194 @@
+#include "gpu/hasher.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+
+#include "core/clock.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+// Far below any display's watchdog, and far above the cost of waiting for a launch.
+constexpr double slice_seconds = 0.1;
+
+class GpuHasher final : public Hasher {
+ public:
+  GpuHasher(Runtime& runtime, ParamsPtr params, std::shared_ptr<const BuiltPlan> built, Setup setup)
+      : runtime_(runtime),
+        params_(std::move(params)),
+        built_(std::move(built)),
+        plan_(built_->plan),
+        setup_(std::move(setup)),
+        slices_(plan_.stages.size(), 1) {
+    allocate();
+    // Some drivers finish compiling only at the first launch.
+    setup_.compile_seconds += seconds_for([&] {
+      for (std::size_t stage = 0; stage < plan_.stages.size(); ++stage) launch(stage, 0, 0);
+      runtime_.finish();
+    });
+  }
+
+  [[nodiscard]] const Setup& setup() const override { return setup_; }
+
+  void load(std::span<const Input> inputs) override {
+    if (inputs.empty() || inputs.size() > setup_.max_inputs) {
+      throw std::logic_error("the inputs do not fit the batch");
+    }
+    if (inputs.size() > hashes_) std::ranges::fill(slices_, 1);
+    hashes_ = inputs.size();
+    const Bytes packed = pack(inputs);
+    if (packed.size() > input_capacity_) allocate_inputs(packed.size());
+    runtime_.write(*inputs_, packed);
+    runtime_.fill(*outputs_, poison_byte);
+    runtime_.finish();
+  }
+
+  double run() override {
+    return seconds_for([&] {
+      for (std::size_t stage = 0; stage < plan_.stages.size(); ++stage) run_stage(stage);
+      runtime_.finish();
+    });
+  }
+
+  Bytes outputs() override {
+    Bytes bytes(hashes_ * params_->output_bytes());
+    runtime_.read(*outputs_, bytes);
+    return bytes;
+  }
+
+  double estimate(double budget) override {
+    double predicted = 0;
+    for (std::size_t stage = 0; stage < plan_.stages.size(); ++stage) {
+      const std::vector<std::uint64_t>& ends = plan_.stages[stage].phase_ends;
+      const double enough = std::min(budget / 8 / real(ends.size()), slice_seconds / 4);
+      for (std::size_t phase = 0; phase < ends.size(); ++phase) {
+        predicted += estimate_phase(stage, phase == 0 ? 0 : ends[phase - 1], ends[phase], enough);
+      }
+    }
+    return predicted < budget / 2 ? run() : predicted;
+  }
+
+ private:
+  void allocate() {
+    const std::uint64_t batch = setup_.tuning.batch;
+    const std::uint64_t stride = matrix_stride(*params_);
+    per_buffer_ = divide_up(batch, divide_up(batch, runtime_.limits().buffer_bytes / stride));
+    for (std::uint64_t first = 0; first < batch; first += per_buffer_) {
+      matrices_.push_back(runtime_.allocate(std::min(per_buffer_, batch - first) * stride));
+      runtime_.fill(*matrices_.back(), 0);
+      if (first != 0) setup_.boundary_slots.insert(setup_.boundary_slots.end(), {first - 1, first});
+    }
+    states_ = runtime_.allocate(batch * plan_.state_bytes);
+    runtime_.fill(*states_, 0);
+    outputs_ = runtime_.allocate(batch * params_->output_bytes());
+    allocate_inputs(batch * (8 + kernels_for(params_->scheme()).pack(*params_, {}).size()));
+    runtime_.finish();
+  }
+
+  void allocate_inputs(std::uint64_t bytes) {
+    inputs_ = runtime_.allocate(bytes);
+    input_capacity_ = bytes;
+  }
+
+  // Each input is its length and its bytes, at the stride of the longest.
+  Bytes pack(std::span<const Input> inputs) {
+    const SchemeKernels& scheme = kernels_for(params_->scheme());
+    std::vector<Bytes> parts;
+    parts.reserve(inputs.size());
+    input_stride_ = 0;
+    for (const Input& input : inputs) {
+      parts.push_back(scheme.pack(*params_, input));
+      input_stride_ = std::max(input_stride_, 8 + round_up(parts.back().size(), 8));
+    }
+    Bytes packed(inputs.size() * input_stride_);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const std::uint64_t length = parts[i].size();
+      std::memcpy(&packed[i * input_stride_], &length, 8);
+      std::ranges::copy(parts[i], &packed[i * input_stride_] + 8);
+    }
+    return packed;
+  }
+
+  void launch(std::size_t index, std::uint64_t first, std::uint64_t last) {
+    std::array<Buffer*, Arguments::buffer_count> buffers{};
+    for (std::size_t i = 0; i < matrix_buffer_count; ++i) {
+      buffers[i] = matrices_[std::min(i, matrices_.size() - 1)].get();
+    }
+    std::ranges::copy(std::array{states_.get(), inputs_.get(), outputs_.get()},
+                      &buffers[matrix_buffer_count]);
+    std::array<std::uint64_t, Arguments::number_count> numbers{
+        hashes_, per_buffer_, matrix_stride(*params_), input_stride_, first, last};
+    std::ranges::copy_backward(plan_.numbers, numbers.end());
+
+    const Stage& stage = plan_.stages[index];
+    const std::uint64_t groups = divide_up(hashes_ * stage.items_per_hash, stage.items_per_group);
+    built_->kernels[index]->launch(std::max<std::uint64_t>(groups, 1), {buffers, numbers});
+  }
+
+  // Runs units first..last to their end, and learns from that how many make a slice.
+  double run_slice(std::size_t stage, std::uint64_t first, std::uint64_t last) {
+    const double seconds = seconds_for([&] {
+      for (std::uint64_t at = first; at < last;) {
+        const std::uint64_t stop = std::min(plan_.stages[stage].next_stop(at), last);
+        launch(stage, at, stop);
+        at = stop;
+      }
+      runtime_.finish();
+    });
+    if (last - first >= slices_[stage] || seconds > slice_seconds) {
+      const double fitting = real(last - first) * std::min(slice_seconds / seconds, 16.0);
+      slices_[stage] = std::max<std::uint64_t>(static_cast<std::uint64_t>(fitting), 1);
+    }
+    return seconds;
+  }
+
+  void run_stage(std::size_t stage) {
+    const std::uint64_t units = plan_.stages[stage].units();
+    if (units == 1) {
+      launch(stage, 0, 1);
+      return;
+    }
+    for (std::uint64_t first = 0; first < units;) {
+      const std::uint64_t slice = plan_.tuning.slice != 0 ? plan_.tuning.slice : slices_[stage];
+      const std::uint64_t last = first + std::min(slice, units - first);
+      run_slice(stage, first, last);
+      first = last;
+    }
+  }
+
+  // Times ever longer slices from the middle of a phase. What the matrix holds does not matter:
+  // the sponge sends each hash to random rows all the same.
+  double estimate_phase(std::size_t stage, std::uint64_t begin, std::uint64_t end, double enough) {
+    const std::uint64_t length = end - begin;
+    for (std::uint64_t count = 1;; count = std::min(count * 4, length)) {
+      const std::uint64_t first = begin + (length - count) / 2;
+      const double seconds = run_slice(stage, first, first + count);
+      if (count == length || seconds >= enough) return seconds * real(length) / real(count);
+    }
+  }
+
+  Runtime& runtime_;
+  ParamsPtr params_;
+  std::shared_ptr<const BuiltPlan> built_;
+  const Plan& plan_;
+  Setup setup_;
+  std::vector<std::uint64_t> slices_;  // units in a slice, by stage
+  std::vector<std::unique_ptr<Buffer>> matrices_;
+  std::unique_ptr<Buffer> states_;
+  std::unique_ptr<Buffer> inputs_;
+  std::unique_ptr<Buffer> outputs_;
+  std::uint64_t per_buffer_ = 0;
+  std::uint64_t input_capacity_ = 0;
+  std::uint64_t input_stride_ = 0;
+  std::uint64_t hashes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Hasher> make_hasher(Runtime& runtime, const ParamsPtr& params,
+                                    std::shared_ptr<const BuiltPlan> built, const Setup& setup) {
+  return std::make_unique<GpuHasher>(runtime, params, std::move(built), setup);
+}
+
+}  // namespace gpubench::gpu

@@ -1,0 +1,107 @@
+// Passes first..last of Lyra2's setup and wandering, for CHAINS_PER_GROUP chains in each group.
+//
+// The lanes of one hash need not share a group: the host ends a launch wherever they must meet.
+// Only a matrix on chip ties them together, and then they meet after every pass.
+
+FUNCTION void end_pass() {
+#if MATRIX_ON_CHIP && PARALLEL
+  group_sync();
+#endif
+}
+
+// `rows` and `passes` count for one lane.
+KERNEL lyra2_mix(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lane_count, u64 outlen) {
+  const u32 lanes = PARALLEL ? (u32)lane_count : 1;
+  const u32 slot = thread_in_group() / TEAM;
+  const u64 wanted = group_index() * CHAINS_PER_GROUP + slot;
+  const bool present = slot < CHAINS_PER_GROUP && wanted < hashes * lanes;
+#if LANES == 1
+  if (!present) return;
+#endif
+  const u64 chain = present ? wanted : 0;
+  const u32 lane = (u32)(chain % lanes);
+  GLOBAL u8* in_memory = MATRIX_OF(chain / lanes);
+  GLOBAL u64* state = STATE_OF(chain);
+  const u64 own_rows = lane * rows * ROW_BYTES;
+
+  DECLARE_SHARED(shared_bytes);
+  Chain h;
+  h.t.rank = thread_in_group() % TEAM;
+  h.t.live = LANES == 1 || present;
+  h.t.computes = h.t.live && h.t.rank < LANES;
+  h.t.mailbox = (SHARED u64*)(shared_bytes + MAILBOX_OFFSET);
+  h.s = load_grid(h.t, state);
+  h.last_column = 0;
+  u32 last_a = present ? (u32)state[LAST_A] : 0;
+  u32 last_b = present ? (u32)state[LAST_B] : 0;
+
+#if MATRIX_ON_CHIP
+  SHARED u8* matrix = shared_bytes + (present ? slot / lanes : 0) * SLOT_BYTES;
+  h.on_chip = matrix;
+  for (u64 at = own_rows; at < own_rows + lesser(first, rows) * ROW_BYTES; at += CELL_BYTES) {
+    store_shared(h.t, matrix + at, load_global(h.t, in_memory + at, present), present);
+  }
+  end_pass();
+#else
+  GLOBAL u8* matrix = in_memory;
+  h.on_chip = shared_bytes + slot * SLOT_BYTES;
+#endif
+
+  u64 pass = first;
+  for (; pass < lesser(last, 3); ++pass) first_row(&h, matrix + own_rows, (u32)pass);
+
+  u32 visited = lane;
+  for (u64 meeting = 5; pass < lesser(last, rows); ++pass) {
+    for (; PARALLEL && meeting <= pass; meeting += 1u << (root_bits((u32)meeting) - 1)) {
+      visited = visited + 1 == lanes ? 0 : visited + 1;
+    }
+    MATRIX u8* theirs = matrix + visited * rows * ROW_BYTES;
+    fill_row(&h, matrix + own_rows + pass * ROW_BYTES,
+             theirs + revisited_row((u32)pass) * ROW_BYTES,
+             theirs + revisited_row((u32)pass - 1) * ROW_BYTES);
+    end_pass();
+  }
+
+  for (; pass < last; ++pass) {
+#if PARALLEL
+    const u32 span = (u32)rows / 2;
+    const u64 meetings = pass == rows ? 0 : (pass - rows - 1) >> root_bits((u32)rows);
+    const u32 mine = meetings % 2 == 0 ? 0 : span;
+    const u32 a = lane * (u32)rows + mine + word_modulo(h.t, h.s.a, 0, span);
+    const u32 their_first = word_modulo(h.t, h.s.b, 0, lanes) * (u32)rows + span - mine;
+    const u32 b = their_first + word_modulo(h.t, h.s.a, 2, span);
+#else
+    const u32 a = word_modulo(h.t, h.s.a, 0, (u32)rows);
+    const u32 b = word_modulo(h.t, SPIN == 4 ? h.s.b : h.s.a, SPIN == 4 ? 0 : 2, (u32)rows);
+#endif
+    const Visit v = {matrix + a * ROW_BYTES, matrix + b * ROW_BYTES, matrix + last_a * ROW_BYTES,
+                     matrix + last_b * ROW_BYTES};
+#if ROWS_ON_CHIP && HAS_SHUFFLE
+    if (!warp_any(rows_alias(v))) {
+      wander_row(&h, v, false);
+    } else
+#endif
+    {
+      wander_row(&h, v, true);
+    }
+    last_a = a;
+    last_b = b;
+    end_pass();
+  }
+
+  if (last == passes) absorb(&h.s, read_cell(&h, matrix + last_a * ROW_BYTES, h.last_column));
+#if MATRIX_ON_CHIP
+  const u64 kept_rows = last == passes ? 0 : lesser(last, rows);
+  for (u64 at = own_rows; at < own_rows + kept_rows * ROW_BYTES; at += CELL_BYTES) {
+    store_global(h.t, in_memory + at, load_shared(h.t, matrix + at, present), present);
+  }
+#endif
+#if LANES > 1
+  warp_sync();  // the whole team has read the last rows before one thread replaces them
+#endif
+  store_grid(h.t, state, h.s);
+  if (present && h.t.rank == 0) {
+    state[LAST_A] = last_a;
+    state[LAST_B] = last_b;
+  }
+}

@@ -1,0 +1,91 @@
+// Lyra2's sponge. SPONGE is 0 for blake2b, 1 for blamka and 2 for half-round-blamka.
+
+typedef struct {
+  Row a, b, c, d;
+} Grid;
+
+// BLOCKS words. The words of z past those are zero after a load, and are never stored.
+typedef struct {
+  Row x, y, z;
+} Cell;
+
+// Between launches a chain keeps its grid, then the last two rows that it wandered to.
+#define STATE_OF(chain) ((GLOBAL u64*)states + (chain) * STATE_WORDS)
+#define LAST_A 16
+#define LAST_B 17
+
+FUNCTION Grid load_grid(Thread t, GLOBAL const u64* from) {
+  const Grid s = {load_row(t, from), load_row(t, from + 4), load_row(t, from + 8),
+                  load_row(t, from + 12)};
+  return s;
+}
+
+FUNCTION void store_grid(Thread t, GLOBAL u64* to, Grid s) {
+  store_row(t, to, s.a);
+  store_row(t, to + 4, s.b);
+  store_row(t, to + 8, s.c);
+  store_row(t, to + 12, s.d);
+}
+
+FUNCTION Cell make_cell(Row x, Row y, Row z) {
+  const Cell cell = {x, y, z};
+  return cell;
+}
+#define ZERO_CELL make_cell(ZERO_ROW, ZERO_ROW, ZERO_ROW)
+FUNCTION Cell add_cells(Cell p, Cell q) { return make_cell(p.x + q.x, p.y + q.y, p.z + q.z); }
+FUNCTION Cell xor_cells(Cell p, Cell q) { return make_cell(p.x ^ q.x, p.y ^ q.y, p.z ^ q.z); }
+
+FUNCTION Row sponge_add(Row x, Row y) {
+#if SPONGE == 0
+  return x + y;
+#else
+  // One multiplication, then one three-input addition: the shortest chain there is.
+  const Row product = MULTIPLY_ADD(x, y, ZERO_ROW);
+  return x + y + product + product;
+#endif
+}
+
+FUNCTION void mix_columns(Grid* s) {
+  s->a = sponge_add(s->a, s->b);
+  s->d = ROTATE_RIGHT(s->d ^ s->a, 32);
+  s->c = sponge_add(s->c, s->d);
+  s->b = ROTATE_RIGHT(s->b ^ s->c, 24);
+  s->a = sponge_add(s->a, s->b);
+  s->d = ROTATE_RIGHT(s->d ^ s->a, 16);
+  s->c = sponge_add(s->c, s->d);
+  s->b = ROTATE_RIGHT(s->b ^ s->c, 63);
+}
+
+FUNCTION void permute(Thread t, Grid* s, u32 rounds) {
+  NO_UNROLL for (u32 i = 0; i < rounds; ++i) {
+    mix_columns(s);
+#if SPONGE == 2
+    shift_rows(t, &s->d, 3, &s->c, 2, &s->b, 1);
+#else
+    // Row b is the last to be ready and holds the next columns, so the others move around it.
+    shift_rows(t, &s->a, 3, &s->d, 2, &s->c, 1);
+    mix_columns(s);
+    shift_rows(t, &s->a, 1, &s->d, 2, &s->c, 3);
+#endif
+  }
+}
+
+FUNCTION void absorb(Grid* s, Cell cell) {
+  s->a = s->a ^ cell.x;
+  s->b = s->b ^ cell.y;
+  if (BLOCKS > 8) s->c = s->c ^ cell.z;
+}
+
+FUNCTION Cell rate(Grid s) { return make_cell(s.a, s.b, s.c); }
+
+// The rate, rotated by SPIN words.
+FUNCTION Cell spun(Thread t, Grid s) {
+#if SPIN == 4
+  return make_cell(s.b, s.c, s.a);
+#else
+  Row a = s.a, b = s.b, c = s.c;
+  shift_rows(t, &a, 2, &b, 2, &c, 2);
+  return make_cell(spliced(t, a, b), spliced(t, b, BLOCKS == 8 ? a : c),
+                   BLOCKS == 10 ? s.a : spliced(t, c, a));
+#endif
+}

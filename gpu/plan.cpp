@@ -1,0 +1,73 @@
+#include "gpu/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "gpu/lyra2.hpp"
+
+namespace gpubench::gpu {
+
+std::string_view embedded_file(std::string_view name);
+
+Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
+                     std::vector<Define> defines, const std::vector<std::string>& files,
+                     std::vector<std::string> kernels) {
+  defines.insert(defines.end(), {{"GROUP_SIZE", group_size}, {"SHARED_BYTES", shared_bytes}});
+  Source source{"", std::string(embedded_file("batch.cl")), std::move(kernels)};
+  for (const Define& define : defines) {
+    source.defines += fmt::format("#define {} {}\n", define.name, define.value);
+  }
+  for (const std::string& file : files) source.text += embedded_file(file);
+  return {source, group_size, shared_bytes};
+}
+
+std::uint64_t Stage::next_stop(std::uint64_t unit) const {
+  const auto listed = std::ranges::upper_bound(stops, unit);
+  if (listed != stops.end()) return std::min(*listed, units());
+  if (stop_period == 0) return units();
+  return std::min(unit + stop_period - (unit - stops.back()) % stop_period, units());
+}
+
+const SchemeKernels& kernels_for(const std::string& scheme) {
+  static const std::map<std::string, SchemeKernels> all{{"lyra2", lyra2_kernels()}};
+  return all.at(scheme);
+}
+
+std::vector<Tuning> candidates(const Params& params, const Limits& limits) {
+  const SchemeKernels& kernels = kernels_for(params.scheme());
+  std::vector<Tuning> fitting;
+  for (const Tuning& tuning : kernels.tunings(params, limits)) {
+    try {
+      const Tuning resolved = kernels.plan(params, tuning, limits).tuning;
+      if (std::ranges::count(fitting, resolved) == 0) fitting.push_back(resolved);
+    } catch (const Infeasible&) {
+      continue;
+    }
+  }
+  return fitting;
+}
+
+Plan plan_for(const Params& params, Tuning tuning, const Limits& limits) {
+  if (tuning.kernel.empty()) {
+    const std::vector<Tuning> fitting = candidates(params, limits);
+    if (fitting.empty()) throw Infeasible("no kernel fits this device");
+    tuning.kernel = fitting.front().kernel;
+  }
+  return kernels_for(params.scheme()).plan(params, tuning, limits);
+}
+
+std::vector<Source> sources(const Params& params, const Tuning& tuning, const Limits& limits) {
+  const Plan plan = plan_for(params, tuning, limits);
+  std::vector<Source> all(plan.programs.size());
+  std::ranges::transform(plan.programs, all.begin(), &Program::source);
+  return all;
+}
+
+double traffic_bytes(const Params& params, const Tuning& tuning, const Limits& limits) {
+  return plan_for(params, tuning, limits).traffic_bytes;
+}
+
+}  // namespace gpubench::gpu

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "gpu/device.hpp"
+
+// What a scheme tells the host logic, as plain data.
+namespace gpubench::gpu {
+
+struct Program {
+  Source source;
+  std::uint64_t group_size;
+  std::uint64_t shared_bytes;
+};
+
+struct Define {
+  const char* name;
+  std::uint64_t value;
+};
+
+// `files` are from gpu/kernels, and follow batch.cl.
+Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
+                     std::vector<Define> defines, const std::vector<std::string>& files,
+                     std::vector<std::string> kernels);
+
+// One kernel, launched over consecutive ranges of units until all are done.
+struct Stage {
+  std::size_t program = 0;
+  std::string kernel{};
+  // A hash is so many items (lanes, say), and a work-group takes so many.
+  std::uint64_t items_per_hash = 1;
+  std::uint64_t items_per_group = 1;
+  // The units within one phase cost the same. The last end is the number of units.
+  std::vector<std::uint64_t> phase_ends{1};
+  // Units at which a launch must end, because items must meet: those listed, and after the last
+  // of them every `stop_period`.
+  std::vector<std::uint64_t> stops{};
+  std::uint64_t stop_period = 0;
+
+  [[nodiscard]] std::uint64_t units() const { return phase_ends.back(); }
+  // The first unit after `unit` at which a launch must end.
+  [[nodiscard]] std::uint64_t next_stop(std::uint64_t unit) const;
+};
+
+struct Plan {
+  Tuning tuning{};  // with the scheme's defaults filled in
+  std::vector<Program> programs{};
+  std::vector<Stage> stages{};
+  std::size_t main_stage = 0;  // the one that the batch is sized for
+  // How many times the batch should fill the device; more than once only for very short hashes.
+  std::uint64_t waves = 1;
+  std::uint64_t state_bytes = 0;  // for one hash, beside its matrix
+  std::array<std::uint64_t, 4> numbers{};
+  double traffic_bytes = 0;
+};
+
+struct SchemeKernels {
+  std::vector<std::string> names;
+  // Tunings worth trying, the likeliest first; `plan` refuses those that do not fit.
+  std::vector<Tuning> (*tunings)(const Params&, const Limits&);
+  // Throws Infeasible if the tuning does not fit the parameters or the limits.
+  Plan (*plan)(const Params&, const Tuning&, const Limits&);
+  // A hash's input as its kernels read it.
+  Bytes (*pack)(const Params&, const Input&);
+};
+
+const SchemeKernels& kernels_for(const std::string& scheme);
+
+// An empty kernel name takes the first candidate.
+Plan plan_for(const Params& params, Tuning tuning, const Limits& limits);
+
+}  // namespace gpubench::gpu
