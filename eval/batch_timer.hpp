@@ -29,6 +29,9 @@ class BatchTimer {
   BatchTimer(Hasher& hasher, std::vector<Answer> answers, std::uint64_t seed,
              Observer observer = {});
 
+  // How many answers it takes to check the first and last slots, the boundaries and one more.
+  static std::uint64_t answers_wanted(const Setup& setup);
+
   // Hashes `count` inputs, at most the hasher's max_inputs. Throws Mismatch if any is wrong.
   TimedBatch time(std::uint64_t count);
 
@@ -41,7 +44,6 @@ class BatchTimer {
   Observer observer_;
   std::mt19937_64 random_;
   std::uint64_t next_serial_ = Checker::most_answers;
-  std::uint64_t batches_ = 0;
 };
 
 }  // namespace gpubench::eval

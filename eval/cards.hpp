@@ -12,8 +12,6 @@ namespace gpubench::eval {
 struct Card {
   std::string id{};  // as model:CARD takes it
   std::string name{};
-  // A device is this card if its name holds all the words of one of these.
-  std::vector<std::string> match{};
   double memory_bytes = 0;
   double bytes_per_second = 0;
   double compute_units = 0;
@@ -35,7 +33,8 @@ class Catalogue {
   [[nodiscard]] const std::vector<Card>& cards() const { return cards_; }
   // Throws a UsageError that lists the ids.
   [[nodiscard]] const Card& find(std::string_view id) const;
-  // The card that a present device is, or null.
+  // The card that a present device is, or null. Its model name, memory and unit count must all
+  // agree: a near relation's figures would give a false ceiling.
   [[nodiscard]] const Card* match(const DeviceInfo& device) const;
 
  private:

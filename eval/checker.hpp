@@ -28,9 +28,10 @@ class Checker {
       : trusted_(std::move(trusted)), clock_(std::move(clock)) {}
 
   [[nodiscard]] const std::string& id() const { return trusted_->info().id; }
-  // At least two answers, and more while about `budget` seconds last. Their inputs have the first
-  // serials of `seed`.
-  const std::vector<Answer>& answers(const ParamsPtr& params, std::uint64_t seed, double budget);
+  // At least `least` answers, and on first use more while about `budget` seconds last, up to
+  // most_answers. Their inputs have the first serials of `seed`.
+  const std::vector<Answer>& answers(const ParamsPtr& params, std::uint64_t seed, double budget,
+                                     std::uint64_t least = 2);
 
  private:
   DevicePtr trusted_;

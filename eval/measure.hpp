@@ -31,7 +31,7 @@ struct Surroundings {
 };
 
 // Makes the records of one sweep. A fault of the device never throws: it is the record's status.
-// A UsageError from the device, such as an unknown kernel, passes through.
+// A kernel that the device lacks makes the point infeasible. A UsageError passes through.
 class Measurer {
  public:
   explicit Measurer(Options options, Surroundings surroundings = {})

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/device.hpp"
+#include "core/error.hpp"
 #include "eval/sampling.hpp"
 
 namespace gpubench::eval {
@@ -65,7 +66,7 @@ struct Figures {
   std::optional<Series> latency{};
   std::optional<Series> warm_latency{};
   Tuning tuning{};              // its batch is the hashes in flight
-  std::string tuning_source{};  // "searched", "remembered" or "given"; empty if not tuned
+  std::string tuning_source{};  // "searched", "remembered", "given" or "default"
   std::uint64_t device_memory_bytes = 0;
   std::uint64_t hashes_timed = 0;
   std::uint64_t verified = 0;
@@ -108,6 +109,10 @@ struct Record {
   Times times{};
   std::vector<Warning> warnings{};  // the caller prints these to standard error
   std::vector<std::string> notes{};
+
+  // Each ends the record with no figures.
+  void fail(Status how, std::string why);
+  void refuse(const Infeasible& cause);
 
   // Whether the program should exit with 1. An infeasible point is an answer, not a failure.
   [[nodiscard]] bool failed() const {

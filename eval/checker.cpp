@@ -1,0 +1,47 @@
+#include "eval/checker.hpp"
+
+#include <algorithm>
+
+namespace gpubench::eval {
+
+Input make_input(std::uint64_t seed, std::uint64_t serial) {
+  Input input;
+  input.password.reserve(8);
+  input.salt.reserve(16);
+  for (const std::uint64_t word : {serial, serial >> 32U}) {
+    append_le32(input.password, word & max_u32);
+  }
+  // The salt differs too, so that a device that takes another slot's salt is caught.
+  for (const std::uint64_t word : {seed, seed >> 32U, ~serial, ~serial >> 32U}) {
+    append_le32(input.salt, word & max_u32);
+  }
+  return input;
+}
+
+const std::vector<Answer>& Checker::answers(const ParamsPtr& params, std::uint64_t seed,
+                                            double budget, std::uint64_t least) {
+  least = std::clamp<std::uint64_t>(least, 1, most_answers);
+  std::vector<Answer>& answers = known_[{params->describe(), seed}];
+  if (answers.size() >= least) return answers;
+
+  const double deadline = clock_() + budget;
+  const auto hasher = trusted_->prepare(
+      params, {.tuning = {.batch = least - answers.size()}, .workload = Workload::warm_login});
+  const std::uint64_t at_once = std::min(hasher->setup().tuning.batch, hasher->setup().max_inputs);
+  double last_seconds = 0;
+  while (answers.size() < least ||
+         (answers.size() < most_answers && clock_() + last_seconds < deadline)) {
+    const double start = clock_();
+    std::vector<Input> inputs(std::min(at_once, most_answers - answers.size()));
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      inputs[i] = make_input(seed, answers.size() + i);
+    std::vector<Bytes> hashes = hasher->hash(inputs);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      answers.push_back({.input = std::move(inputs[i]), .hash = std::move(hashes.at(i))});
+    }
+    last_seconds = clock_() - start;
+  }
+  return answers;
+}
+
+}  // namespace gpubench::eval

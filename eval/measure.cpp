@@ -1,0 +1,261 @@
+#include "eval/measure.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+
+#include "core/error.hpp"
+#include "eval/ceiling.hpp"
+#include "eval/duration_guard.hpp"
+#include "eval/sampler.hpp"
+#include "eval/tuner.hpp"
+#include "eval/warnings.hpp"
+
+namespace gpubench::eval {
+namespace {
+
+// Shares of --max-time. What lies past the deadline is for freeing memory and for a slow last
+// batch.
+constexpr double checking_share = 0.05;
+constexpr double tuning_share = 0.5;
+constexpr double deadline_share = 0.92;
+
+// The making of one record.
+class Measurement {
+ public:
+  Measurement(Device& device, const ParamsPtr& params, Checker& checker, const Options& options,
+              const Surroundings& surroundings)
+      : device_(&device),
+        checker_(&checker),
+        surroundings_(&surroundings),
+        start_(surroundings.clock()),
+        record_{.params = params,
+                .device = device.info(),
+                .checked_against = checker.id(),
+                .options = options},
+        conditions_{.host_cores = surroundings.host_cores} {
+    if (record_.device.api == "native" || record_.device.api == "phs") {
+      record_.cores = options.cores != 0 ? options.cores : surroundings.host_cores;
+    }
+  }
+
+  // Whatever goes wrong in `work` ends this record only.
+  Record make(Role role, const std::function<Figures()>& work) {
+    record_.role = role;
+    try {
+      refuse_endless_hashes();
+      record_.figures = work();
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Infeasible& error) {
+      record_.refuse(error);
+    } catch (const Mismatch& error) {
+      record_.fail(Status::mismatch, explain(error));
+    } catch (const std::bad_alloc&) {
+      record_.fail(Status::error, "the host ran out of memory");
+    } catch (const std::exception& error) {
+      record_.fail(Status::error, error.what());
+    }
+    record_.times.total = now() - start_;
+    record_.warnings = warnings_for(record_, conditions_);
+    return record_;
+  }
+
+  Figures defend() {
+    const std::uint64_t at_once =
+        std::max<std::uint64_t>(record_.cores / record_.params->parallelism(), 1);
+    const bool has_warm = record_.device.api != "phs";
+    make_answers(std::clamp<std::uint64_t>(at_once, 2, 3));
+    // With one login at a time, the rate is the latency over again.
+    int series_left = (has_warm ? 2 : 1) * (at_once > 1 ? 2 : 1);
+    const auto measure = [&](Workload workload, Quantity quantity, const std::string& label) {
+      const auto hasher = prepare({.tuning = {.batch = quantity == Quantity::latency ? 1U : 0U},
+                                   .workload = workload,
+                                   .cores = record_.options.cores});
+      const double until = now() + (deadline() - now()) / series_left--;
+      return take_samples(*hasher, {.quantity = quantity, .label = label, .deadline = until},
+                          workload == Workload::cold_login);
+    };
+    const auto rate_of = [](const Series& latency) {
+      std::vector<double> rates = latency.samples;
+      for (double& rate : rates) rate = 1 / rate;
+      return summarise(rates, latency.stopped);
+    };
+
+    const Series latency = measure(Workload::cold_login, Quantity::latency, "latency");
+    figures_.latency = latency;
+    figures_.rate =
+        at_once > 1 ? measure(Workload::cold_login, Quantity::rate, "rate") : rate_of(latency);
+    if (has_warm) {
+      const Series warm = measure(Workload::warm_login, Quantity::latency, "warm latency");
+      figures_.warm_latency = warm;
+      figures_.warm_rate =
+          at_once > 1 ? measure(Workload::warm_login, Quantity::rate, "warm rate") : rate_of(warm);
+    }
+    if (figures_.tuning.batch < at_once) {
+      note(fmt::format("{} logins ran at once, where the cores could take {}",
+                       figures_.tuning.batch, at_once));
+    }
+    return figures_;
+  }
+
+  Figures attack(std::map<std::string, std::optional<Probes>>& probes, PowerMeter* meter) {
+    const Options& options = record_.options;
+    const Tuned tuned = tune_device();
+    if (!probes.contains(record_.device.id)) probes[record_.device.id] = probe();
+    figures_.probes = probes[record_.device.id];
+
+    // A CPU's batch may leave the checker no memory, so the answers come first.
+    make_answers(3);
+    const auto hasher = prepare(attack_request(tuned.tuning, options));
+    cover_boundaries(hasher->setup());
+    const auto power = meter != nullptr ? std::make_unique<PowerLog>(*meter) : nullptr;
+    figures_.rate = take_samples(
+        *hasher, {.label = "rate", .deadline = deadline(), .power = power.get()}, true);
+    if (power) figures_.power = power->summary();
+
+    const std::uint64_t batch = figures_.tuning.batch;
+    figures_.curve = tuned.curve;
+    std::erase_if(figures_.curve, [&](const CurvePoint& point) { return point.batch == batch; });
+    figures_.curve.push_back({.batch = batch,
+                              .memory_bytes = figures_.device_memory_bytes,
+                              .hashes_per_second = figures_.rate.median,
+                              .estimated = false});
+    std::ranges::sort(figures_.curve, {}, &CurvePoint::batch);
+    figures_.ceiling = ceiling_of(record_.device, surroundings_->catalogue, *record_.params,
+                                  figures_.probes, options.memory_cap);
+    return figures_;
+  }
+
+ private:
+  [[nodiscard]] double now() const { return surroundings_->clock(); }
+  [[nodiscard]] double deadline() const {
+    return start_ + deadline_share * record_.options.max_seconds;
+  }
+
+  void note(const std::string& text) {
+    if (std::ranges::find(record_.notes, text) == record_.notes.end())
+      record_.notes.push_back(text);
+  }
+
+  [[nodiscard]] std::string explain(const Mismatch& error) const {
+    std::string reason = fmt::format("{}, checked against {}", error.what(), checker_->id());
+    if (record_.device.api == "phs") {
+      reason +=
+          "; PHS() takes only the time and memory costs, so give the other parameters as the "
+          "library was compiled with them";
+    } else if (!kernel_.empty()) {
+      reason += ", with kernel " + kernel_;
+    }
+    return reason;
+  }
+
+  // Even a GPU's record needs a few hashes in a row from the CPU, to check it.
+  void refuse_endless_hashes() {
+    const double expected = 6 * rough_cpu_seconds(*record_.params);
+    if (!is_too_long(expected, record_.options)) return;
+    // More time is no remedy for too little memory, so let the device say that first.
+    const Workload workload =
+        record_.role == Role::defender ? Workload::cold_login : Workload::attack;
+    prepare({.tuning = {.batch = 1}, .workload = workload});
+    refuse_if_too_long("hashing and checking this point", expected, record_.options);
+  }
+
+  Tuned tune_device() {
+    const double before = now();
+    Tuned tuned = tune(*device_, record_.params, record_.options, *surroundings_,
+                       tuning_share * record_.options.max_seconds);
+    record_.times.compile += tuned.compile_seconds;
+    record_.times.tune = std::max(0.0, now() - before - tuned.compile_seconds);
+    for (const std::string& text : tuned.notes) note(text);
+    conditions_.untried_kernels = tuned.untried_kernels;
+    figures_.tuning_source = tuned.source;
+    refuse_if_too_long("one batch", tuned.batch_seconds, record_.options);
+    return tuned;
+  }
+
+  std::optional<Probes> probe() {
+    surroundings_->progress("probing");
+    const double before = now();
+    std::optional<Probes> probes;
+    try {
+      probes = device_->probe();
+    } catch (const DeviceError& error) {
+      note(fmt::format("the probes failed: {}", error.what()));
+    } catch (const Infeasible& error) {
+      note(fmt::format("the probes did not fit: {}", error.what()));
+    }
+    record_.times.probe = now() - before;
+    return probes;
+  }
+
+  void make_answers(std::uint64_t least) {
+    surroundings_->progress("making trusted answers on " + checker_->id());
+    const double before = now();
+    answers_ = checker_->answers(record_.params, record_.options.seed,
+                                 checking_share * record_.options.max_seconds, least);
+    record_.times.check += now() - before;
+  }
+
+  void cover_boundaries(const Setup& setup) {
+    try {
+      make_answers(BatchTimer::answers_wanted(setup));
+    } catch (const Infeasible&) {
+      note("the host had no memory to check every buffer boundary in each batch");
+    }
+  }
+
+  std::unique_ptr<Hasher> prepare(const Request& request) {
+    auto hasher = device_->prepare(record_.params, request);
+    record_.times.compile += hasher->setup().compile_seconds;
+    kernel_ = hasher->setup().tuning.kernel;
+    return hasher;
+  }
+
+  // The record's batch, memory and CPU time are those of its headline rate.
+  Series take_samples(Hasher& hasher, SamplingPlan plan, bool is_headline) {
+    plan.seed = record_.options.seed;
+    const double before = now();
+    const double others_before = surroundings_->others_cpu();
+    const Sampled sampled = sample(hasher, answers_, plan, *surroundings_);
+    conditions_.others_cpu_seconds += surroundings_->others_cpu() - others_before;
+    conditions_.sampling_seconds += now() - before;
+    conditions_.warmed_up = conditions_.warmed_up && sampled.warmed_up;
+    record_.times.timed += sampled.sum.seconds;
+    figures_.hashes_timed += sampled.sum.hashes;
+    figures_.verified += sampled.sum.verified;
+    for (const std::string& text : hasher.setup().notes) note(text);
+    if (is_headline) {
+      figures_.tuning = hasher.setup().tuning;
+      figures_.device_memory_bytes = hasher.setup().memory_bytes;
+      figures_.cpu_seconds_per_hash = sampled.sum.cpu_seconds / real(sampled.sum.hashes);
+    }
+    return sampled.series;
+  }
+
+  Device* device_;
+  Checker* checker_;
+  const Surroundings* surroundings_;
+  double start_;
+  Record record_;
+  Conditions conditions_;
+  Figures figures_;
+  std::vector<Answer> answers_;
+  std::string kernel_;  // the last one prepared
+};
+
+}  // namespace
+
+Record Measurer::defender(Device& device, const ParamsPtr& params, Checker& checker) {
+  Measurement measurement(device, params, checker, options_, surroundings_);
+  return measurement.make(Role::defender, [&] { return measurement.defend(); });
+}
+
+Record Measurer::attacker(Device& device, const ParamsPtr& params, Checker& checker,
+                          PowerMeter* meter) {
+  Measurement measurement(device, params, checker, options_, surroundings_);
+  return measurement.make(Role::attacker, [&] { return measurement.attack(probes_, meter); });
+}
+
+}  // namespace gpubench::eval

@@ -1,0 +1,219 @@
+#include <array>
+#include <ctime>
+#include <nlohmann/json.hpp>
+
+#include "core/host.hpp"
+#include "core/version.hpp"
+#include "eval/record.hpp"
+
+namespace gpubench::eval {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Zero and the empty string stand for "not known" or "not set", which JSON spells null.
+template <class Value>
+Json if_set(const Value& value) {
+  return value == Value{} ? Json() : Json(value);
+}
+
+Json json_of(double number) { return number; }
+
+Json json_of(const DeviceInfo& device) {
+  Json json;
+  json["id"] = device.id;
+  json["name"] = device.name;
+  json["kind"] = name_of(device.kind);
+  json["api"] = device.api;
+  json["driver"] = if_set(device.driver);
+  json["pci_address"] = if_set(device.pci_address);
+  json["memory_bytes"] = if_set(device.memory_bytes);
+  json["compute_units"] = if_set(device.compute_units);
+  json["clock_hertz"] = if_set(device.clock_hertz);
+  json["bytes_per_second"] = if_set(device.bytes_per_second);
+  json["cache_bytes"] = if_set(device.cache_bytes);
+  json["shared_bytes_per_unit"] = if_set(device.shared_bytes_per_unit);
+  return json;
+}
+
+Json json_of(const Series& series) {
+  Json json;
+  json["median"] = series.median;
+  json["spread"] = series.spread ? Json(*series.spread) : Json();
+  json["outliers"] = series.outliers;
+  json["stopped"] = series.stopped;
+  json["samples"] = series.samples;
+  return json;
+}
+
+Json json_of(const Ceiling& ceiling) {
+  Json json;
+  json["compute"] = ceiling.compute;
+  json["bandwidth"] = ceiling.bandwidth;
+  json["capacity"] = ceiling.capacity;
+  json["chain_seconds"] = ceiling.chain_seconds;
+  json["in_flight"] = ceiling.in_flight;
+  json["basis"] = ceiling.basis;
+  return json;
+}
+
+Json json_of(const Probes& probes) {
+  Json json;
+  json["copy_bytes_per_second"] = if_set(probes.copy_bytes_per_second);
+  json["instruction_seconds"] = if_set(probes.instruction_seconds);
+  json["operations_per_second"] = if_set(probes.operations_per_second);
+  return json;
+}
+
+Json json_of(const Times& times) {
+  Json json;
+  json["total"] = times.total;
+  json["compile"] = times.compile;
+  json["tune"] = times.tune;
+  json["probe"] = times.probe;
+  json["check"] = times.check;
+  json["timed"] = times.timed;
+  return json;
+}
+
+Json json_of(const Options& options) {
+  Json json;
+  json["max_time_seconds"] = options.max_seconds;
+  json["cores"] = if_set(options.cores);
+  json["kernel"] = if_set(options.kernel);
+  json["batch"] = if_set(options.batch);
+  json["device_memory_bytes"] = options.memory_cap == unlimited ? Json() : Json(options.memory_cap);
+  json["seed"] = options.seed;
+  return json;
+}
+
+template <class Value>
+Json json_of(const std::optional<Value>& value) {
+  return value ? json_of(*value) : Json();
+}
+
+Json median_of(const std::optional<Series>& series) {
+  return series ? Json(series->median) : Json();
+}
+
+void add_headline(Json& json, const Figures& figures) {
+  json["hashes_per_second"] = figures.rate.median;
+  json["spread"] = json_of(figures.rate.spread);
+  json["warm_hashes_per_second"] = median_of(figures.warm_rate);
+  json["latency_seconds"] = median_of(figures.latency);
+  json["warm_latency_seconds"] = median_of(figures.warm_latency);
+  json["cpu_seconds_per_hash"] = json_of(figures.cpu_seconds_per_hash);
+  json["batch"] = figures.tuning.batch;
+  json["device_memory_bytes"] = figures.device_memory_bytes;
+  json["hashes_timed"] = figures.hashes_timed;
+  json["verified"] = figures.verified;
+  const std::optional<Ceiling>& ceiling = figures.ceiling;
+  json["ceiling_hashes_per_second"] = ceiling ? Json(ceiling->hashes_per_second) : Json();
+  json["limited_by"] = ceiling ? Json(ceiling->limited_by) : Json();
+  json["ceiling"] = json_of(ceiling);
+}
+
+void add_measurement(Json& json, const Figures& figures) {
+  Json& sampling = json["sampling"];
+  sampling["rate"] = json_of(figures.rate);
+  sampling["warm_rate"] = json_of(figures.warm_rate);
+  sampling["latency"] = json_of(figures.latency);
+  sampling["warm_latency"] = json_of(figures.warm_latency);
+
+  Json& tuning = json["tuning"];
+  tuning["kernel"] = if_set(figures.tuning.kernel);
+  tuning["batch"] = figures.tuning.batch;
+  tuning["group"] = if_set(figures.tuning.group);
+  tuning["depth"] = if_set(figures.tuning.depth);
+  tuning["slice"] = if_set(figures.tuning.slice);
+  tuning["source"] = if_set(figures.tuning_source);
+
+  Json& curve = json["curve"] = Json::array();
+  for (const CurvePoint& point : figures.curve) {
+    Json& entry = curve.emplace_back();
+    entry["batch"] = point.batch;
+    entry["device_memory_bytes"] = point.memory_bytes;
+    entry["hashes_per_second"] = point.hashes_per_second;
+    entry["estimated"] = point.estimated;
+  }
+  json["probes"] = json_of(figures.probes);
+
+  Json& power = json["power"];
+  if (!figures.power) return;
+  const double watts = figures.power->watts;
+  power["watts"] = if_set(watts);
+  power["hashes_per_joule"] = watts > 0 ? Json(figures.rate.median / watts) : Json();
+  power["core_megahertz"] = if_set(figures.power->core_megahertz);
+  power["memory_megahertz"] = if_set(figures.power->memory_megahertz);
+  power["throttling"] = figures.power->throttling;
+  power["readings"] = figures.power->readings;
+}
+
+std::string utc_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  gmtime_r(&now, &parts);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
+}
+
+void add_provenance(Json& json) {
+  json["version"] = version();
+  json["commit"] = commit();
+  json["date"] = utc_now();
+  Json& machine = json["host"];
+  machine["name"] = host::name();
+  machine["os"] = host::operating_system();
+  machine["cpu"] = host::cpu_name();
+  machine["cores"] = host::cores();
+  machine["memory_bytes"] = host::total_memory();
+  machine["huge_pages"] = host::huge_pages();
+}
+
+// Drivers and file names can hold bytes that are not UTF-8; they must not cost a result.
+std::string one_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string to_json(const DeviceInfo& device) { return one_line(json_of(device)); }
+
+std::string to_json(const Record& record) {
+  Json json;
+  json["schema"] = 1;
+  json["scheme"] = record.params->scheme();
+  for (const Field& field : record.params->fields()) {
+    json["params"][field.key] =
+        std::visit([](const auto& value) { return Json(value); }, field.value);
+  }
+  json["memory_bytes"] = record.params->memory_bytes();
+  json["device"] = json_of(record.device);
+  json["role"] = name_of(record.role);
+  json["source"] = name_of(record.source);
+  json["status"] = name_of(record.status);
+  json["reason"] = if_set(record.reason);
+  if (record.bytes_needed != 0) {
+    json["bytes_needed"] = record.bytes_needed;
+    json["bytes_free"] = record.bytes_free;
+  }
+  json["cores"] = if_set(record.cores);
+  if (record.status == Status::ok && record.figures) {
+    add_headline(json, *record.figures);
+    if (record.source == Source::measured) add_measurement(json, *record.figures);
+  }
+  json["checked_against"] = if_set(record.checked_against);
+  json["flags"] = Json::array();
+  json["warnings"] = Json::array();
+  for (const Warning& warning : record.warnings) {
+    json["flags"].push_back(warning.flag);
+    json["warnings"].push_back(warning.message);
+  }
+  json["notes"] = record.notes;
+  json["seconds"] = json_of(record.times);
+  json["options"] = json_of(record.options);
+  add_provenance(json);
+  return one_line(json);
+}
+
+}  // namespace gpubench::eval
