@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/units.hpp"
+#include "cpu/device.hpp"
+#include "eval/ceiling.hpp"
+#include "tools/command.hpp"
+#include "tools/machine.hpp"
+#include "tools/terminal.hpp"
+
+namespace gpubench {
+namespace {
+
+using Json = nlohmann::ordered_json;
+// Every way of reaching one piece of hardware.
+using Views = std::vector<DevicePtr>;
+
+std::vector<Views> all_hardware(Machine& machine) {
+  Views cpu = Machine::cpus();
+  cpu.insert(cpu.begin(), machine.open("cpu"));
+  std::vector<Views> all = machine.hardware();
+  all.insert(all.begin(), cpu);
+  return all;
+}
+
+void print_line(const Json& line) {
+  print(line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+Json line_for(const char* type, const DeviceInfo& info) {
+  Json line{{"type", type}};
+  line.update(Json::parse(eval::to_json(info)));
+  return line;
+}
+
+void print_json(Machine& machine, const eval::Catalogue& catalogue) {
+  for (const Views& views : all_hardware(machine)) {
+    Json line = line_for("device", views.front()->info());
+    for (const auto& view : views) {
+      const std::string& id = view->info().id;
+      line["ids"].push_back(id);
+      for (const auto& scheme : schemes()) {
+        line["kernels"][id][scheme.name] = view->kernel_names(scheme.name);
+      }
+    }
+    const eval::Card* card = catalogue.match(views.front()->info());
+    line["card"] = card != nullptr ? Json(card->id) : Json();
+    print_line(line);
+  }
+  for (const Backend& backend : machine.backends()) {
+    print_line({{"type", "backend"},
+                {"api", backend.api},
+                {"state", backend.state},
+                {"detail", backend.detail},
+                {"remedy", backend.remedy}});
+  }
+  for (const auto& card : catalogue.cards()) print_line(line_for("model", eval::model_info(card)));
+}
+
+void print_row(std::string_view first, std::string_view rest) {
+  print(fmt::format("  {:<16} {}\n", printable(first), printable(rest)));
+}
+
+void print_hardware(const Views& views, const eval::Catalogue& catalogue) {
+  const DeviceInfo& info = views.front()->info();
+  const bool is_gpu = info.kind == DeviceKind::gpu;
+  std::vector<std::string> facts{
+      is_gpu ? "GPU" : "CPU", format_size(info.memory_bytes),
+      fmt::format("{} {}", info.compute_units, is_gpu ? "compute units" : "cores")};
+  if (!info.pci_address.empty()) facts.push_back("PCI " + info.pci_address);
+  if (const eval::Card* card = catalogue.match(info)) facts.push_back("rated as " + card->id);
+  print(printable(fmt::format("{} ({})", info.name, join(facts))) + "\n");
+
+  for (const auto& view : views) {
+    const DeviceInfo& own = view->info();
+    if (own.id == "cpu") {
+      print_row(own.id, "the fastest of these: cpu:" + cpu::best_instruction_set().name);
+      continue;
+    }
+    std::vector<std::string> parts;
+    for (const auto& scheme : schemes()) {
+      parts.push_back(
+          fmt::format("{} kernels: {}", scheme.name, join(view->kernel_names(scheme.name))));
+    }
+    print_row(own.id, join(parts, "; "));
+    if (own.api != "native") print_row("", "driver: " + own.driver);
+  }
+}
+
+void print_text(Machine& machine, const eval::Catalogue& catalogue) {
+  for (const Views& views : all_hardware(machine)) print_hardware(views, catalogue);
+  print("\nGPU APIs\n");
+  for (const Backend& backend : machine.backends()) {
+    print_row(backend.api, backend.state + (backend.detail.empty() ? "" : ": " + backend.detail));
+    if (!backend.remedy.empty()) print_row("", "remedy: " + backend.remedy);
+  }
+  print("\nModels: a ceiling from a card's rated figures, with no hardware and no measurement\n");
+  for (const auto& card : catalogue.cards()) {
+    const DeviceInfo info = eval::model_info(card);
+    print_row(info.id, fmt::format("{} ({}, {} GB/s)", card.name, format_size(info.memory_bytes),
+                                   format_number(card.bytes_per_second / 1e9)));
+  }
+}
+
+int devices(const Arguments& arguments) {
+  eval::Catalogue catalogue;
+  for (const auto& path : arguments.all("--cards")) catalogue.add_file(path);
+  Machine machine;
+  (arguments.has("--json") ? print_json : print_text)(machine, catalogue);
+  return exit_done;
+}
+
+}  // namespace
+
+Command devices_command() {
+  return {.name = "devices",
+          .summary = "List the devices, their kernels, and what keeps a GPU API from working",
+          .flags = {{"--json", "", "print JSON Lines"},
+                    {"--cards", "FILE", "add the cards of a JSON file to the models", true}},
+          .examples = {"devices", "devices --json --cards my-cards.json"},
+          .run = devices};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "core/error.hpp"
+#include "tools/command.hpp"
+#include "tools/machine.hpp"
+#include "tools/sweep.hpp"
+#include "tools/terminal.hpp"
+
+namespace gpubench {
+namespace {
+
+Bytes within_limit(const std::string& source, Bytes bytes) {
+  if (bytes.size() <= max_input_bytes) return bytes;
+  throw UsageError(fmt::format("{} is too long; give at most {} bytes", source, max_input_bytes));
+}
+
+// From `flag` as text or from its twin as hex.
+std::optional<Bytes> bytes_from(const Arguments& arguments, const std::string& flag) {
+  const std::string hex_flag = flag + "-hex";
+  const auto text = arguments.text(flag);
+  const auto hex = arguments.text(hex_flag);
+  if (text && hex) throw UsageError(fmt::format("give either {} or {}, not both", flag, hex_flag));
+  if (text) return within_limit(flag, to_bytes(*text));
+  if (hex) return within_limit(hex_flag, parse_hex(hex_flag, *hex));
+  return {};
+}
+
+Bytes read_password() {
+  Bytes bytes(max_input_bytes + 1);
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stdin));
+  if (std::ferror(stdin) != 0) {
+    throw UsageError("cannot read standard input: " + std::generic_category().message(errno));
+  }
+  bytes = within_limit("the password on standard input", std::move(bytes));
+  if (!bytes.empty() && bytes.back() == '\n') {
+    say("note", "the newline that ends standard input is hashed too; printf %s writes none");
+  }
+  return bytes;
+}
+
+int hash(const Arguments& arguments) {
+  const Sweep sweep = parse_point(arguments);
+  const auto password = bytes_from(arguments, "--password");
+  const auto salt = bytes_from(arguments, "--salt");
+  if (!salt) throw UsageError("--salt TEXT or --salt-hex HEX is needed; it may be empty");
+
+  Machine machine;
+  const DevicePtr device = machine.open(arguments.text("--device").value_or("cpu"));
+  Request request{.tuning = {.batch = 1}};
+  if (const auto kernel = arguments.text("--kernel")) {
+    require_kernel({device}, *kernel);
+    request.tuning.kernel = *kernel;
+  } else if (device->info().api == "native") {
+    request.workload = Workload::warm_login;  // gives each lane a thread
+  }
+  const std::vector<Input> inputs{{password ? *password : read_password(), *salt}};
+  for (const auto& note : sweep.notes) say("note", note);
+
+  Progress progress;
+  progress.show("hashing on " + device->info().id);
+  print(to_hex(device->prepare(sweep.points.front(), request)->hash(inputs).front()) + "\n");
+  return exit_done;
+}
+
+}  // namespace
+
+Command hash_command() {
+  std::vector<Flag> flags = parameter_flags();
+  flags.insert(flags.end(),
+               {{"--password", "TEXT", "if there is no password flag, all of standard input"},
+                {"--password-hex", "HEX", "the password as bytes"},
+                {"--salt", "TEXT", "this or --salt-hex is needed"},
+                {"--salt-hex", "HEX", "the salt as bytes"},
+                {"--device", "ID", "as `devices` lists it (default cpu)"},
+                {"--kernel", "NAME", "as `devices` lists it"}});
+  return {.name = "hash",
+          .summary = "Compute one hash and print it in hex",
+          .flags = flags,
+          .examples = {"hash --memory 24MiB --password secret --salt saltsaltsaltsalt",
+                       "hash --mcost 64 --tcost 3 --sponge blake2b --salt-hex 00ff < password.bin",
+                       "hash --mcost 64 --password secret --salt salt --device opencl:0"},
+          .run = hash};
+}
+
+}  // namespace gpubench

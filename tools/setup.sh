@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# What the scripts share: packages, configuring and building. Everything here writes to standard
+# error and leaves standard input alone, because the other two belong to the program.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+program_packages=(g++ cmake ninja-build pkg-config libfmt-dev nlohmann-json3-dev libcli11-dev
+  libsodium-dev opencl-headers ocl-icd-libopencl1 pocl-opencl-icd)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev libsimde-dev
+  oclgrind clang python3 qemu-user)
+
+say() { printf '%s\n' "$*" >&2; }
+
+fail() {
+  say "error: $*"
+  exit 1
+}
+
+# Installs those of the named Debian or Ubuntu packages that are missing.
+need_packages() {
+  if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+    say "This is not Debian or Ubuntu, so nothing is installed for you. Should the build fail,"
+    say "install your system's equivalents of: $*"
+    return
+  fi
+  local installed package missing=() as_root=()
+  installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n')
+  for package in "$@"; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null ||
+      fail "packages are missing and there is no sudo; as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "Installing${as_root[*]:+ with sudo}: ${missing[*]}"
+  # One unreachable source fails the update, though the others may have all that is needed.
+  "${as_root[@]}" apt-get -qq update >&2 </dev/null || say "apt-get update failed; going on."
+  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y --no-install-recommends "${missing[@]}" ||
+    fail "could not install: ${missing[*]}"
+}
+
+need_program_packages() { need_packages "${program_packages[@]}"; }
+need_test_packages() { need_packages "${program_packages[@]}" "${test_packages[@]}"; }
+
+# Shows a command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1 </dev/null) && return
+  say "$output"
+  return 1
+}
+
+# configure PRESET [CMAKE OPTION...]
+configure() {
+  quietly cmake -S "$root" --preset "$@" || fail "CMake could not configure the preset $1"
+}
+
+# build FOLDER [TARGET...]
+build() {
+  local folder=$root/$1
+  shift
+  ninja -C "$folder" -j "$(nproc)" "$@" >&2 </dev/null || fail "the build failed"
+}
+
+# Needs none of the tests' packages, and leaves a folder that already has the tests as it is.
+build_program() {
+  need_program_packages
+  if [[ -f $root/build/build.ninja ]]; then
+    configure default
+  else
+    configure default -DGPUBENCH_TESTS=OFF
+  fi
+  build build lyra2-gpubench
+}
+
+has_cuda_backend() {
+  local devices
+  devices=$("$root/build/lyra2-gpubench" devices --json) || fail "lyra2-gpubench devices failed"
+  [[ $devices != *'"api":"cuda","state":"not built"'* ]]
+}

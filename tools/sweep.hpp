@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/params.hpp"
+#include "tools/command.hpp"
+
+// From the command line's parameter flags to validated parameter sets.
+namespace gpubench {
+
+inline constexpr std::uint64_t max_points = 100'000;
+
+struct Sweep {
+  std::vector<ParamsPtr> points;
+  std::vector<std::string> notes;  // of sizes that were rounded down
+};
+
+// --scheme, --memory, and one flag for each setting of any scheme.
+std::vector<Flag> parameter_flags();
+
+// The values of a list such as "1,2,10..40:10" or "1MiB..1GiB:x2".
+std::vector<std::string> expand(const std::string& key, std::string_view text);
+
+// Every combination of the flags' values, once each. A flag applies to the schemes that have it.
+Sweep parse_sweep(const Arguments& arguments);
+// The same, for commands that take no lists.
+Sweep parse_point(const Arguments& arguments);
+
+}  // namespace gpubench

@@ -1,0 +1,83 @@
+#include "tools/terminal.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <mutex>
+#include <system_error>
+
+#include "core/clock.hpp"
+#include "core/error.hpp"
+#include "core/host.hpp"
+
+namespace gpubench {
+namespace {
+
+// There is one terminal. The lock also guards the members of Progress.
+std::mutex terminal;
+bool progress_is_drawn = false;
+
+void erase_progress() {
+  if (progress_is_drawn) std::fputs("\r\033[K", stderr);
+  progress_is_drawn = false;
+}
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  const std::scoped_lock lock(terminal);
+  erase_progress();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+void say(std::string_view kind, std::string_view message) {
+  const std::scoped_lock lock(terminal);
+  erase_progress();
+  std::fputs(fmt::format("{}: {}\n", kind, printable(message)).c_str(), stderr);
+}
+
+Progress::Progress() {
+  if (isatty(STDERR_FILENO) != 0 && host::environment("TERM") != "dumb") {
+    painter_ = std::thread([this] { redraw_until_stopped(); });
+  }
+}
+
+Progress::~Progress() {
+  {
+    const std::scoped_lock lock(terminal);
+    stopped_ = true;
+    erase_progress();
+  }
+  wake_.notify_one();
+  if (painter_.joinable()) painter_.join();
+}
+
+void Progress::show(std::string_view activity) {
+  const std::scoped_lock lock(terminal);
+  activity_ = printable(activity);
+}
+
+void Progress::redraw_until_stopped() {
+  const double start = wall_clock();
+  std::unique_lock lock(terminal);
+  while (!wake_.wait_for(lock, std::chrono::milliseconds(250), [this] { return stopped_; })) {
+    // A line that wrapped could not be erased.
+    const auto line = fmt::format("{:.0f} s  {}", wall_clock() - start, activity_)
+                          .substr(0, terminal_width() - 1);
+    std::fputs(fmt::format("\r{}\033[K", line).c_str(), stderr);
+    progress_is_drawn = true;
+  }
+}
+
+}  // namespace gpubench
