@@ -1,0 +1,152 @@
+// What the end-to-end tests cannot reach: machines with GPUs, and sweeps too large to run.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "core/error.hpp"
+#include "tools/lineup.hpp"
+#include "tools/sweep.hpp"
+
+namespace gpubench {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::ThrowsMessage;
+
+class ListedDevice final : public Device {
+ public:
+  explicit ListedDevice(DeviceInfo info) : info_(std::move(info)) {}
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  [[nodiscard]] std::vector<std::string> kernel_names(const std::string&) const override {
+    return {};
+  }
+  std::vector<Tuning> candidates(const Params&) override { return {}; }
+  std::unique_ptr<Hasher> prepare(const ParamsPtr&, const Request&) override { return nullptr; }
+
+ private:
+  DeviceInfo info_;
+};
+
+DevicePtr listed(const std::string& id, const std::string& address,
+                 DeviceKind kind = DeviceKind::gpu) {
+  return std::make_shared<ListedDevice>(DeviceInfo{.id = id,
+                                                   .kind = kind,
+                                                   .api = id.substr(0, id.find(':')),
+                                                   .pci_address = address,
+                                                   .memory_bytes = GiB});
+}
+
+Backend one_nvidia_card() { return {.api = "cuda", .devices = {listed("cuda:0", "0000:3b:00.0")}}; }
+
+Backend partitioned_card() {
+  return {.api = "cuda",
+          .devices = {listed("cuda:0", "0000:3b:00.0"), listed("cuda:1", "0000:3b:00.0")}};
+}
+
+Backend no_nvrtc() { return {.api = "cuda", .state = "no NVRTC", .remedy = "install it"}; }
+
+Backend cpu_and_two_cards() {
+  return {.api = "opencl",
+          .devices = {listed("opencl:0", "", DeviceKind::cpu), listed("opencl:1", "0000:3b:00.0"),
+                      listed("opencl:2", "0000:af:00.0")}};
+}
+
+Backend must_not_load() { throw std::logic_error("a GPU API was loaded"); }
+
+Machine machine_with(Machine::Discover cuda, Machine::Discover opencl = cpu_and_two_cards) {
+  return Machine({{"cuda", cuda}, {"opencl", opencl}});
+}
+
+std::vector<std::string> hardware_ids(Machine machine) {
+  std::vector<std::string> all;
+  for (const auto& views : machine.hardware()) {
+    std::string& ids = all.emplace_back();
+    for (const auto& view : views) ids += "[" + view->info().id + "]";
+  }
+  return all;
+}
+
+std::vector<std::string> entrants(const Lineup& lineup) {
+  std::vector<std::string> names;
+  for (const auto& entrant : lineup.entrants) {
+    names.push_back(entrant.info.id + " " + std::string(eval::name_of(entrant.role)));
+  }
+  return names;
+}
+
+TEST(Machine, ACardSeenThroughTwoApisIsOneCard) {
+  EXPECT_THAT(hardware_ids(machine_with(one_nvidia_card)),
+              ElementsAre("[cuda:0][opencl:1]", "[opencl:0]", "[opencl:2]"));
+}
+
+TEST(Machine, PartitionsOfACardStayApart) {
+  EXPECT_THAT(hardware_ids(machine_with(partitioned_card)),
+              ElementsAre("[cuda:0][opencl:1]", "[cuda:1]", "[opencl:0]", "[opencl:2]"));
+}
+
+TEST(Machine, FindsCardsByAddressAsTheUsualToolsPrintIt) {
+  Machine machine = machine_with(one_nvidia_card);
+  for (const char* address : {"0000:3b:00.0", "3b:00.0", "00000000:3B:00.0"}) {
+    EXPECT_EQ(machine.open(address)->info().id, "cuda:0");
+  }
+  EXPECT_EQ(machine.open("af:00.0")->info().id, "opencl:2");
+  EXPECT_THAT([&] { machine.open("01:00.0"); },
+              ThrowsMessage<UsageError>(HasSubstr("0000:3b:00.0, 0000:af:00.0")));
+}
+
+TEST(Machine, LoadsOnlyTheApiThatIsNamed) {
+  EXPECT_EQ(machine_with(must_not_load, must_not_load).open("cpu")->info().api, "native");
+  EXPECT_EQ(machine_with(must_not_load).open("opencl")->info().id, "opencl:0");
+}
+
+TEST(Machine, SaysWhyAnApiHasNoDevice) {
+  EXPECT_THAT([] { machine_with(no_nvrtc).open("cuda:0"); },
+              ThrowsMessage<UsageError>("--device cuda:0: no NVRTC; install it"));
+}
+
+TEST(Lineup, TakesEachGpuOnceAndPrefersCuda) {
+  Machine machine = machine_with(one_nvidia_card);
+  const Lineup lineup = choose_lineup(machine, {}, {}, {});
+  EXPECT_THAT(entrants(lineup),
+              ElementsAre("cpu defender", "cpu attacker", "cuda:0 attacker", "opencl:2 attacker"));
+  EXPECT_THAT(lineup.notes, IsEmpty());
+}
+
+TEST(Lineup, SaysSoWhenOpenClStandsInForCuda) {
+  Machine machine = machine_with(no_nvrtc);
+  const Lineup lineup = choose_lineup(machine, {}, {}, eval::Role::attacker);
+  EXPECT_THAT(entrants(lineup),
+              ElementsAre("cpu attacker", "opencl:1 attacker", "opencl:2 attacker"));
+  EXPECT_THAT(lineup.notes, ElementsAre(HasSubstr("no NVRTC")));
+}
+
+TEST(Lineup, NamedDevicesAreTakenOnceWithDefendersFirst) {
+  Machine machine = machine_with(one_nvidia_card);
+  EXPECT_THAT(entrants(choose_lineup(machine, {}, {"cuda", "opencl:1", "3b:00.0", "cpu"}, {})),
+              ElementsAre("cpu defender", "cuda:0 attacker", "opencl:1 attacker", "cpu attacker"));
+}
+
+TEST(Sweep, ExpandsListsAndRanges) {
+  EXPECT_THAT(expand("tcost", "1,3..5,10..35:10"),
+              ElementsAre("1", "3", "4", "5", "10", "20", "30"));
+  EXPECT_THAT(expand("mcost", "4..64:x4"), ElementsAre("4", "16", "64"));
+  EXPECT_THAT(expand("memory", "1.5KiB..6KiB"), ElementsAre("1536B", "3072B", "6144B"));
+  EXPECT_THAT(expand("memory", "1kB..2kB:500B"), ElementsAre("1000B", "1500B", "2000B"));
+  EXPECT_THAT(expand("variant", "v2.5-rot128,v3"), ElementsAre("v2.5-rot128", "v3"));
+}
+
+TEST(Sweep, AFactorThatOverflowsEndsTheRange) {
+  EXPECT_THAT(expand("mcost", "4294967296..1152921504606846976:x4294967296"),
+              ElementsAre("4294967296"));
+}
+
+TEST(Sweep, TakesTheMostPointsAndNoMore) {
+  Arguments arguments{.given = {{"--mcost", {"3..1002"}}, {"--tcost", {"1..100"}}}, .files = {}};
+  EXPECT_EQ(parse_sweep(arguments).points.size(), max_points);
+  arguments.given["--mcost"] = {"3..1003"};
+  EXPECT_THROW(parse_sweep(arguments), UsageError);
+}
+
+}  // namespace
+}  // namespace gpubench
