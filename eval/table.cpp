@@ -120,7 +120,11 @@ std::string device_list(std::span<const Record> records) {
 }  // namespace
 
 std::string format_table(std::span<const Record> records) {
-  std::string text = device_list(records);
+  return device_list(records) + format_blocks(records);
+}
+
+std::string format_blocks(std::span<const Record> records) {
+  std::string text;
   for (const Comparison& comparison : compare(records)) {
     text += fmt::format("\n== {} for one hash ==\n{}\n\n",
                         format_size(comparison.params->memory_bytes()),

@@ -148,7 +148,8 @@ int run(const Arguments& given) {
       report_troubles(record, station.name());
       failed = failed || record.failed();
     }
-    if (!json) print((params == sweep.points.front() ? "" : "\n") + eval::format_table(records));
+    const bool is_first = params == sweep.points.front();
+    if (!json) print(is_first ? eval::format_table(records) : eval::format_blocks(records));
   }
   return failed ? exit_failed : exit_done;
 }
