@@ -57,18 +57,21 @@ class CpuDevice final : public Device {
     const std::uint64_t batch = fit_batch(request, preferred, params->memory_bytes(),
                                           saturating_difference(free.bytes, reserve), free.limit);
 
-    Crew crew{.workers = std::min(batch, cores)};
+    Crew crew{.workers = std::min(divide_up(batch, interleave), cores), .interleave = interleave};
     crew.batch = std::min(batch, crew.workers * interleave);
     crew.threads_per_hash = std::clamp<std::uint64_t>(cores / crew.workers, 1, lanes);
     crew.fresh_memory = request.workload == Workload::cold_login;
 
-    Setup setup{
-        .tuning = {.kernel = kernel_name(divide_up(crew.batch, crew.workers)), .batch = crew.batch},
-        .memory_bytes = crew.batch * params->memory_bytes(),
-        .max_inputs = unlimited};
+    Setup setup{.tuning = {.kernel = kernel_name(interleave), .batch = crew.batch},
+                .memory_bytes = crew.batch * params->memory_bytes(),
+                .max_inputs = unlimited};
     if (request.exact_batch && crew.batch < batch) {
       setup.notes.push_back("the batch is " + std::to_string(crew.batch) +
                             ": all that these cores keep in flight with this kernel");
+    }
+    if (crew.batch < interleave) {
+      setup.notes.push_back("the batch fills only " + std::to_string(crew.batch) + " of the " +
+                            std::to_string(interleave) + " hashes that this kernel interleaves");
     }
     return make_hasher(params, loops_, crew, setup);
   }

@@ -70,7 +70,7 @@ class CpuHasher final : public Hasher {
 
  private:
   [[nodiscard]] std::uint64_t slots_of(std::uint64_t worker) const {
-    return divide_up(crew_.batch - worker, crew_.workers);
+    return std::min(crew_.interleave, crew_.batch - worker * crew_.interleave);
   }
 
   [[nodiscard]] std::unique_ptr<Workspace> new_workspace(std::uint64_t worker) const {

@@ -5,10 +5,11 @@
 
 namespace gpubench::cpu {
 
-// How a batch is laid over the cores. A worker interleaves its share of the batch.
+// How a batch is laid over the cores.
 struct Crew {
   std::uint64_t batch = 1;
   std::uint64_t workers = 1;
+  std::uint64_t interleave = 1;  // hashes that a worker has in flight; the last may have fewer
   std::uint64_t threads_per_hash = 1;
   bool fresh_memory = false;  // each hash starts its threads and maps, wipes and frees its memory
 };

@@ -1,0 +1,8 @@
+gpubench_test(cpu SOURCES cpu_test.cpp LIBRARIES gpubench_cpu test_support)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_library(emulated_avx512 OBJECT emulated_avx512.cpp)
+  target_link_libraries(emulated_avx512 PRIVATE gpubench_cpu)
+  target_compile_options(emulated_avx512 PRIVATE -mavx2 -Og -fno-inline-functions -Wno-psabi)
+  target_link_libraries(cpu_tests PRIVATE emulated_avx512)
+endif()

@@ -1,0 +1,53 @@
+#include "bench/race.hpp"
+
+#include <algorithm>
+
+#include "core/clock.hpp"
+#include "eval/batch_timer.hpp"
+#include "eval/sampling.hpp"
+#include "tools/machine.hpp"
+
+namespace gpubench::bench {
+namespace {
+
+constexpr std::uint64_t seed = 1;
+constexpr int least_rounds = 5;
+
+double median(const std::vector<double>& values) { return eval::summarise(values, "").median; }
+
+}  // namespace
+
+double Lap::median_nanoseconds() const { return 1e9 * median(step_seconds); }
+
+std::vector<Lap> race(const std::vector<Entrant>& entrants, double seconds) {
+  std::vector<std::unique_ptr<Hasher>> hashers;
+  std::vector<eval::BatchTimer> timers;
+  std::vector<Lap> laps;
+  for (const Entrant& entrant : entrants) {
+    hashers.push_back(entrant.device->prepare(entrant.params, entrant.request));
+    eval::Checker checker(Machine::checker_for(entrant.device->info()));
+    timers.emplace_back(*hashers.back(), checker.answers(entrant.params, seed, 0), seed);
+    laps.push_back({hashers.back()->setup().tuning, {}});
+    timers.back().time(laps.back().tuning.batch);
+  }
+  const double deadline = wall_clock() + seconds;
+  for (int round = 0; round < least_rounds || wall_clock() < deadline; ++round) {
+    for (std::size_t i = 0; i < entrants.size(); ++i) {
+      const double rate = timers[i].time(laps[i].tuning.batch).rate();
+      laps[i].step_seconds.push_back(1 / (rate * entrants[i].params->cost().steps));
+    }
+  }
+  return laps;
+}
+
+double speed_ratio(const Lap& ours, const Lap& theirs) {
+  std::vector<double> ratios(ours.step_seconds.size());
+  std::ranges::transform(theirs.step_seconds, ours.step_seconds, ratios.begin(), std::divides{});
+  return median(ratios);
+}
+
+const Lap& fastest(std::span<const Lap> laps) {
+  return *std::ranges::min_element(laps, {}, &Lap::median_nanoseconds);
+}
+
+}  // namespace gpubench::bench

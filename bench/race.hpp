@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "core/device.hpp"
+
+namespace gpubench::bench {
+
+struct Entrant {
+  DevicePtr device;
+  ParamsPtr params;
+  Request request;
+};
+
+struct Lap {
+  Tuning tuning;
+  std::vector<double> step_seconds;  // for each round: wall time over all the steps computed
+
+  [[nodiscard]] double median_nanoseconds() const;
+};
+
+// Times the entrants in turn, round after round, so that a machine's drift touches all alike.
+// Every timed batch is checked.
+std::vector<Lap> race(const std::vector<Entrant>& entrants, double seconds);
+
+// How many times as fast `ours` is: the median, over the rounds, of the ratio within a round.
+double speed_ratio(const Lap& ours, const Lap& theirs);
+
+// The one with the least median time.
+const Lap& fastest(std::span<const Lap> laps);
+
+}  // namespace gpubench::bench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "bench/scoreboard.hpp"
+#include "core/device.hpp"
+
+namespace gpubench::bench {
+
+inline constexpr std::array sponges{"blake2b", "blamka"};
+
+// Other people's code. What is missing leaves its targets unmeasured.
+struct Peers {
+  std::map<std::string, DevicePtr> authors_sse{};  // by sponge
+  DevicePtr goncalves_avx2{};
+  double authors_cuda_rate = 0;  // hashes a second at 2.25 MiB with blamka, on the same card
+};
+
+inline ParamsPtr lyra2(const std::string& sponge, Settings settings) {
+  settings["sponge"] = sponge;
+  return find_scheme("lyra2").parse(settings);
+}
+
+// `seconds` is spent on each comparison.
+void against_peers(Scoreboard& board, const DevicePtr& cpu, const Peers& peers, double seconds);
+void peak_memory(Scoreboard& board, const std::string& program);
+void opencl_on_cpu(Scoreboard& board, const DevicePtr& cpu, const DevicePtr& opencl,
+                   double seconds);
+void step_time_scaling(Scoreboard& board, const DevicePtr& device, double seconds);
+
+// `apis` are the ways to one card, CUDA's first. The targets were set for an H100.
+void gpu_targets(Scoreboard& board, const std::vector<DevicePtr>& apis, const Peers& peers);
+
+}  // namespace gpubench::bench

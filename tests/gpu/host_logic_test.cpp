@@ -1,0 +1,164 @@
+// Batches and launches at the sizes of a real card, on a runtime that only takes notes.
+#include <gmock/gmock.h>
+
+#include "core/error.hpp"
+#include "gpu/device.hpp"
+#include "tests/support/vectors.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+using test::lyra2_params;
+using Range = std::pair<std::uint64_t, std::uint64_t>;
+
+struct Card {
+  DeviceInfo info{.id = "card:0",
+                  .kind = DeviceKind::gpu,
+                  .compute_units = 132,
+                  .shared_bytes_per_unit = 228 * KiB};
+  Limits limits{.group_size = 1024, .shared_bytes = 227 * KiB, .shuffle_width = 32};
+  std::uint64_t free = 79 * GiB;
+  std::uint64_t really_free = unlimited;  // a launch fails while more than this is allocated
+  std::uint64_t allocated = 0;
+  std::uint64_t allocations = 0;
+  std::vector<Range> passes{};
+};
+
+struct NotedBuffer : Buffer {
+  NotedBuffer(Card& owner, std::uint64_t size) : card(owner), bytes(size) {
+    card.allocated += bytes;
+    ++card.allocations;
+  }
+  ~NotedBuffer() override { card.allocated -= bytes; }
+  Card& card;
+  std::uint64_t bytes;
+};
+
+struct NotedKernel : Kernel {
+  NotedKernel(Card& owner, bool is_main) : card(owner), main(is_main) {}
+  void launch(std::uint64_t /*groups*/, const Arguments& arguments) override {
+    if (card.allocated > card.really_free) throw OutOfDeviceMemory("launch refused");
+    if (main) card.passes.emplace_back(arguments.numbers[4], arguments.numbers[5]);
+  }
+  [[nodiscard]] std::uint64_t resident_groups() const override { return 0; }
+  Card& card;
+  bool main;
+};
+
+struct NotedModule : Module {
+  explicit NotedModule(Card& owner) : card(owner) {}
+  std::unique_ptr<Kernel> kernel(const std::string& name, std::uint64_t, std::uint64_t) override {
+    return std::make_unique<NotedKernel>(card, name == "lyra2_mix");
+  }
+  Card& card;
+};
+
+struct NotingRuntime : Runtime {
+  explicit NotingRuntime(Card& owner) : card(owner) {}
+  [[nodiscard]] const DeviceInfo& info() const override { return card.info; }
+  Limits limits() override { return card.limits; }
+  std::uint64_t free_bytes() override { return card.free; }
+  std::unique_ptr<Module> build(const std::string&, const std::string&) override {
+    return std::make_unique<NotedModule>(card);
+  }
+  std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override {
+    EXPECT_LE(bytes, card.limits.buffer_bytes);
+    return std::make_unique<NotedBuffer>(card, bytes);
+  }
+  void fill(Buffer&, std::uint8_t) override {}
+  void write(Buffer&, ByteView) override {}
+  void read(Buffer&, std::span<std::uint8_t>) override {}
+  void finish() override {}
+  Card& card;
+};
+
+class HostLogic : public testing::Test {
+ protected:
+  std::unique_ptr<Hasher> prepare(const Settings& settings, const Request& request = {}) {
+    return device->prepare(lyra2_params(settings), request);
+  }
+
+  Card card;
+  DevicePtr device = open_device(std::make_unique<NotingRuntime>(card));
+  std::vector<Input> one_input{1};
+};
+
+TEST_F(HostLogic, LargeMatricesFillTheCardWithRowsOnChip) {
+  for (const char* memory : {"192MiB", "384MiB", "1536MiB"}) {
+    const auto hasher = prepare({{"memory", memory}});
+    EXPECT_EQ(hasher->setup().tuning.kernel, "rows-on-chip");
+    EXPECT_GE(real(card.allocated), 0.95 * real(card.free)) << memory;
+    EXPECT_LE(card.allocated, hasher->setup().memory_bytes);
+    EXPECT_LE(hasher->setup().memory_bytes, card.free);
+  }
+}
+
+TEST_F(HostLogic, TheBatchSpreadsOverBuffersAndNamesTheirEdges) {
+  card.limits.buffer_bytes = 20 * GiB;
+  const auto hasher = prepare({{"memory", "1536MiB"}});
+  EXPECT_EQ(hasher->setup().tuning.batch, 52U);
+  EXPECT_THAT(hasher->setup().boundary_slots, testing::ElementsAre(12, 13, 25, 26, 38, 39));
+}
+
+TEST_F(HostLogic, ACapBoundsTheMemory) {
+  const auto hasher = prepare({{"memory", "384MiB"}}, {.memory_cap = 24 * GiB});
+  EXPECT_EQ(hasher->setup().tuning.batch, 63U);
+  EXPECT_LE(card.allocated, 24 * GiB);
+}
+
+TEST_F(HostLogic, WhatCannotFitIsRefusedBeforeAllocating) {
+  card.limits.buffer_bytes = 20 * GiB;
+  EXPECT_THROW(prepare({{"memory", "90GiB"}}), Infeasible);
+  EXPECT_THROW(prepare({{"memory", "30GiB"}}), Infeasible);
+  EXPECT_THROW(prepare({{"memory", "3GiB"}}, {.tuning = {.batch = 27}, .exact_batch = true}),
+               Infeasible);
+  EXPECT_THROW(prepare({{"memory", "3MiB"}}, {.tuning = {"matrix-on-chip"}}), Infeasible);
+  EXPECT_EQ(card.allocations, 0U);
+}
+
+TEST_F(HostLogic, BacksOffWhenTheFirstLaunchFailsAndSaysSo) {
+  card.really_free = 70 * GiB;
+  const auto hasher = prepare({{"memory", "384MiB"}});
+  EXPECT_LE(card.allocated, 70 * GiB);
+  EXPECT_GE(card.allocated, 60 * GiB);
+  EXPECT_THAT(hasher->setup().notes, testing::ElementsAre(testing::HasSubstr("launch refused")));
+}
+
+TEST_F(HostLogic, GivesUpWhenNothingLaunches) {
+  card.really_free = 0;
+  EXPECT_THROW(prepare({{"memory", "3MiB"}}), OutOfDeviceMemory);
+  EXPECT_EQ(card.allocated, 0U);
+}
+
+TEST_F(HostLogic, LaunchesEndWhereLanesMeet) {
+  const auto hasher = prepare({{"mcost", "24"}, {"threads", "2"}},
+                              {.tuning = {.kernel = "four-lane", .batch = 1, .slice = 15}});
+  card.passes.clear();
+  hasher->hash(one_input);
+  EXPECT_EQ(
+      card.passes,
+      (std::vector<Range>{
+          {0, 5}, {5, 7}, {7, 9}, {9, 11}, {11, 12}, {12, 15}, {15, 17}, {17, 21}, {21, 24}}));
+}
+
+TEST_F(HostLogic, AnEstimateSamplesBothSetupAndWandering) {
+  const auto hasher = prepare({{"mcost", "1000"}, {"tcost", "9"}}, {.tuning = {.batch = 1}});
+  hasher->load(one_input);
+  card.passes.clear();
+  EXPECT_GT(hasher->estimate(0), 0);
+  EXPECT_EQ(card.passes, (std::vector<Range>{{499, 500}, {5499, 5500}}));
+}
+
+TEST(Candidates, OnlyOneRowFitsIn48KiB) {
+  std::vector<std::string> kernels;
+  for (const Tuning& tuning :
+       candidates(*lyra2_params({{"memory", "384MiB"}}),
+                  {.group_size = 1024, .shared_bytes = 48 * KiB, .shuffle_width = 32})) {
+    kernels.push_back(tuning.kernel);
+  }
+  EXPECT_EQ(kernels.front(), "one-row-on-chip");
+  EXPECT_THAT(kernels, testing::Not(testing::Contains("rows-on-chip")));
+}
+
+}  // namespace
+}  // namespace gpubench::gpu
