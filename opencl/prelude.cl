@@ -9,7 +9,9 @@ typedef uint u32;
 typedef ulong u64;
 typedef ulong2 u64x2;
 typedef ulong4 u64x4;
+#ifndef U64X2
 #define U64X2(x, y) ((u64x2)(x, y))
+#endif
 #define U64X4(x, y, z, w) ((u64x4)(x, y, z, w))
 
 #define GLOBAL __global

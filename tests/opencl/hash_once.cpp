@@ -1,0 +1,51 @@
+// hash_once KERNEL BATCH SLICE [KEY VALUE]...
+// Hashes one batch for a simulator to watch, laid out as on a GPU, and compares it with the
+// reference. Prints the bytes of global traffic that the kernel's formula gives for it.
+#include <iostream>
+
+#include "cpu/lyra2/reference.hpp"
+#include "gpu/device.hpp"
+#include "opencl/runtime.hpp"
+#include "tests/opencl/impostor.hpp"
+
+namespace gpubench::opencl {
+namespace {
+
+void hash_once(const std::vector<std::string>& words) {
+  const Tuning tuning{
+      .kernel = words.at(0), .batch = std::stoull(words.at(1)), .slice = std::stoull(words.at(2))};
+  Settings settings;
+  for (std::size_t i = 3; i < words.size(); i += 2) settings[words[i]] = words.at(i + 1);
+  const ParamsPtr params = find_scheme("lyra2").parse(settings);
+
+  Impostor driver;
+  driver.be_gpu("");
+  auto runtime = open_runtime(driver.hardware(), "opencl");
+  std::cout << "platform " << driver.hardware().platform_name() << "\nformula "
+            << std::to_string(real(tuning.batch) *
+                              gpu::traffic_bytes(*params, tuning, runtime->limits()))
+            << '\n';
+
+  std::vector<Input> inputs(tuning.batch);
+  for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].password.assign(30 * i, 'p');
+  const DevicePtr device = gpu::open_device(std::move(runtime));
+  const auto hashes = device->prepare(params, {.tuning = tuning})->hash(inputs);
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (hashes.at(i) != cpu::lyra2_reference(*params, inputs[i])) {
+      throw std::runtime_error("wrong hash in slot " + std::to_string(i));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gpubench::opencl
+
+int main(int count, char** arguments) {
+  try {
+    gpubench::opencl::hash_once({arguments + 1, arguments + count});
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

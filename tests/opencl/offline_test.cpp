@@ -1,0 +1,150 @@
+// What needs no device: the kernels in Oclgrind's simulator, and through NVIDIA's assembler.
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#include "core/units.hpp"
+#include "gpu/device.hpp"
+#include "opencl/dialect.hpp"
+#include "tests/opencl/impostor.hpp"
+#include "tests/opencl/tools.hpp"
+#include "tests/support/vectors.hpp"
+
+namespace gpubench::opencl {
+namespace {
+
+using testing::HasSubstr;
+
+struct Case {
+  const char* kernel;
+  std::uint64_t lanes;
+};
+
+class Oclgrind : public testing::TestWithParam<Case> {
+ protected:
+  void SetUp() override {
+    if (std::strlen(OCLGRIND) == 0) GTEST_SKIP() << "oclgrind is not installed";
+  }
+
+  // Oclgrind exits with 0 whatever it finds, so its log is what counts.
+  static std::string simulate(const std::string& options, const std::string& arguments) {
+    const ScratchFile log("oclgrind.log");
+    const Outcome outcome =
+        run_shell(join({in_quotes(OCLGRIND), options, "--log", log.argument(), in_quotes(HASH_ONCE),
+                        GetParam().kernel, arguments, "threads", std::to_string(GetParam().lanes)},
+                       " "));
+    EXPECT_TRUE(outcome.succeeded) << outcome.output;
+    EXPECT_THAT(outcome.output, HasSubstr("platform Oclgrind"));
+    EXPECT_EQ(log.text().substr(0, 3000), "") << arguments;
+    return outcome.output;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(OpenCL, Oclgrind,
+                         testing::Values(Case{"one-thread", 1}, Case{"one-thread", 2},
+                                         Case{"four-lane", 1}, Case{"four-lane", 3},
+                                         Case{"rows-on-chip", 1}, Case{"rows-on-chip", 2},
+                                         Case{"one-row-on-chip", 1}, Case{"matrix-on-chip", 1},
+                                         Case{"matrix-on-chip", 3}),
+                         [](const auto& each) {
+                           std::string name = each.param.kernel;
+                           std::ranges::replace(name, '-', '_');
+                           return name + "_p" + std::to_string(each.param.lanes);
+                         });
+
+// Few rows, so that they alias; a batch and a column count that leave a group and a chunk part
+// full; cells of 80 bytes; and slices.
+TEST_P(Oclgrind, FindsNoRaceAndNoStrayAccess) {
+  const std::string rows = std::to_string(GetParam().lanes == 1 ? 4 : 6 * GetParam().lanes);
+  simulate("--data-races --uniform-writes --check-api",
+           "3 5 blocks 10 columns 9 tcost 2 outlen 81 mcost " + rows);
+}
+
+// From lines such as "12 - load global (96 bytes)".
+double global_bytes(const std::string& counts) {
+  double bytes = 0;
+  for (const std::string& line : split(counts, '\n')) {
+    const std::size_t at = line.find(" global (");
+    if (at != std::string::npos) bytes += std::stod(line.substr(at + std::strlen(" global (")));
+  }
+  return bytes;
+}
+
+TEST_P(Oclgrind, CountsTheGlobalBytesOfTheFormula) {
+  constexpr double matrix_bytes = 18 * 16 * 96;
+  const std::uint64_t rows = GetParam().lanes == 2 ? 16 : 18;
+  // Oclgrind turns the store of a vector made of two words into three stores, and counts them all.
+  // A rotation by nothing hides how the vector was made.
+  const std::string whole_stores = "-DU64X2(x,y)=rotate((u64x2)(x,y),(u64x2)0)";
+  const std::string output = simulate("--inst-counts --build-options " + in_quotes(whole_stores),
+                                      "1 1000 columns 16 tcost 1 mcost " + std::to_string(rows));
+  const std::size_t at = output.find("formula ");
+  ASSERT_NE(at, std::string::npos);
+  const double formula = std::stod(output.substr(at + std::strlen("formula ")));
+  const double counted = global_bytes(output);
+  std::cout << "counted " << counted << " bytes; the formula gives " << formula << '\n';
+  EXPECT_GT(counted, 0);
+  // With the matrix on chip the formula is 0, and only the input and the state may move.
+  EXPECT_NEAR(counted, formula, formula == 0 ? matrix_bytes / 4 : formula / 10);
+}
+
+// Clang stands in for NVIDIA's OpenCL compiler, which comes only with the driver.
+std::string assemble(const Dialect& dialect, const gpu::Source& source, const std::string& chip) {
+  const std::string built_ins =
+      "#define get_local_id(dimension) __nvvm_read_ptx_sreg_tid_x()\n"
+      "#define get_group_id(dimension) __nvvm_read_ptx_sreg_ctaid_x()\n"
+      "#define barrier(fences) __syncthreads()\n"
+      "#define clz(x) __builtin_clz(x)\n";
+  const ScratchFile text("kernel.cl", dialect.source(built_ins + source.defines, source.text));
+  const ScratchFile ptx("kernel.ptx");
+  const ScratchFile binary("kernel.cubin");
+  const Outcome outcome = run_shell(
+      join({in_quotes(CLANG), "-cl-std=CL1.2 -target nvptx64-nvidia-nvcl -march=" + chip,
+            "-Xclang -target-feature -Xclang +ptx70 -nogpulib -O2 -S", text.argument(), "-o",
+            ptx.argument(), "&&", in_quotes(PTXAS), "--warn-on-spills --warning-as-error",
+            "-arch=" + chip, ptx.argument(), "-o", binary.argument()},
+           " "));
+  EXPECT_TRUE(outcome.succeeded) << source.defines << outcome.output;
+  return ptx.text();
+}
+
+class InlinePtx : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (std::strlen(CLANG) == 0 || std::strlen(PTXAS) == 0) GTEST_SKIP() << "needs clang and ptxas";
+  }
+};
+
+TEST_F(InlinePtx, SelfTestAssemblesWithAndWithoutAsyncCopies) {
+  const gpu::Source self_test{
+      "#define GROUP_SIZE 64\n#define SHARED_BYTES 1024\n#define SHUFFLE_WIDTH 32\n",
+      std::string(embedded_file("self_test.cl")),
+      {}};
+  Impostor driver;
+  driver.be_nvidia(7, 5);
+  EXPECT_THAT(assemble(dialects(driver.hardware()).front(), self_test, "sm_75"),
+              HasSubstr("vote.sync"));
+  driver.be_nvidia(8, 0);
+  EXPECT_THAT(assemble(dialects(driver.hardware()).front(), self_test, "sm_80"),
+              HasSubstr("cp.async"));
+}
+
+TEST_F(InlinePtx, EveryShapeAssemblesWithNoSpill) {
+  Impostor driver;
+  driver.be_nvidia(8, 0);
+  const Dialect dialect = dialects(driver.hardware()).front();
+  gpu::Limits limits = driver.hardware().limits();
+  limits.shuffle_width = dialect.shuffle_width;
+  const ParamsPtr params = test::lyra2_params({{"columns", "64"}, {"mcost", "4"}});
+  for (const std::string kernel :
+       {"one-thread", "four-lane", "rows-on-chip", "one-row-on-chip", "matrix-on-chip"}) {
+    const gpu::Source mix = gpu::sources(*params, {.kernel = kernel}, limits).back();
+    EXPECT_THAT(assemble(dialect, mix, "sm_80"),
+                HasSubstr(kernel == "one-thread" ? "mad.wide" : "shfl.sync"));
+  }
+  EXPECT_THAT(assemble(dialect, gpu::sources(*params, {}, limits).front(), "sm_80"),
+              HasSubstr("lyra2_finish"));
+}
+
+}  // namespace
+}  // namespace gpubench::opencl
