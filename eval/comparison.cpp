@@ -46,9 +46,10 @@ std::string guesses(const Comparison& comparison, double rate) {
 
 std::string measured_sentence(const Comparison& comparison, const Result& attacker) {
   const DeviceInfo& device = attacker.record->device;
-  std::string text = fmt::format("An attacker with {} ({}) makes at least {}", printable(device.id),
-                                 device.kind == DeviceKind::gpu ? printable(device.name) : "a CPU",
-                                 guesses(comparison, attacker.rate()));
+  std::string text =
+      fmt::format("An attacker with {} ({}) makes at least {}",
+                  device.kind == DeviceKind::gpu ? "one " + printable(device.name) : "the CPU",
+                  printable(device.id), guesses(comparison, attacker.rate()));
   const std::optional<Ceiling>& ceiling = attacker.figures->ceiling;
   if (ceiling && ceiling->hashes_per_second >= attacker.rate()) {
     text += fmt::format(", and with perfect code at most {}",

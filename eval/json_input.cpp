@@ -87,7 +87,13 @@ std::string read_text_file(const std::string& path) {
   return text;
 }
 
-JsonObject parse_json_object(std::string_view text) { return to_object(parse(text)); }
+JsonObject parse_json_line(std::string_view line) {
+  try {
+    return to_object(parse(line));
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}; each line must hold one whole object", error.what()));
+  }
+}
 
 std::vector<JsonObject> parse_json_objects(std::string_view text) {
   const json document = parse(text);

@@ -20,7 +20,7 @@ using JsonObject = std::map<std::string, JsonValue, std::less<>>;
 std::string read_text_file(const std::string& path);
 
 // Errors leave it to the caller to say where the text came from.
-JsonObject parse_json_object(std::string_view text);
+JsonObject parse_json_line(std::string_view line);
 // An array of objects, or one alone.
 std::vector<JsonObject> parse_json_objects(std::string_view text);
 

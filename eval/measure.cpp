@@ -110,9 +110,12 @@ class Measurement {
     make_answers(3);
     const auto hasher = prepare(attack_request(tuned.tuning, options));
     cover_boundaries(hasher->setup());
+    // If compiling has used up the time, a little more still buys a warm-up for a quick batch.
+    const double until =
+        std::max(deadline(), now() + (1 - deadline_share) * options.max_seconds / 2);
     const auto power = meter != nullptr ? std::make_unique<PowerLog>(*meter) : nullptr;
-    figures_.rate = take_samples(
-        *hasher, {.label = "rate", .deadline = deadline(), .power = power.get()}, true);
+    figures_.rate =
+        take_samples(*hasher, {.label = "rate", .deadline = until, .power = power.get()}, true);
     if (power) figures_.power = power->summary();
 
     const std::uint64_t batch = figures_.tuning.batch;

@@ -115,7 +115,8 @@ class Search {
     // A GPU with memory to spare may want more than it guessed. A CPU's batch follows its cores.
     const DeviceInfo& info = device_->info();
     const std::uint64_t memory = std::min(info.memory_bytes, options_->memory_cap);
-    while (info.kind == DeviceKind::gpu && best_.memory_bytes < memory / 4 * 3 && has_time(0.85)) {
+    const std::uint64_t most = info.kind == DeviceKind::gpu ? 16 * full.batch : 0;
+    while (best_.batch < most && best_.memory_bytes < memory / 4 * 3 && has_time(0.85)) {
       const std::uint64_t before = best_.batch;
       try_batch(2 * before);
       if (best_.batch <= before) break;

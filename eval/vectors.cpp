@@ -22,7 +22,7 @@ Bytes take_hex(JsonObject& object, const std::string& key) {
 }
 
 KnownAnswer parse_answer(std::string_view line) {
-  JsonObject object = parse_json_object(line);
+  JsonObject object = parse_json_line(line);
   const Scheme& scheme = find_scheme(take_string(object, "scheme"));
   KnownAnswer answer{
       .input = {.password = take_hex(object, "password_hex"), .salt = take_hex(object, "salt_hex")},
