@@ -68,3 +68,13 @@ endif()
 add_test(NAME cuda_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/program_test.sh
                                    $<TARGET_FILE:lyra2-gpubench> $<TARGET_FILE:cuda_stand_in>)
 set_tests_properties(cuda_program PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${stand_in_cache})
+
+find_program(GPUBENCH_NVDISASM nvdisasm HINTS ${GPUBENCH_CUDA_INCLUDE}/../bin)
+if(GPUBENCH_NVDISASM)
+  get_filename_component(folder ${GPUBENCH_NVDISASM} DIRECTORY)
+  add_test(NAME sass_report COMMAND ${PROJECT_SOURCE_DIR}/tools/sass-report ${PROJECT_BINARY_DIR})
+  set_tests_properties(sass_report PROPERTIES ENVIRONMENT_MODIFICATION
+                                              PATH=path_list_append:${folder})
+else()
+  message(STATUS "CUDA: tools/sass-report is left out of the tests, as nvdisasm was not found")
+endif()

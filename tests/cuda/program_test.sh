@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# The whole program on the stand-in card. Usage: program_test.sh PROGRAM STAND_IN_LIBRARY
+set -euo pipefail
+program=$1
+export LYRA2_GPUBENCH_CUDA_DRIVER=$2 LYRA2_GPUBENCH_NVRTC=$2 LYRA2_GPUBENCH_NVML=$2
+export STAND_IN_MEMORY=$((96 << 20))
+
+# expect_exit STATUS ARGUMENT... leaves the program's standard output in $output.
+expect_exit() {
+  local expected=$1 status=0
+  shift
+  output=$("$program" "$@") || status=$?
+  if ((status != expected)); then
+    echo "FAILED: exit $status, not $expected, from: $*"$'\n'"$output"
+    exit 1
+  fi
+}
+
+# expect_record EXPRESSION checks the card's one record, `r`, in Python.
+expect_record() {
+  python3 -c '
+import json, sys
+[r] = [r for r in map(json.loads, sys.stdin) if r["device"]["id"] == "cuda:0"]
+if not eval(sys.argv[1]):
+    sys.exit(f"FAILED: {sys.argv[1]}\n{r}")' "$1" <<<"$output"
+}
+
+params=(--mcost 8 --tcost 1 --columns 16)
+run=(run "${params[@]}" --device cuda:0 --kernel four-lane --batch 16 --max-time 1s --json)
+
+expect_exit 0 hash "${params[@]}" --password secret --salt salt --device cpu:reference
+reference=$output
+expect_exit 0 hash "${params[@]}" --password secret --salt salt --device 0000:3b:00.0
+if [[ $output != "$reference" ]]; then
+  echo "FAILED: the card gave $output, the reference $reference"
+  exit 1
+fi
+
+expect_exit 0 "${run[@]}"
+expect_record 'r["status"] == "ok" and r["hashes_per_second"] > 0 and r["verified"] > 0'
+expect_record 'r["power"]["watts"] == 312.5'
+
+STAND_IN_CORRUPT=1 expect_exit 1 "${run[@]}"
+expect_record 'r["status"] == "mismatch" and r.get("hashes_per_second") is None'
+
+STAND_IN_FAULT=1 expect_exit 1 "${run[@]}"
+expect_record 'r["status"] == "error" and "ILLEGAL_ADDRESS" in r["reason"]'
