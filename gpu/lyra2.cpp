@@ -25,8 +25,8 @@ struct Shape {
 
 constexpr Shape one_thread{"one-thread", 1, 0, 0, false};
 constexpr Shape four_lane{"four-lane", 4, 4, 0, false};
-constexpr Shape rows_on_chip{"rows-on-chip", 4, 8, 2, false};
-constexpr Shape one_row_on_chip{"one-row-on-chip", 4, 8, 1, false};
+constexpr Shape rows_on_chip{"rows-on-chip", 4, 16, 2, false};
+constexpr Shape one_row_on_chip{"one-row-on-chip", 4, 16, 1, false};
 constexpr Shape matrix_on_chip{"matrix-on-chip", 4, 0, 0, true};
 constexpr std::array shapes{one_thread, four_lane, rows_on_chip, one_row_on_chip, matrix_on_chip};
 
@@ -82,7 +82,9 @@ Layout lay_out(const Lyra2Params& p, const Tuning& tuning, const Limits& limits)
     layout.team = shape.rows_on_chip != 0 ? std::min({layout.group, widest, warp}) : shape.lanes;
     layout.chains = layout.group / layout.team;
     slots = layout.chains;
-    const std::uint64_t cells = shape.rows_on_chip * p.columns + shape.depth * 2 * 3;
+    // Two chunks for each of three streams. Only setup has the third, so the held rows overlay it.
+    const std::uint64_t cells =
+        4 * shape.depth + std::max(2 * shape.depth, shape.rows_on_chip * p.columns);
     layout.slot_bytes = cells == 0 ? 0 : bank_padded(cells * p.blocks * 8);
   }
   layout.mailbox_offset = slots * layout.slot_bytes;

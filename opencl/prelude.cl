@@ -144,3 +144,32 @@ FUNCTION void start_copy(__local u8* to, const __global u8* from) {
 }
 FUNCTION void await_copies(void) {}
 #endif
+
+// `settled` keeps the optimiser from reordering a sum, and the stores are predicated because a
+// branch around them would stop the scheduler from mixing two steps.
+#if defined(NVIDIA_PTX)
+FUNCTION u64 settled(u64 x) {
+  __asm__("" : "+l"(x));
+  return x;
+}
+FUNCTION void store_pair_if(bool active, __global u8* to, u64 x, u64 y) {
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.v2.u64 [%1], {%2, %3}; }"
+                   :
+                   : "r"((u32)active), "l"((u64)to), "l"(x), "l"(y)
+                   : "memory");
+}
+FUNCTION void store_word_if(bool active, __global u8* to, u64 x) {
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.u64 [%1], %2; }"
+                   :
+                   : "r"((u32)active), "l"((u64)to), "l"(x)
+                   : "memory");
+}
+#else
+FUNCTION u64 settled(u64 x) { return x; }
+FUNCTION void store_pair_if(bool active, __global u8* to, u64 x, u64 y) {
+  if (active) *(__global u64x2*)to = U64X2(x, y);
+}
+FUNCTION void store_word_if(bool active, __global u8* to, u64 x) {
+  if (active) *(__global u64*)to = x;
+}
+#endif

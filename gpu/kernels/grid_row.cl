@@ -17,6 +17,7 @@ typedef u64x4 Row;
 #define ZERO_ROW U64X4(0, 0, 0, 0)
 #define ROTATE_RIGHT rotate_right4
 #define MULTIPLY_ADD multiply_add4
+#define SETTLED(row) (row)
 
 FUNCTION Row shifted(Row r, u32 places) {
   if (places == 1) return U64X4(r.y, r.z, r.w, r.x);
@@ -48,6 +49,7 @@ typedef u64 Row;
 #define ZERO_ROW ((u64)0)
 #define ROTATE_RIGHT rotate_right
 #define MULTIPLY_ADD multiply_add
+#define SETTLED settled
 
 FUNCTION void shift_rows(Thread t, Row* p, u32 p_places, Row* q, u32 q_places, Row* r,
                          u32 r_places) {

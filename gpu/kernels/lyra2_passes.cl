@@ -40,6 +40,8 @@ FUNCTION void fill_row(Chain* h, MATRIX u8* fresh, MATRIX u8* old, MATRIX const 
   stage(h, 0, previous, 0);
   stage(h, 1, old, 0);
   stage(h, 2, last_old, 0);
+  Cursor to_fresh = cursor_at(h, fresh, COLUMNS - 1);
+  Cursor to_old = cursor_at(h, old, 0);
   await_team();
   NO_UNROLL for (u32 from = 0; from < COLUMNS; from += CHUNK) {
     stage(h, 0, previous, from + CHUNK);
@@ -49,9 +51,8 @@ FUNCTION void fill_row(Chain* h, MATRIX u8* fresh, MATRIX u8* old, MATRIX const 
       const Cell in_previous = streamed_cell(h, 0, previous, from, i);
       const Cell in_old = streamed_cell(h, 1, old, from, i);
       duplex(h, add_cells(add_cells(in_previous, in_old), streamed_cell(h, 2, last_old, from, i)));
-      write_cell(h, fresh + (u64)(COLUMNS - 1 - from) * CELL_BYTES - (u64)i * CELL_BYTES, 0,
-                 xor_cells(in_previous, rate(h->s)));
-      write_cell(h, old + (u64)from * CELL_BYTES, i, xor_cells(in_old, spun(h->t, h->s)));
+      write_and_move(h, &to_fresh, xor_cells(in_previous, rate(h->s)), -1);
+      write_and_move(h, &to_old, xor_cells(in_old, spun(h->t, h->s)), 1);
     }
     await_team();
   }
@@ -78,9 +79,12 @@ typedef struct {
 
 FUNCTION Cell picked_cell(const Chain* h, u32 which, MATRIX const u8* row, u32 column,
                           bool may_alias) {
-  if (which >= ROWS_ON_CHIP) return read_cell(h, row, column);
+#if ROWS_ON_CHIP
   // While nothing writes to the held rows, helpers may read them too, which saves a predicate.
-  return load_shared(h->t, held_cell(h, which, column), !may_alias || h->t.computes);
+  if (which < ROWS_ON_CHIP)
+    return load_shared(h->t, held_cell(h, which, column), !may_alias || h->t.computes);
+#endif
+  return read_cell(h, row, column);
 }
 
 FUNCTION Picked pick(const Chain* h, Visit v, bool may_alias) {
@@ -99,10 +103,12 @@ FUNCTION Picked pick(const Chain* h, Visit v, bool may_alias) {
 // Keeps the on-chip copy of `row` true when this pass writes to that row.
 FUNCTION void write_through(const Chain* h, u32 which, MATRIX const u8* row, Visit v, u32 column,
                             Cell out_a, Cell out_b) {
+#if ROWS_ON_CHIP
   if (which >= ROWS_ON_CHIP) return;
   const bool is_b = !PARALLEL && row == v.b;
   store_shared(h->t, held_cell(h, which, column), is_b ? out_b : out_a,
                h->t.computes && (is_b || row == v.a));
+#endif
 }
 
 // `may_alias` is a constant at each call. Without it the next step's reads start before this
@@ -112,6 +118,10 @@ FUNCTION void wander_row(Chain* h, Visit v, bool may_alias) {
   if (ROWS_ON_CHIP > 1) start_copying(h, held_cell(h, 1, 0), v.last_b, COLUMNS);
   stage(h, 0, v.a, 0);
   stage(h, 1, v.b, 0);
+  Cursor to_a = cursor_at(h, v.a, 0);
+#if !PARALLEL
+  Cursor to_b = cursor_at(h, v.b, 0);
+#endif
   await_team();
   Picked picked = pick(h, v, may_alias);
   NO_UNROLL for (u32 from = 0; from < COLUMNS; from += CHUNK) {
@@ -121,16 +131,16 @@ FUNCTION void wander_row(Chain* h, Visit v, bool may_alias) {
       const Cell in_a = streamed_cell(h, 0, v.a, from, i);
       const Cell in_b = streamed_cell(h, 1, v.b, from, i);
       if (DRAFT) h->last_column = picked.column;
-      duplex(h, add_cells(add_cells(add_cells(in_a, in_b), picked.a), picked.b));
+      duplex(h, add_cells(add_cells(settled_cell(add_cells(in_a, in_b)), picked.a), picked.b));
       if (!may_alias) picked = pick(h, v, false);
 
       const Cell out_a = xor_cells(in_a, rate(h->s));
-      write_cell(h, v.a + (u64)from * CELL_BYTES, i, out_a);
+      write_and_move(h, &to_a, out_a, 1);
 #if PARALLEL
       const Cell out_b = in_b;
 #else
       const Cell out_b = xor_cells(may_alias && v.a == v.b ? out_a : in_b, spun(h->t, h->s));
-      write_cell(h, v.b + (u64)from * CELL_BYTES, i, out_b);
+      write_and_move(h, &to_b, out_b, 1);
 #endif
       if (may_alias) {
         write_through(h, 0, v.last_a, v, from + i, out_a, out_b);

@@ -33,15 +33,16 @@ FUNCTION Cell make_cell(Row x, Row y, Row z) {
 }
 #define ZERO_CELL make_cell(ZERO_ROW, ZERO_ROW, ZERO_ROW)
 FUNCTION Cell add_cells(Cell p, Cell q) { return make_cell(p.x + q.x, p.y + q.y, p.z + q.z); }
+FUNCTION Cell settled_cell(Cell p) { return make_cell(SETTLED(p.x), SETTLED(p.y), SETTLED(p.z)); }
 FUNCTION Cell xor_cells(Cell p, Cell q) { return make_cell(p.x ^ q.x, p.y ^ q.y, p.z ^ q.z); }
 
 FUNCTION Row sponge_add(Row x, Row y) {
 #if SPONGE == 0
   return x + y;
 #else
-  // One multiplication, then one three-input addition: the shortest chain there is.
+  // The plain sum runs beside the multiplication, and one shift-and-add joins them.
   const Row product = MULTIPLY_ADD(x, y, ZERO_ROW);
-  return x + y + product + product;
+  return SETTLED(x + y) + product + product;
 #endif
 }
 
