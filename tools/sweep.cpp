@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "core/arithmetic.hpp"
@@ -92,9 +93,9 @@ std::uint64_t count_points(const std::vector<Axis>& axes, std::uint64_t scheme_c
 // The last axis moves fastest.
 Settings settings_at(const std::vector<Axis>& axes, std::uint64_t index) {
   Settings settings;
-  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-    settings[axis->key] = axis->values[index % axis->values.size()];
-    index /= axis->values.size();
+  for (const auto& [key, values] : std::views::reverse(axes)) {
+    settings[key] = values[index % values.size()];
+    index /= values.size();
   }
   return settings;
 }

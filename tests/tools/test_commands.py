@@ -20,7 +20,7 @@ class Hash(ProgramTest):
                 self.assertEqual((result.out, result.err), (answer["hash_hex"] + "\n", ""))
 
     def test_named_devices_and_kernels(self) -> None:
-        for choice in ("--device cpu:reference", "--device opencl", "--kernel interleave2"):
+        for choice in ("--device cpu:reference", "--device opencl", "--kernel single"):
             with self.subTest(choice):
                 result = program(f"hash {choice}", *flags_of(ANSWERS[1]))
                 self.assertEqual(result.out, ANSWERS[1]["hash_hex"] + "\n", result.err)

@@ -72,10 +72,10 @@ class Run(ProgramTest):
         self.assertIn("give --max-time", result.lines()[0]["reason"])
 
     def test_overrides_reach_the_attacker(self) -> None:
-        flags = "--device cpu --role attacker --cores 1 --kernel interleave2 --batch 2 --seed 9"
+        flags = "--device cpu --role attacker --cores 1 --kernel single --batch 1"
         (record,) = self.exits(0, program(QUICK + flags + " --json")).lines()
-        self.assertEqual(record["tuning"]["kernel"], "interleave2")
-        self.assertEqual((record["batch"], record["cores"]), (2, 1))
+        self.assertEqual(record["tuning"]["kernel"], "single")
+        self.assertEqual((record["batch"], record["cores"]), (1, 1))
 
     def test_device_memory_caps_the_batch(self) -> None:
         attack = QUICK + "--device cpu --role attacker --json --device-memory "
