@@ -5,6 +5,7 @@ add_custom_target(
   BYPRODUCTS version.cpp)
 
 gpubench_library(core
+  argon2.cpp scrypt.cpp tigerphs.cpp
   bytes.cpp device.cpp disk_cache.cpp error.cpp host.cpp lyra2.cpp lyra2_schedule.cpp params.cpp
   shared_library.cpp units.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 add_dependencies(gpubench_core gpubench_version)

@@ -41,4 +41,10 @@ void append_le32(Bytes& to, std::uint64_t value) {
   }
 }
 
+void append_be32(Bytes& to, std::uint64_t value) {
+  for (const unsigned shift : {24U, 16U, 8U, 0U}) {
+    to.push_back(static_cast<std::uint8_t>(value >> shift));
+  }
+}
+
 }  // namespace gpubench

@@ -18,6 +18,10 @@ inline constexpr std::uint64_t max_input_bytes = 1U << 20U;
 struct Input {
   Bytes password{};
   Bytes salt{};
+  // Only some schemes take these.
+  Bytes data{};
+  Bytes secret{};
+  Bytes prior{};  // an earlier result to go on from, in place of all the others
 };
 
 Bytes to_bytes(std::string_view text);
@@ -26,5 +30,6 @@ Bytes parse_hex(std::string_view flag, std::string_view text);
 
 void append(Bytes& to, ByteView more);
 void append_le32(Bytes& to, std::uint64_t value);
+void append_be32(Bytes& to, std::uint64_t value);
 
 }  // namespace gpubench

@@ -18,7 +18,7 @@ struct DeviceInfo {
   std::string id{};  // as --device takes it
   std::string name{};
   DeviceKind kind = DeviceKind::cpu;
-  std::string api{};  // native, cuda, opencl, model or phs
+  std::string api{};  // native, cuda, opencl, model, phs or cmd
   std::string driver{};
   std::string pci_address{};  // "0000:3b:00.0", or empty
   std::uint64_t memory_bytes = 0;
@@ -37,6 +37,8 @@ struct Tuning {
   std::uint64_t group = 0;  // threads in a work-group
   std::uint64_t depth = 0;  // cells fetched ahead
   std::uint64_t slice = 0;  // units of work in one launch
+  std::uint64_t keep =
+      0;  // one block in so many is stored, where a kernel can trade time for memory
 
   bool operator==(const Tuning&) const = default;
 };
@@ -53,7 +55,8 @@ struct Request {
   // Refuse a batch that does not fit, instead of shrinking it.
   bool exact_batch = false;
   std::uint64_t memory_cap = unlimited;
-  std::uint64_t cores = 0;  // for the CPU; 0 is all
+  std::uint64_t cores = 0;       // for the CPU; 0 is all
+  double patience_seconds = 60;  // for one hash in someone else's code, before it counts as hung
 };
 
 // What a device made of a request.
@@ -86,6 +89,8 @@ class Hasher {
   // Predicts `run` for the loaded inputs, spending about `budget` seconds if the device can time
   // slices of a hash. The outputs are then undefined.
   virtual double estimate(double /*budget*/) { return run(); }
+  // The most that one hash of the last run held, where it ran in a process of its own.
+  [[nodiscard]] virtual std::optional<std::uint64_t> peak_memory_bytes() const { return {}; }
 
   // Load, run and collect.
   std::vector<Bytes> hash(std::span<const Input> inputs);

@@ -7,6 +7,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
+#include "core/mix_cost.hpp"
 #include "core/units.hpp"
 
 namespace gpubench {
@@ -103,12 +104,7 @@ std::vector<Field> Lyra2Params::fields() const {
 std::uint64_t Lyra2Params::memory_bytes() const { return saturating_product(rows, row_bytes()); }
 
 Cost Lyra2Params::cost() const {
-  // A mix is four additions, four xors and three rotations (that by 32 is free), each of two
-  // 32-bit halves. On the chain an addition is two deep, because of its carry. BlaMka gives each
-  // addition two wide multiply-adds, which can run side by side.
-  const bool multiplies = sponge != Sponge::blake2b;
-  const double mix_operations = 2 * (4 + 4 + 3) + (multiplies ? 4 * 2 : 0);
-  const double mix_chain = 4 * 2 + 4 + 3 + (multiplies ? 4 : 0);
+  const MixCost mix = sponge == Sponge::blake2b ? blake2b_mix : blamka_mix;
   const double layers = real(rounds) * (sponge == Sponge::half_round_blamka ? 1 : 2);
 
   const double setup_steps = real(rows) * real(columns);
@@ -125,13 +121,14 @@ Cost Lyra2Params::cost() const {
   const double column_chain = 2 + 2;
 
   return {
+      .memory_bytes = memory_bytes(),
       .steps = steps,
       .occupancy = (real(tcost) + 0.5) / real(tcost + 1),
       .traffic_bytes = (setup_rows_moved + wandering_rows_moved) * real(row_bytes()),
-      .operations = steps * layers * 4 * mix_operations +
+      .operations = steps * layers * 4 * mix.operations +
                     real(blocks) * (setup_steps * setup_word + wandering_steps * wandering_word),
       .chain_instructions =
-          (steps * (layers * mix_chain + 1) + wandering_steps * column_chain) / real(lanes),
+          (steps * (layers * mix.chain + 1) + wandering_steps * column_chain) / real(lanes),
       .chain_reads = wandering_steps / real(lanes),
   };
 }

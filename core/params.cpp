@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "core/argon2.hpp"
 #include "core/error.hpp"
 #include "core/lyra2.hpp"
+#include "core/scrypt.hpp"
+#include "core/tigerphs.hpp"
 #include "core/units.hpp"
 
 namespace gpubench {
@@ -25,8 +28,8 @@ ParamsPtr parse_by_memory(const Scheme& scheme, Settings settings) {
                      fmt::format("{} needs at least {} ({} bytes) with these parameters",
                                  scheme.name, format_size(taken), taken));
   }
-  // There is a valid size within a factor of two, until mcost runs out of bits.
-  if (taken < bytes / 2) {
+  // There is a valid size within a factor of four, until mcost runs out of bits.
+  if (taken < bytes / 4) {
     throw UsageError(
         "--memory", text,
         fmt::format("{} takes at most {} with these parameters", scheme.name, format_size(taken)));
@@ -45,6 +48,18 @@ std::string Params::describe() const {
   std::string text = scheme();
   for (const Field& field : fields()) text += fmt::format(" {}={}", field.key, field.text());
   return text;
+}
+
+void Params::check(const Input& input) const { refuse_extras(input, {}); }
+
+void Params::refuse_extras(const Input& input, Extras allowed) const {
+  const auto refuse = [&](const Bytes& given, bool takes, const char* flag, const char* what) {
+    if (given.empty() || takes) return;
+    throw UsageError(flag, to_hex(given), fmt::format("{} takes no {} here", scheme(), what));
+  };
+  refuse(input.data, allowed.data, "--data-hex", "associated data");
+  refuse(input.secret, allowed.secret, "--secret-hex", "secret");
+  refuse(input.prior, continues(), "--from-hex", "earlier result");
 }
 
 bool Scheme::has(std::string_view key) const {
@@ -71,7 +86,12 @@ ParamsPtr Scheme::parse(Settings given) const {
 }
 
 const std::vector<Scheme>& schemes() {
-  static const std::vector<Scheme> all{lyra2_scheme()};
+  static const std::vector<Scheme> all{lyra2_scheme(),
+                                       argon2_scheme(Argon2Type::id),
+                                       argon2_scheme(Argon2Type::i),
+                                       argon2_scheme(Argon2Type::d),
+                                       scrypt_scheme(),
+                                       tigerphs_scheme()};
   return all;
 }
 

@@ -22,6 +22,8 @@ struct Field {
 
 // The least that one hash asks of a GPU. docs/ceilings.md has the sums.
 struct Cost {
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t keep = 1;         // one block in so many is stored, and the rest computed again
   double steps = 0;               // in all chains together
   double occupancy = 1;           // mean share of the memory in use
   double traffic_bytes = 0;       // to and from device memory
@@ -41,10 +43,24 @@ class Params {
   [[nodiscard]] virtual std::uint64_t output_bytes() const = 0;
   // Threads that a defender can give to one hash.
   [[nodiscard]] virtual std::uint64_t parallelism() const = 0;
+  // Of the hash as it is specified.
   [[nodiscard]] virtual Cost cost() const = 0;
+  // Every way that an attacker may choose to compute it, `cost` first.
+  [[nodiscard]] virtual std::vector<Cost> attacks() const { return {cost()}; }
+  // Whether the input is an earlier result, `Input::prior`, and no password or salt.
+  [[nodiscard]] virtual bool continues() const { return false; }
+  // Throws a UsageError, naming the flag, for an input that these parameters do not take.
+  virtual void check(const Input& input) const;
 
   // "lyra2 variant=v3 ...", with every parameter; equal exactly when the hashes are.
   [[nodiscard]] std::string describe() const;
+
+ protected:
+  struct Extras {
+    bool data = false;
+    bool secret = false;
+  };
+  void refuse_extras(const Input& input, Extras allowed) const;
 };
 using ParamsPtr = std::shared_ptr<const Params>;
 
@@ -55,6 +71,7 @@ struct Setting {
   std::string key;
   std::string fallback;  // empty if it has none, or if it follows from other settings
   std::string meaning;
+  bool hash_only = false;  // picks a part of the hash, which `run` has no use for
 };
 
 struct Scheme {
