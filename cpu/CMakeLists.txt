@@ -1,9 +1,15 @@
+# The archive where there is one: the shared library would bring OpenMP along.
+find_library(GPUBENCH_LIBB2 NAMES libb2.a b2 REQUIRED)
+
 # Its own library, so that it cannot come to share code with the fast paths.
-gpubench_library(cpu_reference lyra2/reference.cpp)
-target_link_libraries(gpubench_cpu_reference PUBLIC gpubench_core)
+gpubench_library(cpu_reference
+  primitives.cpp reference.cpp argon2/reference.cpp lyra2/reference.cpp scrypt/reference.cpp
+  tigerphs/reference.cpp)
+target_link_libraries(gpubench_cpu_reference PUBLIC gpubench_core PRIVATE PkgConfig::sodium ${GPUBENCH_LIBB2})
 
 gpubench_library(cpu
-  device.cpp engine.cpp hasher.cpp pages.cpp team.cpp isa/portable.cpp lyra2/hash.cpp)
+  device.cpp engine.cpp hasher.cpp pages.cpp team.cpp isa/portable.cpp
+  argon2/hash.cpp lyra2/hash.cpp scrypt/hash.cpp tigerphs/hash.cpp)
 target_link_libraries(gpubench_cpu PUBLIC gpubench_core gpubench_cpu_reference)
 
 # One file and one flag for each instruction set; device.cpp chooses among them at run time.

@@ -4,6 +4,14 @@
 #include <cstddef>
 #include <utility>
 
+// The state must stay in registers from one step to the next, whatever the inliner thinks of the
+// size. Sanitizer builds go without, since instrumenting the unrolled code takes minutes.
+#ifdef __SANITIZE_ADDRESS__
+#define GPUBENCH_HOT_LOOP
+#else
+#define GPUBENCH_HOT_LOOP [[gnu::flatten]]
+#endif
+
 namespace gpubench::cpu {
 
 // BLAKE2b's state as a 4 x 4 grid, row by row.

@@ -22,22 +22,23 @@ class CpuDevice final : public Device {
               .api = "native",
               .driver = set.name,
               .memory_bytes = host::total_memory(),
-              .compute_units = host::cores()} {
-    const std::uint64_t widest = loops_ == nullptr ? 1 : loops_->interleave;
-    for (std::uint64_t width = 1; width <= widest; ++width) kernels_.push_back(kernel_name(width));
-  }
+              .compute_units = host::cores()} {}
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 
-  [[nodiscard]] std::vector<std::string> kernel_names(
-      const std::string& /*scheme*/) const override {
-    return kernels_;
+  [[nodiscard]] std::vector<std::string> kernel_names(const std::string& scheme) const override {
+    const std::uint64_t widest =
+        loops_ == nullptr
+            ? 1
+            : std::min<std::uint64_t>(loops_->interleave, engine_for(scheme).interleave);
+    std::vector<std::string> names;
+    for (std::uint64_t width = 1; width <= widest; ++width) names.push_back(kernel_name(width));
+    return names;
   }
 
-  std::vector<Tuning> candidates(const Params& /*params*/) override {
+  std::vector<Tuning> candidates(const Params& params) override {
     std::vector<Tuning> tunings;
-    tunings.reserve(kernels_.size());
-    for (const std::string& name : kernels_) tunings.push_back({name});
+    for (const std::string& name : kernel_names(params.scheme())) tunings.push_back({name});
     // Where there is a choice, one hash at a time is the least likely to win.
     std::ranges::rotate(tunings, tunings.begin() + 1);
     return tunings;
@@ -47,7 +48,7 @@ class CpuDevice final : public Device {
     const std::uint64_t cores = request.cores != 0 ? request.cores : info_.compute_units;
     const std::uint64_t lanes = params->parallelism();
     const bool attack = request.workload == Workload::attack;
-    const std::uint64_t interleave = attack ? interleave_for(request.tuning.kernel) : 1;
+    const std::uint64_t interleave = attack ? interleave_for(*params, request.tuning.kernel) : 1;
     const std::uint64_t preferred =
         attack ? cores * interleave : std::max<std::uint64_t>(cores / lanes, 1);
 
@@ -73,20 +74,29 @@ class CpuDevice final : public Device {
       setup.notes.push_back("the batch fills only " + std::to_string(crew.batch) + " of the " +
                             std::to_string(interleave) + " hashes that this kernel interleaves");
     }
+    if (const char* library = engine_for(params->scheme()).library;
+        library != nullptr && loops_ != nullptr) {
+      setup.notes.push_back(
+          std::string("computed by ") + library +
+          ", which picks its own instructions, allocates in every call and does not wipe");
+    }
     return make_hasher(params, loops_, crew, setup);
   }
 
  private:
-  [[nodiscard]] std::uint64_t interleave_for(const std::string& kernel) const {
+  [[nodiscard]] std::uint64_t interleave_for(const Params& params,
+                                             const std::string& kernel) const {
     if (kernel.empty()) return 1;
-    const auto found = std::ranges::find(kernels_, kernel);
-    if (found == kernels_.end()) throw Infeasible(info_.id + " has no kernel " + printable(kernel));
-    return static_cast<std::uint64_t>(found - kernels_.begin()) + 1;
+    const std::vector<std::string> names = kernel_names(params.scheme());
+    const auto found = std::ranges::find(names, kernel);
+    if (found == names.end())
+      throw Infeasible(info_.id + " has no kernel " + printable(kernel) + " for " +
+                       params.scheme());
+    return static_cast<std::uint64_t>(found - names.begin()) + 1;
   }
 
   const Loops* loops_;
   DeviceInfo info_;
-  std::vector<std::string> kernels_;
 };
 
 }  // namespace

@@ -2,13 +2,16 @@
 
 #include <map>
 
-#include "cpu/lyra2/hash.hpp"
-#include "cpu/lyra2/reference.hpp"
-
 namespace gpubench::cpu {
 
 const Engine& engine_for(const std::string& scheme) {
-  static const std::map<std::string, Engine> engines{{"lyra2", {lyra2_reference, lyra2_hash}}};
+  constexpr Engine argon2{argon2_hash, max_interleave};
+  static const std::map<std::string, Engine> engines{{"lyra2", {lyra2_hash, max_interleave}},
+                                                     {"argon2id", argon2},
+                                                     {"argon2i", argon2},
+                                                     {"argon2d", argon2},
+                                                     {"scrypt", {scrypt_hash, 1, "libsodium"}},
+                                                     {"tigerphs", {tigerphs_hash}}};
   return engines.at(scheme);
 }
 

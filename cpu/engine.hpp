@@ -17,11 +17,17 @@ struct Job {
   std::uint8_t* output;
 };
 
-// A scheme's code for the CPU.
+// Computes the jobs in step with one another, with the lanes of each spread over the team.
+using HashFunction = void(const Params&, const Loops&, std::span<const Job>, Team&);
+
+HashFunction lyra2_hash, argon2_hash, scrypt_hash, tigerphs_hash;
+
+// A scheme's fast code.
 struct Engine {
-  Bytes (*reference)(const Params&, const Input&);
-  // Computes the jobs in step with one another, with the lanes of each spread over the team.
-  void (*hash)(const Params&, const Loops&, std::span<const Job>, Team&);
+  HashFunction* hash;
+  std::uint64_t interleave = 1;  // the most jobs that it can overlap
+  // The library that does the work in memory of its own, if one does. Jobs then bring none.
+  const char* library = nullptr;
 };
 
 const Engine& engine_for(const std::string& scheme);

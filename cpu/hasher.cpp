@@ -4,6 +4,7 @@
 
 #include "core/clock.hpp"
 #include "cpu/pages.hpp"
+#include "cpu/reference.hpp"
 
 namespace gpubench::cpu {
 namespace {
@@ -45,7 +46,7 @@ class CpuHasher final : public Hasher {
         setup_(std::move(setup)),
         workers_(crew.workers),
         workspaces_(crew.workers) {
-    if (loops_ == nullptr || crew.fresh_memory) return;
+    if (loops_ == nullptr || engine_.library != nullptr || crew.fresh_memory) return;
     // Each worker touches its own pages: they land on its NUMA node, and no run pays for them.
     workers_.for_each(crew.workers, [&](std::uint64_t worker) {
       workspaces_[worker] = new_workspace(worker);
@@ -56,6 +57,7 @@ class CpuHasher final : public Hasher {
   [[nodiscard]] const Setup& setup() const override { return setup_; }
 
   void load(std::span<const Input> inputs) override {
+    for (const Input& input : inputs) params_->check(input);
     inputs_ = inputs;
     outputs_.assign(inputs.size() * params_->output_bytes(), poison_byte);
   }
@@ -83,7 +85,11 @@ class CpuHasher final : public Hasher {
     for (std::uint64_t first = next_.fetch_add(slots); first < inputs_.size();
          first = next_.fetch_add(slots)) {
       if (loops_ == nullptr) {
-        std::ranges::copy(engine_.reference(*params_, inputs_[first]), output(first));
+        std::ranges::copy(reference_hash(*params_, inputs_[first]), output(first));
+      } else if (engine_.library != nullptr) {
+        const Job job{&inputs_[first], nullptr, output(first)};
+        Team alone(1);
+        engine_.hash(*params_, *loops_, {&job, 1}, alone);
       } else if (crew_.fresh_memory) {
         const auto workspace = new_workspace(worker);
         compute(*workspace, first, 1);

@@ -38,9 +38,34 @@ struct Lyra2Loops {
   std::array<InterleavedRowLoops, max_interleave> interleaved;  // by width - 1
 };
 
+// An Argon2 block part way through its compression: the result is the xor of the two.
+struct alignas(64) Argon2Work {
+  std::array<std::uint64_t, 128> mixed;
+  std::array<std::uint64_t, 128> carried;
+};
+
+// One TigerPHS block. Everything is aligned to 32 bytes.
+struct TigerMix {
+  std::uint32_t* state;
+  const std::uint32_t* previous;
+  const std::uint32_t* referenced;
+  std::uint32_t* out;
+  std::uint64_t words;
+  std::uint64_t chunk_words;
+  std::uint64_t repetitions;
+};
+
+// Returns the end of the multiplication chain.
+using TigerLoop = std::uint32_t (*)(const TigerMix&);
+
 struct Loops {
   std::size_t interleave;  // the widest that has loops
   Lyra2Loops (*lyra2)(unsigned sponge, std::uint64_t blocks, unsigned spin);
+  // Together they give old ^ G(x, y). Its first word is settled after `argon2_begin`.
+  void (*argon2_begin)(Argon2Work&, const std::uint64_t* x, const std::uint64_t* y,
+                       const std::uint64_t* old);
+  void (*argon2_end)(Argon2Work&, std::uint64_t* out);
+  std::array<TigerLoop, 9> tiger_mix;  // by the number of multiplications
 };
 
 extern const Loops portable_loops;

@@ -10,6 +10,7 @@ static_assert(std::endian::native == std::endian::little, "the fast paths need l
 // Four 64-bit words in the compiler's own vectors, for any processor.
 struct Row {
   using Pair = std::uint64_t __attribute__((vector_size(16), may_alias));
+  using Quad = std::uint32_t __attribute__((vector_size(16)));
   static constexpr std::size_t interleave = 1;
   Pair low;
   Pair high;
@@ -18,12 +19,16 @@ struct Row {
   static Row load_half(const std::uint64_t* p) {
     return {*reinterpret_cast<const Pair*>(p), Pair{}};
   }
-  static Row load(const std::uint64_t* p) { return {load_half(p).low, load_half(p + 2).low}; }
-  void store_half(std::uint64_t* p) const { *reinterpret_cast<Pair*>(p) = low; }
-  void store(std::uint64_t* p) const {
-    store_half(p);
-    *reinterpret_cast<Pair*>(p + 2) = high;
+  static Row load_halves(const std::uint64_t* p, const std::uint64_t* q) {
+    return {load_half(p).low, load_half(q).low};
   }
+  static Row load(const std::uint64_t* p) { return load_halves(p, p + 2); }
+  void store_half(std::uint64_t* p) const { *reinterpret_cast<Pair*>(p) = low; }
+  void store_halves(std::uint64_t* p, std::uint64_t* q) const {
+    store_half(p);
+    Row{high, low}.store_half(q);
+  }
+  void store(std::uint64_t* p) const { store_halves(p, p + 2); }
 
   friend Row operator+(Row x, Row y) { return {x.low + y.low, x.high + y.high}; }
   friend Row operator^(Row x, Row y) { return {x.low ^ y.low, x.high ^ y.high}; }
@@ -34,6 +39,14 @@ struct Row {
   }
   // The upper half of x, then the lower half of y.
   friend Row straddle(Row x, Row y) { return {x.high, y.low}; }
+
+  // These two see the row as eight 32-bit words. The rotation is left by 8.
+  friend Row add_halves(Row x, Row y) {
+    return {Pair(Quad(x.low) + Quad(y.low)), Pair(Quad(x.high) + Quad(y.high))};
+  }
+  [[nodiscard]] Row halves_rotated() const {
+    return {Pair(Quad(low) << 8 | Quad(low) >> 24), Pair(Quad(high) << 8 | Quad(high) >> 24)};
+  }
 
   template <int bits>
   [[nodiscard]] Row rotated_right() const {

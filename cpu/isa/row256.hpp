@@ -28,6 +28,22 @@ struct Row256 {
     _mm_storeu_si128(reinterpret_cast<__m128i*>(p), _mm256_castsi256_si128(v));
   }
 
+  static Row256 load_halves(const std::uint64_t* p, const std::uint64_t* q) {
+    return {_mm256_inserti128_si256(load_half(p).v,
+                                    _mm_loadu_si128(reinterpret_cast<const __m128i*>(q)), 1)};
+  }
+  void store_halves(std::uint64_t* p, std::uint64_t* q) const {
+    store_half(p);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(q), _mm256_extracti128_si256(v, 1));
+  }
+
+  friend Row256 add_halves(Row256 x, Row256 y) { return {_mm256_add_epi32(x.v, y.v)}; }
+  [[nodiscard]] Row256 halves_rotated() const {
+    constexpr long long order = 0x0605040702010003;
+    constexpr long long upper = order + 0x0808080808080808;
+    return {_mm256_shuffle_epi8(v, _mm256_setr_epi64x(order, upper, order, upper))};
+  }
+
   friend Row256 operator+(Row256 x, Row256 y) { return {_mm256_add_epi64(x.v, y.v)}; }
   friend Row256 operator^(Row256 x, Row256 y) { return {_mm256_xor_si256(x.v, y.v)}; }
   friend Row256 product(Row256 x, Row256 y) { return {_mm256_mul_epu32(x.v, y.v)}; }

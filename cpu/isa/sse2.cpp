@@ -26,12 +26,16 @@ struct Row {
   static Row load_half(const std::uint64_t* p) {
     return {_mm_load_si128(reinterpret_cast<const __m128i*>(p)), _mm_setzero_si128()};
   }
-  static Row load(const std::uint64_t* p) { return {load_half(p).low, load_half(p + 2).low}; }
-  void store_half(std::uint64_t* p) const { _mm_store_si128(reinterpret_cast<__m128i*>(p), low); }
-  void store(std::uint64_t* p) const {
-    store_half(p);
-    _mm_store_si128(reinterpret_cast<__m128i*>(p + 2), high);
+  static Row load_halves(const std::uint64_t* p, const std::uint64_t* q) {
+    return {load_half(p).low, load_half(q).low};
   }
+  static Row load(const std::uint64_t* p) { return load_halves(p, p + 2); }
+  void store_half(std::uint64_t* p) const { _mm_store_si128(reinterpret_cast<__m128i*>(p), low); }
+  void store_halves(std::uint64_t* p, std::uint64_t* q) const {
+    store_half(p);
+    Row{high, low}.store_half(q);
+  }
+  void store(std::uint64_t* p) const { store_halves(p, p + 2); }
 
   friend Row operator+(Row x, Row y) {
     return {_mm_add_epi64(x.low, y.low), _mm_add_epi64(x.high, y.high)};
@@ -43,6 +47,15 @@ struct Row {
     return {_mm_mul_epu32(x.low, y.low), _mm_mul_epu32(x.high, y.high)};
   }
   friend Row straddle(Row x, Row y) { return {x.high, y.low}; }
+  friend Row add_halves(Row x, Row y) {
+    return {_mm_add_epi32(x.low, y.low), _mm_add_epi32(x.high, y.high)};
+  }
+  [[nodiscard]] Row halves_rotated() const {
+    const auto rotate = [](__m128i x) {
+      return _mm_or_si128(_mm_slli_epi32(x, 8), _mm_srli_epi32(x, 24));
+    };
+    return {rotate(low), rotate(high)};
+  }
 
   template <int bits>
   [[nodiscard]] Row rotated_right() const {

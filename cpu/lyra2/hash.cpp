@@ -1,10 +1,10 @@
-#include "cpu/lyra2/hash.hpp"
-
+// Lyra2's order of rows and meetings. The work on each row is in loops.hpp.
 #include <algorithm>
 #include <cstring>
 #include <vector>
 
 #include "core/lyra2_schedule.hpp"
+#include "cpu/engine.hpp"
 #include "cpu/pages.hpp"
 
 namespace gpubench::cpu {

@@ -2,14 +2,6 @@
 
 #include "cpu/lyra2/sponge.hpp"
 
-// The state must stay in registers from one step to the next, whatever the inliner thinks of the
-// size. Sanitizer builds go without, since instrumenting the unrolled code takes minutes.
-#ifdef __SANITIZE_ADDRESS__
-#define GPUBENCH_HOT_LOOP
-#else
-#define GPUBENCH_HOT_LOOP [[gnu::flatten]]
-#endif
-
 namespace gpubench::cpu {
 
 // Lyra2's passes over one row, for `width` hashes in step. Cells are read and written in the

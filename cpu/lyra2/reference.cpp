@@ -1,4 +1,5 @@
-#include "cpu/lyra2/reference.hpp"
+// docs/lyra2.md.
+#include "cpu/reference.hpp"
 
 #include <array>
 #include <bit>

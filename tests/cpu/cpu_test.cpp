@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "cpu/device.hpp"
-#include "cpu/lyra2/reference.hpp"
+#include "cpu/reference.hpp"
 #include "cpu/team.hpp"
 #include "tests/support/device_checks.hpp"
 #include "tests/support/full_tests.hpp"

@@ -3,7 +3,7 @@
 // reference. Prints the bytes of global traffic that the kernel's formula gives for it.
 #include <iostream>
 
-#include "cpu/lyra2/reference.hpp"
+#include "cpu/reference.hpp"
 #include "gpu/device.hpp"
 #include "opencl/runtime.hpp"
 #include "tests/opencl/impostor.hpp"

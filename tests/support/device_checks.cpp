@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "cpu/lyra2/reference.hpp"
+#include "cpu/reference.hpp"
 
 namespace gpubench::test {
 namespace {
