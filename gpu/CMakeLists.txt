@@ -1,6 +1,5 @@
-gpubench_library(gpu device.cpp hasher.cpp lyra2.cpp plan.cpp probes.cpp)
+gpubench_library(gpu
+  device.cpp hasher.cpp plan.cpp probes.cpp argon2.cpp lyra2.cpp scrypt.cpp tigerphs.cpp)
 target_link_libraries(gpubench_gpu PUBLIC gpubench_core)
-gpubench_embed(gpu
-  kernels/batch.cl kernels/grid_row.cl kernels/lyra2_cells.cl kernels/lyra2_ends.cl
-  kernels/lyra2_mix.cl kernels/lyra2_passes.cl kernels/lyra2_schedule.cl kernels/lyra2_sponge.cl
-  kernels/probes.cl)
+file(GLOB kernels RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS kernels/*.cl)
+gpubench_embed(gpu ${kernels})

@@ -31,13 +31,13 @@ class GpuDevice final : public Device {
         std::make_shared<BuiltPlan>(BuiltPlan{plan_for(*params, request.tuning, limits())});
     // The inputs are small, and no larger than the state unless a password is long.
     const std::uint64_t hash_bytes =
-        matrix_stride(*params) + 2 * built->plan.state_bytes + params->output_bytes();
-    fit(*params, request, 1, hash_bytes);
+        matrix_stride(built->plan) + 2 * built->plan.state_bytes + params->output_bytes();
+    fit(built->plan, request, 1, hash_bytes);
 
     Setup setup{.tuning = built->plan.tuning};
     setup.compile_seconds = seconds_for([&] { build(*built); });
     const std::uint64_t planned =
-        fit(*params, request, preferred_batch(*params, *built), hash_bytes);
+        fit(built->plan, request, preferred_batch(*params, *built), hash_bytes);
 
     // Each refusal doubles the cut, so a small shortfall costs little and a large one few tries.
     std::uint64_t cut = divide_up(planned, 64);
@@ -78,7 +78,7 @@ class GpuDevice final : public Device {
     }
   }
 
-  std::uint64_t fit(const Params& params, const Request& request, std::uint64_t preferred,
+  std::uint64_t fit(const Plan& plan, const Request& request, std::uint64_t preferred,
                     std::uint64_t hash_bytes) {
     const std::uint64_t free = runtime_->free_bytes();
     // The driver needs some room of its own to launch.
@@ -86,9 +86,9 @@ class GpuDevice final : public Device {
     const std::uint64_t batch = fit_batch(request, preferred, hash_bytes, usable, info().id);
 
     const std::uint64_t buffer_bytes = limits().buffer_bytes;
-    const std::uint64_t per_buffer = buffer_bytes / matrix_stride(params);
+    const std::uint64_t per_buffer = buffer_bytes / matrix_stride(plan);
     if (per_buffer == 0) {
-      throw Infeasible("the largest buffer of " + info().id, matrix_stride(params), buffer_bytes);
+      throw Infeasible("the largest buffer of " + info().id, matrix_stride(plan), buffer_bytes);
     }
     // The kernels count hashes in 32 bits.
     const std::uint64_t addressable =

@@ -61,9 +61,13 @@ class GpuHasher final : public Hasher {
     double predicted = 0;
     for (std::size_t stage = 0; stage < plan_.stages.size(); ++stage) {
       const std::vector<std::uint64_t>& ends = plan_.stages[stage].phase_ends;
-      const double enough = std::min(budget / 8 / real(ends.size()), slice_seconds / 4);
+      const double enough =
+          std::min(budget / 8 / real(ends.size()) /
+                       (stage == plan_.main_stage ? 1 : real(plan_.stages.size())),
+                   slice_seconds / 4);
       for (std::size_t phase = 0; phase < ends.size(); ++phase) {
-        predicted += estimate_phase(stage, phase == 0 ? 0 : ends[phase - 1], ends[phase], enough);
+        predicted += real(plan_.stages[stage].repeats) *
+                     estimate_phase(stage, phase == 0 ? 0 : ends[phase - 1], ends[phase], enough);
       }
     }
     return predicted < budget / 2 ? run() : predicted;
@@ -72,7 +76,7 @@ class GpuHasher final : public Hasher {
  private:
   void allocate() {
     const std::uint64_t batch = setup_.tuning.batch;
-    const std::uint64_t stride = matrix_stride(*params_);
+    const std::uint64_t stride = matrix_stride(plan_);
     per_buffer_ = divide_up(batch, divide_up(batch, runtime_.limits().buffer_bytes / stride));
     for (std::uint64_t first = 0; first < batch; first += per_buffer_) {
       matrices_.push_back(runtime_.allocate(std::min(per_buffer_, batch - first) * stride));
@@ -98,6 +102,7 @@ class GpuHasher final : public Hasher {
     parts.reserve(inputs.size());
     input_stride_ = 0;
     for (const Input& input : inputs) {
+      params_->check(input);
       parts.push_back(scheme.pack(*params_, input));
       input_stride_ = std::max(input_stride_, 8 + round_up(parts.back().size(), 8));
     }
@@ -118,8 +123,8 @@ class GpuHasher final : public Hasher {
     std::ranges::copy(std::array{states_.get(), inputs_.get(), outputs_.get()},
                       &buffers[matrix_buffer_count]);
     std::array<std::uint64_t, Arguments::number_count> numbers{
-        hashes_, per_buffer_, matrix_stride(*params_), input_stride_, first, last};
-    std::ranges::copy_backward(plan_.numbers, numbers.end());
+        hashes_, per_buffer_, matrix_stride(plan_), input_stride_, first, last};
+    std::ranges::copy_backward(plan_.stages[index].numbers, numbers.end());
 
     const Stage& stage = plan_.stages[index];
     const std::uint64_t groups = divide_up(hashes_ * stage.items_per_hash, stage.items_per_group);

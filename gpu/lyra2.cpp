@@ -1,18 +1,13 @@
-#include "gpu/lyra2.hpp"
-
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 
 #include "core/error.hpp"
 #include "core/lyra2_schedule.hpp"
-#include "core/units.hpp"
+#include "gpu/schemes.hpp"
 
 namespace gpubench::gpu {
 namespace {
 
-constexpr std::uint64_t warp = 32;
 constexpr std::uint64_t state_words = 20;
 
 struct Shape {
@@ -43,7 +38,6 @@ struct Layout {
 
 Shape resolve_shape(const Lyra2Params& p, const Tuning& tuning) {
   const auto* found = std::ranges::find(shapes, tuning.kernel, &Shape::name);
-  if (found == shapes.end()) throw Infeasible("lyra2 has no kernel " + printable(tuning.kernel));
   Shape shape = *found;
   if (p.lanes > 1 && shape.rows_on_chip == 1) {
     throw Infeasible("with several lanes there is only one row to hold: use rows-on-chip");
@@ -89,15 +83,6 @@ Layout lay_out(const Lyra2Params& p, const Tuning& tuning, const Limits& limits)
   }
   layout.mailbox_offset = slots * layout.slot_bytes;
   layout.shared_bytes = layout.mailbox_offset + layout.group * mailbox_bytes;
-
-  if (layout.group > limits.group_size) {
-    throw Infeasible(fmt::format("{} needs {} threads in a group, and the device allows {}",
-                                 shape.name, layout.group, limits.group_size));
-  }
-  if (layout.shared_bytes > limits.shared_bytes) {
-    throw Infeasible(fmt::format("the on-chip memory for {}", shape.name), layout.shared_bytes,
-                     limits.shared_bytes);
-  }
   return layout;
 }
 
@@ -124,16 +109,17 @@ Program mix_program(const Lyra2Params& p, const Layout& layout, std::vector<Defi
                                  {"SLOT_BYTES", layout.slot_bytes},
                                  {"MAILBOX_OFFSET", layout.mailbox_offset}});
   return make_program(layout.group, layout.shared_bytes, defines,
-                      {"grid_row.cl", "lyra2_sponge.cl", "lyra2_schedule.cl", "lyra2_cells.cl",
-                       "lyra2_passes.cl", "lyra2_mix.cl"},
+                      {"grid_row.cl", "blake2_round.cl", "lyra2_sponge.cl", "lyra2_schedule.cl",
+                       "lyra2_cells.cl", "lyra2_passes.cl", "lyra2_mix.cl"},
                       {"lyra2_mix"});
 }
 
 Program ends_program(std::uint64_t group, std::vector<Define> defines) {
   defines.insert(defines.end(), {{"SPIN", 2}, {"LANES", 1}});
-  return make_program(group, 0, defines,
-                      {"grid_row.cl", "lyra2_sponge.cl", "lyra2_schedule.cl", "lyra2_ends.cl"},
-                      {"lyra2_start", "lyra2_finish"});
+  return make_program(
+      group, 0, defines,
+      {"grid_row.cl", "blake2_round.cl", "lyra2_sponge.cl", "lyra2_schedule.cl", "lyra2_ends.cl"},
+      {"lyra2_start", "lyra2_finish"});
 }
 
 Plan plan(const Params& params, const Tuning& tuning, const Limits& limits) {
@@ -143,10 +129,12 @@ Plan plan(const Params& params, const Tuning& tuning, const Limits& limits) {
                                    {"BLOCKS", p.blocks},
                                    {"DRAFT", p.is_draft() ? 1U : 0U},
                                    {"STATE_WORDS", state_words}};
-  const std::uint64_t ends_group = limits.kind == DeviceKind::cpu ? 1 : warp;
+  const std::uint64_t ends_group = plain_group(limits);
+  const Numbers numbers{p.lane_rows(), p.passes(), p.lanes, p.outlen};
 
   Stage mix{.program = 1,
             .kernel = "lyra2_mix",
+            .numbers = numbers,
             .items_per_hash = p.lanes,
             .items_per_group = layout.chains,
             .phase_ends = {p.lane_rows(), p.passes()}};
@@ -163,14 +151,16 @@ Plan plan(const Params& params, const Tuning& tuning, const Limits& limits) {
                      .slice = tuning.slice},
           .programs = {ends_program(ends_group, sponge), mix_program(p, layout, sponge)},
           .stages = {{.kernel = "lyra2_start",
+                      .numbers = numbers,
                       .items_per_hash = p.lanes,
                       .items_per_group = ends_group},
                      mix,
-                     {.kernel = "lyra2_finish", .items_per_group = ends_group}},
+                     {.kernel = "lyra2_finish", .numbers = numbers, .items_per_group = ends_group}},
           .main_stage = 1,
           .waves = layout.shape.matrix_on_chip ? 16U : 1U,
+          .matrix_bytes = p.memory_bytes(),
           .state_bytes = p.lanes * state_words * 8,
-          .numbers = {p.lane_rows(), p.passes(), p.lanes, p.outlen},
+
           .traffic_bytes = traffic(p, layout.shape)};
 }
 

@@ -6,11 +6,42 @@
 #include <map>
 
 #include "core/error.hpp"
-#include "gpu/lyra2.hpp"
+#include "gpu/schemes.hpp"
 
 namespace gpubench::gpu {
 
 std::string_view embedded_file(std::string_view name);
+
+namespace {
+
+Plan fitting_plan(const Params& params, const Tuning& tuning, const Limits& limits) {
+  const SchemeKernels& kernels = kernels_for(params.scheme());
+  if (std::ranges::count(kernels.names, tuning.kernel) == 0) {
+    throw Infeasible(params.scheme() + " has no kernel " + printable(tuning.kernel));
+  }
+  Plan plan = kernels.plan(params, tuning, limits);
+  for (const Program& program : plan.programs) {
+    if (program.group_size > limits.group_size) {
+      throw Infeasible(fmt::format("{} needs {} threads in a group, and the device allows {}",
+                                   tuning.kernel, program.group_size, limits.group_size));
+    }
+    if (program.shared_bytes > limits.shared_bytes) {
+      throw Infeasible("the on-chip memory for " + tuning.kernel, program.shared_bytes,
+                       limits.shared_bytes);
+    }
+  }
+  return plan;
+}
+
+}  // namespace
+
+Bytes counted(ByteView bytes) {
+  Bytes packed;
+  append_le32(packed, bytes.size());
+  append_le32(packed, 0);
+  append(packed, bytes);
+  return packed;
+}
 
 Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
                      std::vector<Define> defines, const std::vector<std::string>& files,
@@ -32,7 +63,10 @@ std::uint64_t Stage::next_stop(std::uint64_t unit) const {
 }
 
 const SchemeKernels& kernels_for(const std::string& scheme) {
-  static const std::map<std::string, SchemeKernels> all{{"lyra2", lyra2_kernels()}};
+  static const std::map<std::string, SchemeKernels> all{
+      {"lyra2", lyra2_kernels()},    {"argon2id", argon2_kernels()},
+      {"argon2i", argon2_kernels()}, {"argon2d", argon2_kernels()},
+      {"scrypt", scrypt_kernels()},  {"tigerphs", tigerphs_kernels()}};
   return all.at(scheme);
 }
 
@@ -41,7 +75,7 @@ std::vector<Tuning> candidates(const Params& params, const Limits& limits) {
   std::vector<Tuning> fitting;
   for (const Tuning& tuning : kernels.tunings(params, limits)) {
     try {
-      const Tuning resolved = kernels.plan(params, tuning, limits).tuning;
+      const Tuning resolved = fitting_plan(params, tuning, limits).tuning;
       if (std::ranges::count(fitting, resolved) == 0) fitting.push_back(resolved);
     } catch (const Infeasible&) {
       continue;
@@ -56,7 +90,7 @@ Plan plan_for(const Params& params, Tuning tuning, const Limits& limits) {
     if (fitting.empty()) throw Infeasible("no kernel fits this device");
     tuning.kernel = fitting.front().kernel;
   }
-  return kernels_for(params.scheme()).plan(params, tuning, limits);
+  return fitting_plan(params, tuning, limits);
 }
 
 std::vector<Source> sources(const Params& params, const Tuning& tuning, const Limits& limits) {

@@ -10,6 +10,19 @@
 // What a scheme tells the host logic, as plain data.
 namespace gpubench::gpu {
 
+inline constexpr std::uint64_t warp = 32;
+
+// The group size for kernels whose threads work alone.
+inline std::uint64_t plain_group(const Limits& limits) {
+  return limits.kind == DeviceKind::cpu ? 1 : warp;
+}
+
+// The length of `bytes` as a 64-bit word, then the bytes.
+Bytes counted(ByteView bytes);
+
+// A kernel's own arguments.
+using Numbers = std::array<std::uint64_t, 4>;
+
 struct Program {
   Source source;
   std::uint64_t group_size;
@@ -30,17 +43,19 @@ Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
 struct Stage {
   std::size_t program = 0;
   std::string kernel{};
+  Numbers numbers{};
   // A hash is so many items (lanes, say), and a work-group takes so many.
   std::uint64_t items_per_hash = 1;
   std::uint64_t items_per_group = 1;
-  // The units within one phase cost the same. The last end is the number of units.
+  // The units within one phase cost the same. The last end is that of one repeat.
   std::vector<std::uint64_t> phase_ends{1};
+  std::uint64_t repeats = 1;
   // Units at which a launch must end, because items must meet: those listed, and after the last
   // of them every `stop_period`.
   std::vector<std::uint64_t> stops{};
   std::uint64_t stop_period = 0;
 
-  [[nodiscard]] std::uint64_t units() const { return phase_ends.back(); }
+  [[nodiscard]] std::uint64_t units() const { return repeats * phase_ends.back(); }
   // The first unit after `unit` at which a launch must end.
   [[nodiscard]] std::uint64_t next_stop(std::uint64_t unit) const;
 };
@@ -52,16 +67,16 @@ struct Plan {
   std::size_t main_stage = 0;  // the one that the batch is sized for
   // How many times the batch should fill the device; more than once only for very short hashes.
   std::uint64_t waves = 1;
+  std::uint64_t matrix_bytes = 0;
   std::uint64_t state_bytes = 0;  // for one hash, beside its matrix
-  std::array<std::uint64_t, 4> numbers{};
   double traffic_bytes = 0;
 };
 
 struct SchemeKernels {
   std::vector<std::string> names;
-  // Tunings worth trying, the likeliest first; `plan` refuses those that do not fit.
+  // Tunings worth trying, the likeliest first. Those that pass the limits are dropped later.
   std::vector<Tuning> (*tunings)(const Params&, const Limits&);
-  // Throws Infeasible if the tuning does not fit the parameters or the limits.
+  // Throws Infeasible if the tuning does not fit the parameters.
   Plan (*plan)(const Params&, const Tuning&, const Limits&);
   // A hash's input as its kernels read it.
   Bytes (*pack)(const Params&, const Input&);

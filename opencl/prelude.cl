@@ -18,6 +18,8 @@ typedef ulong4 u64x4;
 #define SHARED __local
 #define FUNCTION static inline __attribute__((always_inline))
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define CONSTANT __constant
+#define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
 // An array may not be empty.
@@ -27,6 +29,7 @@ typedef ulong4 u64x4;
 
 FUNCTION u32 thread_in_group(void) { return (u32)get_local_id(0); }
 FUNCTION u64 group_index(void) { return get_group_id(0); }
+FUNCTION u32 rotate_left32(u32 x, u32 bits) { return rotate(x, bits); }
 FUNCTION u32 floor_log2(u32 x) { return 31 - clz(x); }
 FUNCTION void group_sync(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 

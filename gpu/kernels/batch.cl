@@ -17,3 +17,8 @@
 
 FUNCTION u64 thread_in_launch() { return group_index() * GROUP_SIZE + thread_in_group(); }
 FUNCTION u64 lesser(u64 x, u64 y) { return x < y ? x : y; }
+
+// BLAKE2s starts from it too.
+#define SET_SHA256_IV(w)                                                              \
+  (w)[0] = 0x6a09e667, (w)[1] = 0xbb67ae85, (w)[2] = 0x3c6ef372, (w)[3] = 0xa54ff53a, \
+  (w)[4] = 0x510e527f, (w)[5] = 0x9b05688c, (w)[6] = 0x1f83d9ab, (w)[7] = 0x5be0cd19

@@ -19,6 +19,11 @@ typedef u64x4 Row;
 #define MULTIPLY_ADD multiply_add4
 #define SETTLED(row) (row)
 
+FUNCTION Thread alone() {
+  const Thread t = {0, true, true, 0};
+  return t;
+}
+
 FUNCTION Row shifted(Row r, u32 places) {
   if (places == 1) return U64X4(r.y, r.z, r.w, r.x);
   return places == 2 ? U64X4(r.z, r.w, r.x, r.y) : U64X4(r.w, r.x, r.y, r.z);

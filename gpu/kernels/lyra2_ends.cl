@@ -3,11 +3,6 @@
 
 #define FULL_ROUNDS (SPONGE == 2 ? 24 : 12)
 
-FUNCTION Thread alone() {
-  const Thread t = {0, true, true, 0};
-  return t;
-}
-
 // One thread for each lane. The input holds each lane's padded message in turn.
 KERNEL lyra2_start(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lanes, u64 outlen) {
   const u64 chain = thread_in_launch();
@@ -17,9 +12,7 @@ KERNEL lyra2_start(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lanes, u64 outlen
   const u64 words = input[0] / 8 / lanes;
   GLOBAL const u64* m = input + 1 + lane * words;
 
-  Grid s = {ZERO_ROW, ZERO_ROW,
-            U64X4(0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1),
-            U64X4(0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179)};
+  Grid s = {ZERO_ROW, ZERO_ROW, IV_LOW, IV_HIGH};
   for (u64 done = 0; done < words; done += 8, m += 8) {
     absorb(&s, make_cell(U64X4(m[0], m[1], m[2], m[3]), U64X4(m[4], m[5], m[6], m[7]), ZERO_ROW));
     permute(alone(), &s, FULL_ROUNDS);

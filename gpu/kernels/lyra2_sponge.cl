@@ -1,8 +1,4 @@
-// Lyra2's sponge. SPONGE is 0 for blake2b, 1 for blamka and 2 for half-round-blamka.
-
-typedef struct {
-  Row a, b, c, d;
-} Grid;
+// Lyra2's sponge.
 
 // BLOCKS words. The words of z past those are zero after a load, and are never stored.
 typedef struct {
@@ -35,41 +31,6 @@ FUNCTION Cell make_cell(Row x, Row y, Row z) {
 FUNCTION Cell add_cells(Cell p, Cell q) { return make_cell(p.x + q.x, p.y + q.y, p.z + q.z); }
 FUNCTION Cell settled_cell(Cell p) { return make_cell(SETTLED(p.x), SETTLED(p.y), SETTLED(p.z)); }
 FUNCTION Cell xor_cells(Cell p, Cell q) { return make_cell(p.x ^ q.x, p.y ^ q.y, p.z ^ q.z); }
-
-FUNCTION Row sponge_add(Row x, Row y) {
-#if SPONGE == 0
-  return x + y;
-#else
-  // The plain sum runs beside the multiplication, and one shift-and-add joins them.
-  const Row product = MULTIPLY_ADD(x, y, ZERO_ROW);
-  return SETTLED(x + y) + product + product;
-#endif
-}
-
-FUNCTION void mix_columns(Grid* s) {
-  s->a = sponge_add(s->a, s->b);
-  s->d = ROTATE_RIGHT(s->d ^ s->a, 32);
-  s->c = sponge_add(s->c, s->d);
-  s->b = ROTATE_RIGHT(s->b ^ s->c, 24);
-  s->a = sponge_add(s->a, s->b);
-  s->d = ROTATE_RIGHT(s->d ^ s->a, 16);
-  s->c = sponge_add(s->c, s->d);
-  s->b = ROTATE_RIGHT(s->b ^ s->c, 63);
-}
-
-FUNCTION void permute(Thread t, Grid* s, u32 rounds) {
-  NO_UNROLL for (u32 i = 0; i < rounds; ++i) {
-    mix_columns(s);
-#if SPONGE == 2
-    shift_rows(t, &s->d, 3, &s->c, 2, &s->b, 1);
-#else
-    // Row b is the last to be ready and holds the next columns, so the others move around it.
-    shift_rows(t, &s->a, 3, &s->d, 2, &s->c, 1);
-    mix_columns(s);
-    shift_rows(t, &s->a, 1, &s->d, 2, &s->c, 3);
-#endif
-  }
-}
 
 FUNCTION void absorb(Grid* s, Cell cell) {
   s->a = s->a ^ cell.x;
