@@ -28,6 +28,12 @@ void gpu_targets(Scoreboard& board, const std::vector<DevicePtr>& apis, const Pe
   Device& card = *apis.front();
   const DeviceInfo& info = card.info();
   const double copy_rate = card.probe().value_or(Probes{}).copy_bytes_per_second;
+  const ParamsPtr argon2 = find_scheme("argon2id").parse({{"memory", "64MiB"}, {"tcost", "3"}});
+  const eval::Figures passes = measure(card, argon2);
+  board.at_least(info.name + ", Argon2id, 64 MiB, t = 3: share of the copy bandwidth",
+                 passes.rate.median * argon2->cost().traffic_bytes / copy_rate, 0.85,
+                 describe(passes));
+
   for (const std::string sponge : sponges) {
     for (const std::string memory : {"2304KiB", "24MiB", "192MiB", "1536MiB"}) {
       const ParamsPtr params = lyra2(sponge, {{"memory", memory}});

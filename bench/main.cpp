@@ -22,6 +22,7 @@ bool run_targets(const std::string& cpu_id, const Peers& peers, double seconds, 
   // First, because a child's peak counts whatever its parent held when it was started.
   peak_memory(board, PROGRAM_PATH);
   against_peers(board, cpu, peers, seconds);
+  other_schemes(board, cpu, seconds);
   if (peers_only) return board.close();
 
   step_time_scaling(board, cpu, seconds);

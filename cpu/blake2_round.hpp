@@ -18,10 +18,11 @@ namespace gpubench::cpu {
 template <class Row>
 struct Grid {
   Row a, b, c, d;
+  Row early_b{};  // b before its last rotation, for whoever cannot wait
 };
 
 template <class Function, std::size_t... i>
-void unrolled(Function f, std::index_sequence<i...> /*indices*/) {
+void unrolled([[maybe_unused]] Function f, std::index_sequence<i...> /*indices*/) {
   (f(i), ...);
 }
 
@@ -50,10 +51,13 @@ Row blake2_add(Row x, Row y) {
   return x + y;
 }
 
+// Returns `turned` as it was just before the rotation.
 template <bool multiply, int bits, class Row>
-void quarter_mix(Row& sum, const Row& term, Row& turned) {
+Row quarter_mix(Row& sum, const Row& term, Row& turned) {
   sum = blake2_add<multiply>(sum, term);
-  turned = (turned ^ sum).template rotated_right<bits>();
+  const Row mixed = turned ^ sum;
+  turned = mixed.template rotated_right<bits>();
+  return mixed;
 }
 
 // Each quarter is issued for every grid before the next, so that independent chains fill one
@@ -63,7 +67,8 @@ void mix_columns(std::array<Grid<Row>, width>& g) {
   unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 32>(g[i].a, g[i].b, g[i].d); });
   unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 24>(g[i].c, g[i].d, g[i].b); });
   unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 16>(g[i].a, g[i].b, g[i].d); });
-  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 63>(g[i].c, g[i].d, g[i].b); });
+  unrolled<width>(
+      [&](std::size_t i) { g[i].early_b = quarter_mix<multiply, 63>(g[i].c, g[i].d, g[i].b); });
 }
 
 // To the diagonals with 1, and back with 3. Row b is the last to be ready, so the others move.

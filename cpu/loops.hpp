@@ -18,7 +18,7 @@ struct alignas(64) SpongeState {
 struct RowPass {
   SpongeState* state;
   std::array<std::uint64_t*, 4> rows;
-  std::uint64_t last_column;  // out: the last random column read from rows[2]
+  std::uint64_t last_offset;  // out: of the last random cell read from rows[2], in words
 };
 
 using RowLoop = void (*)(RowPass* passes, std::uint64_t columns, std::uint64_t rounds);
@@ -32,6 +32,8 @@ struct InterleavedRowLoops {
 // For one sponge, cell width and spin.
 struct Lyra2Loops {
   void (*permute)(SpongeState& state, std::uint64_t rounds);
+  // A cell's words lie in an order that only these loops know.
+  void (*absorb)(SpongeState& state, const std::uint64_t* cell);
   RowLoop first_row;                                            // new
   RowLoop early_row;                                            // new, last
   RowLoop draft_row;                                            // new, last, old

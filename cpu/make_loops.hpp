@@ -11,7 +11,7 @@ namespace gpubench::cpu {
 template <class Row>
 constexpr Loops make_loops() noexcept {
   return {.interleave = Row::interleave,
-          .lyra2 = lyra2_loops<Row>,
+          .lyra2 = lyra2_loops<typename Row::Woven>,
           .argon2_begin = Argon2Compression<Row>::begin,
           .argon2_end = Argon2Compression<Row>::end,
           .tiger_mix = tiger_loops<Row>(std::make_index_sequence<9>{})};

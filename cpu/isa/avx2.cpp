@@ -11,6 +11,8 @@ struct ShuffleRotation {
     if constexpr (bits == 63) {
       return _mm256_or_si256(_mm256_srli_epi64(x, 63), _mm256_add_epi64(x, x));
     }
+    if constexpr (bits == 1)
+      return _mm256_or_si256(_mm256_srli_epi64(x, 1), _mm256_slli_epi64(x, 63));
     constexpr long long order = bits == 24 ? 0x0201000706050403 : 0x0100070605040302;
     constexpr long long upper = order + 0x0808080808080808;
     return _mm256_shuffle_epi8(x, _mm256_setr_epi64x(order, upper, order, upper));

@@ -9,6 +9,7 @@ static_assert(std::endian::native == std::endian::little, "the fast paths need l
 
 // Four 64-bit words in the compiler's own vectors, for any processor.
 struct Row {
+  using Woven = Row;  // the row for Lyra2, which may hold its words in another order
   using Pair = std::uint64_t __attribute__((vector_size(16), may_alias));
   using Quad = std::uint32_t __attribute__((vector_size(16)));
   static constexpr std::size_t interleave = 1;
@@ -29,6 +30,8 @@ struct Row {
     Row{high, low}.store_half(q);
   }
   void store(std::uint64_t* p) const { store_halves(p, p + 2); }
+
+  [[nodiscard]] Row reordered() const { return *this; }
 
   friend Row operator+(Row x, Row y) { return {x.low + y.low, x.high + y.high}; }
   friend Row operator^(Row x, Row y) { return {x.low ^ y.low, x.high ^ y.high}; }

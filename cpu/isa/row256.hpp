@@ -12,8 +12,12 @@ namespace gpubench::cpu {
 
 // Four words in one 256-bit register. AVX2 and AVX-512 differ in how they rotate, and in the
 // number of registers and the three-input logic, which the compiler sees to.
-template <class Rotation>
+//
+// A woven row holds its words in the order 0, 2, 1, 3, in the register and in Lyra2's matrix. Words
+// two apart then share a 128-bit half, so the column choices and `straddle` cross no halves.
+template <class Rotation, bool woven = false>
 struct Row256 {
+  using Woven = Row256<Rotation, true>;
   static constexpr std::size_t interleave = 4;
   __m256i v;
 
@@ -21,12 +25,15 @@ struct Row256 {
     return {_mm256_loadu_si256(reinterpret_cast<const __m256i*>(p))};
   }
   static Row256 load_half(const std::uint64_t* p) {
-    return {_mm256_zextsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(p)))};
+    return Row256{_mm256_zextsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(p)))}
+        .reordered();
   }
   void store(std::uint64_t* p) const { _mm256_storeu_si256(reinterpret_cast<__m256i*>(p), v); }
   void store_half(std::uint64_t* p) const {
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(p), _mm256_castsi256_si128(v));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(p), _mm256_castsi256_si128(reordered().v));
   }
+  // From the plain order to this row's, and back.
+  [[nodiscard]] Row256 reordered() const { return {woven ? _mm256_permute4x64_epi64(v, 0xd8) : v}; }
 
   static Row256 load_halves(const std::uint64_t* p, const std::uint64_t* q) {
     return {_mm256_inserti128_si256(load_half(p).v,
@@ -47,7 +54,9 @@ struct Row256 {
   friend Row256 operator+(Row256 x, Row256 y) { return {_mm256_add_epi64(x.v, y.v)}; }
   friend Row256 operator^(Row256 x, Row256 y) { return {_mm256_xor_si256(x.v, y.v)}; }
   friend Row256 product(Row256 x, Row256 y) { return {_mm256_mul_epu32(x.v, y.v)}; }
-  friend Row256 straddle(Row256 x, Row256 y) { return {_mm256_permute2x128_si256(x.v, y.v, 0x21)}; }
+  friend Row256 straddle(Row256 x, Row256 y) {
+    return {woven ? _mm256_alignr_epi8(y.v, x.v, 8) : _mm256_permute2x128_si256(x.v, y.v, 0x21)};
+  }
 
   template <int bits>
   [[nodiscard]] Row256 rotated_right() const {
@@ -55,14 +64,14 @@ struct Row256 {
   }
   template <unsigned places>
   [[nodiscard]] Row256 shifted() const {
-    if constexpr (places == 1) return {_mm256_permute4x64_epi64(v, 0x39)};
-    if constexpr (places == 3) return {_mm256_permute4x64_epi64(v, 0x93)};
+    if constexpr (places == 1) return {_mm256_permute4x64_epi64(v, woven ? 0x1e : 0x39)};
+    if constexpr (places == 3) return {_mm256_permute4x64_epi64(v, woven ? 0x4b : 0x93)};
     return straddle(*this, *this);
   }
   template <unsigned index>
   [[nodiscard]] std::uint64_t word() const {
     return static_cast<std::uint64_t>(
-        _mm_cvtsi128_si64(index == 0 ? _mm256_castsi256_si128(v) : _mm256_extracti128_si256(v, 1)));
+        _mm_cvtsi128_si64(_mm256_castsi256_si128(index == 0 ? v : shifted<2>().v)));
   }
 };
 

@@ -19,6 +19,7 @@ __m128i bridge(__m128i x, __m128i y) {
 }
 
 struct Row {
+  using Woven = Row;
   static constexpr std::size_t interleave = 1;  // one state fills half the registers
   __m128i low;
   __m128i high;
@@ -36,6 +37,8 @@ struct Row {
     Row{high, low}.store_half(q);
   }
   void store(std::uint64_t* p) const { store_halves(p, p + 2); }
+
+  [[nodiscard]] Row reordered() const { return *this; }
 
   friend Row operator+(Row x, Row y) {
     return {_mm_add_epi64(x.low, y.low), _mm_add_epi64(x.high, y.high)};

@@ -19,7 +19,7 @@ struct Chain {
   SpongeState state = initial_state;
   std::uint64_t* last_a = nullptr;
   std::uint64_t* last_b = nullptr;
-  std::uint64_t last_column = 0;
+  std::uint64_t last_offset = 0;
 };
 
 class InterleavedHashes {
@@ -95,7 +95,7 @@ class InterleavedHashes {
     loop(passes.data(), p_.columns, p_.rounds);
     if (!p_.is_draft()) return;
     for (std::size_t job = 0; job < jobs_.size(); ++job) {
-      chain(job, lane).last_column = passes[job].last_column;
+      chain(job, lane).last_offset = passes[job].last_offset;
     }
   }
 
@@ -160,8 +160,7 @@ class InterleavedHashes {
     std::fill_n(output, p_.outlen, 0);
     for (std::uint64_t lane = 0; lane < p_.lanes; ++lane) {
       Chain& own = chain(job, lane);
-      const std::uint64_t* cell = own.last_a + own.last_column * p_.blocks;
-      for (std::uint64_t word = 0; word < p_.blocks; ++word) own.state.words[word] ^= cell[word];
+      loops_.absorb(own.state, own.last_a + own.last_offset);
       const auto* rate = reinterpret_cast<const std::uint8_t*>(own.state.words.data());
       for (std::uint64_t at = 0; at < p_.outlen; at += p_.blocks * 8) {
         permute_fully(own.state);

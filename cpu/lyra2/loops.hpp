@@ -47,6 +47,13 @@ struct RowLoops {
     states.store(0, state);
   }
 
+  GPUBENCH_HOT_LOOP static void absorb(SpongeState& state, const std::uint64_t* cell) {
+    States states;
+    states.load(0, state);
+    states.absorb(0, Words::load(cell));
+    states.store(0, state);
+  }
+
   GPUBENCH_HOT_LOOP static void first_row(RowPass* passes, std::uint64_t columns,
                                           std::uint64_t rounds) {
     States states;
@@ -80,26 +87,34 @@ struct RowLoops {
         });
   }
 
+  // The offset of a random column. With a power of two of columns that is a rotation, a mask and
+  // one address instruction; the empty asm keeps the compiler from making it longer.
+  template <unsigned index>
+  static std::uint64_t chosen_cell(const States& states, std::size_t i, std::uint64_t columns) {
+    constexpr int bits = std::countr_zero(blocks);
+    const std::uint64_t mask = columns - 1;
+    if (__builtin_expect(columns & mask, 0) != 0)
+      return states.template choice<index>(i, 0) % columns * blocks;
+    std::uint64_t scaled = states.template choice<index>(i, bits) & mask << bits;
+    asm("" : "+r"(scaled));
+    return scaled * (blocks >> bits);
+  }
+
   template <bool alone>
   GPUBENCH_HOT_LOOP static void wander(RowPass* passes, std::uint64_t columns,
                                        std::uint64_t rounds) {
-    const std::uint64_t mask = columns - 1;
-    const auto column_of = [=](std::uint64_t word) {
-      return __builtin_expect((columns & mask) == 0, 1) ? word & mask : word % columns;
-    };
     pass(
         passes, columns, rounds,
         [=](const States& states, std::size_t i, const Rows& rows, std::uint64_t at) {
-          const std::uint64_t first =
-              column_of(alone ? states.first_choice(i) : states.second_choice(i));
-          const std::uint64_t second = alone ? column_of(states.second_choice(i)) : 0;
+          const std::uint64_t first = chosen_cell<alone ? 0 : 2>(states, i, columns);
+          const std::uint64_t second = alone ? chosen_cell<2>(states, i, columns) : 0;
           fetch_soon(rows[0] + at + words_ahead);
           fetch_soon(rows[1] + at + words_ahead);
           // Only the drafts ask for it, and they have this one shape.
-          if constexpr (alone && sponge == 0 && blocks == 12) passes[i].last_column = first;
-          const Words sum = Words::load(rows[0] + at) + Words::load(rows[1] + at) +
-                            Words::load(rows[2] + first * blocks);
-          return alone ? sum + Words::load(rows[3] + second * blocks) : sum;
+          if constexpr (alone && sponge == 0 && blocks == 12) passes[i].last_offset = first;
+          const Words sum =
+              Words::load(rows[0] + at) + Words::load(rows[1] + at) + Words::load(rows[2] + first);
+          return alone ? sum + Words::load(rows[3] + second) : sum;
         },
         [](const States& states, std::size_t i, const Rows& rows, std::uint64_t at, std::uint64_t) {
           states.rate(i).xor_into(rows[0] + at);
@@ -119,6 +134,7 @@ template <class Row, unsigned sponge, std::uint64_t blocks, unsigned spin = 2>
 Lyra2Loops loops_for_shape() {
   using One = RowLoops<Row, sponge, blocks, spin, 1>;
   Lyra2Loops loops{.permute = One::permute,
+                   .absorb = One::absorb,
                    .first_row = One::first_row,
                    .early_row = One::template fill<1>,
                    .draft_row = nullptr,

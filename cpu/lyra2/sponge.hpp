@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "cpu/blake2_round.hpp"
@@ -39,14 +40,15 @@ class Sponges {
 
   void load(std::size_t i, const SpongeState& state) {
     const std::uint64_t* p = state.words.data();
-    grids_[i] = {Row::load(p), Row::load(p + 4), Row::load(p + 8), Row::load(p + 12)};
+    const auto row = [&](std::size_t at) { return Row::load(p + at).reordered(); };
+    grids_[i] = {row(0), row(4), row(8), row(12), row(4).template rotated_right<1>()};
   }
   void store(std::size_t i, SpongeState& state) const {
     std::uint64_t* p = state.words.data();
-    grids_[i].a.store(p);
-    grids_[i].b.store(p + 4);
-    grids_[i].c.store(p + 8);
-    grids_[i].d.store(p + 12);
+    grids_[i].a.reordered().store(p);
+    grids_[i].b.reordered().store(p + 4);
+    grids_[i].c.reordered().store(p + 8);
+    grids_[i].d.reordered().store(p + 12);
   }
 
   void absorb(std::size_t i, const Words& cell) {
@@ -68,17 +70,20 @@ class Sponges {
   [[nodiscard]] Words rate(std::size_t i) const { return {grids_[i].a, grids_[i].b, grids_[i].c}; }
 
   [[nodiscard]] Words spun(std::size_t i) const {
-    const auto& [a, b, c, d] = grids_[i];
+    const auto& [a, b, c, d, early_b] = grids_[i];
     if constexpr (spin == 4) return {b, c, a};
     return {straddle(a, b), straddle(b, blocks == 8 ? a : c), blocks == 10 ? a : straddle(c, a)};
   }
 
-  // The state words that choose the two random columns.
-  [[nodiscard]] std::uint64_t first_choice(std::size_t i) const {
-    return (spin == 4 ? grids_[i].c : grids_[i].b).template word<0>();
-  }
-  [[nodiscard]] std::uint64_t second_choice(std::size_t i) const {
-    return spin == 4 ? grids_[i].a.template word<0>() : grids_[i].b.template word<2>();
+  // The state word that chooses the first (0) or the second (2) random column, rotated left.
+  template <unsigned index>
+  [[nodiscard]] std::uint64_t choice(std::size_t i, int bits) const {
+    const Grid<Row>& g = grids_[i];
+    if constexpr (spin == 4) return std::rotl((index == 0 ? g.c : g.a).template word<0>(), bits);
+    // This is the head of a lone hash's chain. Interleaved hashes need the register more.
+    if constexpr (width == 1 && sponge != 2)
+      return std::rotl(g.early_b.template word<index>(), bits + 1);
+    return std::rotl(g.b.template word<index>(), bits);
   }
 
  private:

@@ -7,6 +7,9 @@
 #define PARTS (2 * BLOCK_SIZE)
 #define BLOCK_BYTES ((u64)128 * BLOCK_SIZE)
 
+// In place of the recomputations owed, until the stored block has been read.
+#define NOT_FETCHED 0xffffffffu
+
 #if WORK_ON_CHIP
 #define WORK SHARED
 #else
@@ -112,33 +115,35 @@ KERNEL scrypt_mix(BATCH_PARAMETERS, u64 mixed_bytes, u64 state_bytes, u64 n, u64
   WORK u8* spare = v + BLOCK_BYTES;
 
   GLOBAL u8* home = state + first / (2 * n) * BLOCK_BYTES;
-  u64 at = first % (2 * n);
+  u64 at = live ? first % (2 * n) : 0;
   u64 left = live ? last - first : 0;
-  bool fetched = false;
-  u32 owed = 0;
+  u32 owed = live ? NOT_FETCHED : 0;
   if (live) fetch_block(x, home);
 
-  NO_UNROLL while (any_in_group((SHARED u32*)(shared_bytes + FLAGS_OFFSET), left != 0)) {
+  warp_sync();
+  // The test comes last: PoCL 3.1 miscompiles a loop that leaves from between its first barriers.
+  NO_UNROLL for (bool more = first < last; more;
+                 more = any_in_group((SHARED u32*)(shared_bytes + FLAGS_OFFSET), left != 0)) {
     const bool busy = left != 0;
     const bool reading = busy && at >= n;
     if (busy && !reading && (u32)at % (u32)keep == 0)
       save_block(kept + (u32)at / (u32)keep * BLOCK_BYTES, x);
-    if (reading && !fetched) {
+    if (reading && owed == NOT_FETCHED) {
       const u32 j = (u32) * (WORK const u64*)(x - own + BLOCK_BYTES - 64) & ((u32)n - 1);
       fetch_block(v, kept + j / (u32)keep * BLOCK_BYTES);
       owed = j % (u32)keep;
-      fetched = true;
     }
-    block_mix(t, spare, x, busy && owed == 0, v, reading);
+    const bool recomputing = reading && owed != 0;
+    block_mix(t, spare, x, busy && !recomputing, v, reading);
     warp_sync();  // all have read j before the next block of p replaces it
 
     WORK u8* mixed = spare;
-    if (owed != 0) {
+    if (recomputing) {
       spare = v, v = mixed;
       --owed;
     } else if (busy) {
       spare = x, x = mixed;
-      fetched = false;
+      owed = NOT_FETCHED;
       --left;
       if (++at == 2 * n || left == 0) save_block(home, x);
       if (at == 2 * n && left != 0) {

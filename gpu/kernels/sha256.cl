@@ -34,7 +34,10 @@ FUNCTION void shift_in(ShaBlock* block, u32 word) {
 // Takes a digest's first byte, and moves the others up.
 FUNCTION u32 take_byte(Digest* digest) {
   const u32 byte = digest->w[0] >> 24;
-  UNROLL for (u32 i = 0; i < 7; ++i) digest->w[i] = digest->w[i] << 8 | digest->w[i + 1] >> 24;
+  // Two plain shifts would become a funnel shift, which Oclgrind cannot run.
+  UNROLL for (u32 i = 0; i < 7; ++i) {
+    digest->w[i] = digest->w[i] << 8 | (rotate_left32(digest->w[i + 1], 8) & 255);
+  }
   digest->w[7] <<= 8;
   return byte;
 }

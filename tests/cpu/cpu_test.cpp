@@ -1,3 +1,4 @@
+#include <argon2.h>
 #include <gtest/gtest.h>
 
 #include <set>
@@ -29,15 +30,17 @@ class EachInstructionSet : public testing::TestWithParam<InstructionSet> {
     if (!GetParam().usable) GTEST_SKIP() << "this processor has no " << GetParam().name;
   }
 
-  void check_file(const std::string& name) {
-    const std::vector<test::Vector> vectors = test::read_vectors(name);
-    EXPECT_EQ(test::check_vectors(*device, vectors), vectors.size());
-  }
+  void check_file(const std::string& name) { test::check_every_line(*device, name); }
 
   DevicePtr device = open_device("cpu", GetParam());
 };
 
-TEST_P(EachInstructionSet, KnownAnswers) { check_file("lyra2.jsonl"); }
+TEST_P(EachInstructionSet, KnownAnswers) {
+  for (const std::string name : {"lyra2", "argon2", "scrypt", "tigerphs", "rfc"})
+    check_file(name + ".jsonl");
+}
+
+TEST_P(EachInstructionSet, TigerPhsInParts) { test::check_tigerphs_parts(*device); }
 
 TEST_P(EachInstructionSet, ThesisAndLargeAnswers) {
   // The thesis takes 750 million rounds, which is a minute of the reference's time.
@@ -45,13 +48,20 @@ TEST_P(EachInstructionSet, ThesisAndLargeAnswers) {
   if (fastest || test::full_tests("lyra2-thesis.jsonl on this instruction set")) {
     check_file("lyra2-thesis.jsonl");
   }
-  if (test::full_tests("lyra2-large.jsonl")) check_file("lyra2-large.jsonl");
+  if (!test::full_tests("the answers that take 512 MiB and more")) return;
+  for (const std::string name : {"lyra2-large", "argon2-netbsd", "rfc-large"})
+    check_file(name + ".jsonl");
 }
 
 TEST_P(EachInstructionSet, EveryKernelAgreesWithTheReference) {
   for (const std::string& kernel : device->kernel_names("lyra2")) {
     test::check_properties(*device, kernel, {.cases = 8});
     test::check_aliased_rows(*device, {.kernel = kernel});
+  }
+  for (const Scheme& scheme : std::span(schemes()).subspan(1)) {
+    for (const std::string& kernel : device->kernel_names(scheme.name)) {
+      test::check_properties(*device, kernel, {.batches = {1, 9}, .scheme = scheme.name});
+    }
   }
 }
 
@@ -87,6 +97,30 @@ TEST(Lanes, AreRightOnAnyNumberOfThreads) {
       for (std::size_t i = 0; i < inputs.size(); ++i) {
         EXPECT_EQ(hashes[i], lyra2_reference(*params, inputs[i])) << cores << " cores";
       }
+    }
+  }
+}
+
+TEST(Argon2, AgreesWithLibargon2OnAnyLaneCount) {
+  const DevicePtr device = open_device("cpu", best_instruction_set());
+  const Input input{.password = to_bytes("password"), .salt = to_bytes("somesalt")};
+  for (const argon2_type type : {Argon2_d, Argon2_i, Argon2_id}) {
+    for (const std::uint32_t lanes : {1U, 2U, 5U, 17U}) {
+      const std::uint32_t kib = 1100 * lanes + 3;
+      Bytes expected(70);
+      ASSERT_EQ(argon2_hash(2, kib, lanes, "password", 8, "somesalt", 8, expected.data(),
+                            expected.size(), nullptr, 0, type, ARGON2_VERSION_13),
+                ARGON2_OK);
+      const ParamsPtr params = find_scheme(argon2_type2string(type, 0))
+                                   .parse({{"mcost", std::to_string(kib)},
+                                           {"threads", std::to_string(lanes)},
+                                           {"tcost", "2"},
+                                           {"outlen", "70"}});
+      EXPECT_EQ(device->prepare(params, {.workload = Workload::cold_login, .cores = 3})
+                    ->hash({&input, 1})
+                    .front(),
+                expected)
+          << params->describe();
     }
   }
 }

@@ -45,7 +45,7 @@ endforeach()
 set(stand_in_cache ${PROJECT_BINARY_DIR}/cache/stand-in-${fingerprint})
 
 # Defined in every build, so that the linters see it, but built only for `sanitized_tests`.
-add_executable(cuda_tests EXCLUDE_FROM_ALL backend_test.cpp kernel_test.cpp)
+add_executable(cuda_tests EXCLUDE_FROM_ALL backend_test.cpp kernel_test.cpp schemes_test.cpp)
 gpubench_warnings(cuda_tests)
 target_compile_options(cuda_tests PRIVATE -O0)
 target_compile_definitions(cuda_tests PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:cuda_stand_in>"

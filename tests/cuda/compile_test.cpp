@@ -6,6 +6,7 @@
 #include "core/units.hpp"
 #include "tests/cuda/machine_code.hpp"
 #include "tests/support/full_tests.hpp"
+#include "tests/support/scheme_cases.hpp"
 
 namespace gpubench::test {
 namespace {
@@ -55,6 +56,17 @@ TEST_P(Nvrtc, EveryShapeCompilesWithoutSpills) {
   EXPECT_THAT(kernels, testing::IsSupersetOf({"one-thread", "four-lane", "rows-on-chip",
                                               "one-row-on-chip", "matrix-on-chip"}));
   expect_no_spills(gpu::probe_source(), GetParam());
+}
+
+TEST_P(Nvrtc, TheOtherSchemesCompileWithoutSpills) {
+  std::set<std::string> compiled;
+  for (const SchemeCase& each : scheme_cases()) {
+    const ParamsPtr params = find_scheme(each.scheme).parse(each.typical);
+    for (const gpu::Source& source : gpu::sources(*params, {each.kernel}, limits_of(GetParam()))) {
+      if (compiled.insert(source.defines + source.text).second)
+        expect_no_spills(source, GetParam());
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Sm, Nvrtc, testing::Values(75, 80, 86, 89, 90, 100, 120),

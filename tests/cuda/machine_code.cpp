@@ -3,7 +3,6 @@
 #include <set>
 
 namespace gpubench::test {
-namespace {
 
 gpu::Limits limits_of(int architecture) {
   std::uint64_t shared_kib = 99;
@@ -12,8 +11,6 @@ gpu::Limits limits_of(int architecture) {
   if (architecture == 90 || architecture == 100) shared_kib = 227;
   return {.group_size = 1024, .shared_bytes = shared_kib * KiB, .shuffle_width = 32};
 }
-
-}  // namespace
 
 std::vector<Shape> shapes(Settings cell, int architecture, bool every_tuning) {
   const gpu::Limits limits = limits_of(architecture);

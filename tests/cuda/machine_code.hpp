@@ -9,6 +9,8 @@
 // The kernels as NVIDIA's own compiler makes them, which takes no card.
 namespace gpubench::test {
 
+gpu::Limits limits_of(int architecture);
+
 struct Shape {
   Tuning tuning;
   std::vector<gpu::Source> sources;

@@ -12,11 +12,17 @@ namespace gpubench::opencl {
 namespace {
 
 void hash_once(const std::vector<std::string>& words) {
-  const Tuning tuning{
+  Tuning tuning{
       .kernel = words.at(0), .batch = std::stoull(words.at(1)), .slice = std::stoull(words.at(2))};
   Settings settings;
   for (std::size_t i = 3; i < words.size(); i += 2) settings[words[i]] = words.at(i + 1);
-  const ParamsPtr params = find_scheme("lyra2").parse(settings);
+  const auto take = [&](const char* key, const char* fallback) {
+    const auto entry = settings.extract(key);
+    return entry.empty() ? fallback : entry.mapped();
+  };
+  tuning.keep = std::stoull(take("keep", "0"));
+  const Scheme& scheme = find_scheme(take("scheme", "lyra2"));
+  const ParamsPtr params = scheme.parse(settings);
 
   Impostor driver;
   driver.be_gpu("");
@@ -26,12 +32,12 @@ void hash_once(const std::vector<std::string>& words) {
                               gpu::traffic_bytes(*params, tuning, runtime->limits()))
             << '\n';
 
-  std::vector<Input> inputs(tuning.batch);
+  std::vector<Input> inputs(tuning.batch, {.salt = to_bytes("somesalt")});
   for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].password.assign(30 * i, 'p');
   const DevicePtr device = gpu::open_device(std::move(runtime));
   const auto hashes = device->prepare(params, {.tuning = tuning})->hash(inputs);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (hashes.at(i) != cpu::lyra2_reference(*params, inputs[i])) {
+    if (hashes.at(i) != cpu::reference_hash(*params, inputs[i])) {
       throw std::runtime_error("wrong hash in slot " + std::to_string(i));
     }
   }

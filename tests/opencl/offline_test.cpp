@@ -8,12 +8,25 @@
 #include "opencl/dialect.hpp"
 #include "tests/opencl/impostor.hpp"
 #include "tests/opencl/tools.hpp"
+#include "tests/support/scheme_cases.hpp"
 #include "tests/support/vectors.hpp"
 
 namespace gpubench::opencl {
 namespace {
 
 using testing::HasSubstr;
+
+// Oclgrind exits with 0 whatever it finds, so its log is what counts.
+std::string simulate_hash(const std::string& options, const std::string& arguments) {
+  const ScratchFile log("oclgrind.log");
+  const Outcome outcome = run_shell(
+      join({in_quotes(OCLGRIND), options, "--log", log.argument(), in_quotes(HASH_ONCE), arguments},
+           " "));
+  EXPECT_TRUE(outcome.succeeded) << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("platform Oclgrind"));
+  EXPECT_EQ(log.text().substr(0, 3000), "") << arguments;
+  return outcome.output;
+}
 
 struct Case {
   const char* kernel;
@@ -26,17 +39,10 @@ class Oclgrind : public testing::TestWithParam<Case> {
     if (std::strlen(OCLGRIND) == 0) GTEST_SKIP() << "oclgrind is not installed";
   }
 
-  // Oclgrind exits with 0 whatever it finds, so its log is what counts.
   static std::string simulate(const std::string& options, const std::string& arguments) {
-    const ScratchFile log("oclgrind.log");
-    const Outcome outcome =
-        run_shell(join({in_quotes(OCLGRIND), options, "--log", log.argument(), in_quotes(HASH_ONCE),
-                        GetParam().kernel, arguments, "threads", std::to_string(GetParam().lanes)},
-                       " "));
-    EXPECT_TRUE(outcome.succeeded) << outcome.output;
-    EXPECT_THAT(outcome.output, HasSubstr("platform Oclgrind"));
-    EXPECT_EQ(log.text().substr(0, 3000), "") << arguments;
-    return outcome.output;
+    return simulate_hash(
+        options,
+        join({GetParam().kernel, arguments, "threads", std::to_string(GetParam().lanes)}, " "));
   }
 };
 

@@ -54,6 +54,26 @@ ParamsPtr random_lyra2(Dice& dice, bool parallel) {
   return lyra2_params(settings);
 }
 
+ParamsPtr random_params(Dice& dice, const std::string& scheme, bool parallel) {
+  if (scheme == "lyra2") return random_lyra2(dice, parallel);
+  const auto between = [&](std::uint64_t least, std::uint64_t most) {
+    return std::to_string(dice.between(least, most));
+  };
+  Settings settings{{"threads", parallel ? between(2, 3) : "1"}, {"outlen", between(4, 200)}};
+  if (scheme == "scrypt") {
+    settings.insert(
+        {{"mcost", std::to_string(2U << dice.between(0, 4))}, {"blocks", between(1, 3)}});
+  } else if (scheme == "tigerphs") {
+    settings.insert({{"mcost", parallel ? "5" : between(1, 3)},
+                     {"start_mcost", parallel ? "4" : between(0, 1)},
+                     {"tcost", between(0, 1)},
+                     {"multiplies", between(2, 3)}});
+  } else {
+    settings.insert({{"mcost", between(24, 50)}, {"tcost", between(1, 3)}});
+  }
+  return find_scheme(scheme).parse(settings);
+}
+
 std::vector<Tuning> tunings_of(Device& device, const Params& params, const std::string& kernel) {
   if (kernel.empty()) return {Tuning{}};
   std::vector<Tuning> tunings = device.candidates(params);
@@ -65,7 +85,7 @@ std::string describe(const Device& device, const Params& params, const Tuning& t
   return (testing::Message() << device.info().id << " " << params.describe()
                              << " kernel=" << tuning.kernel << " batch=" << tuning.batch
                              << " group=" << tuning.group << " depth=" << tuning.depth
-                             << " slice=" << tuning.slice)
+                             << " slice=" << tuning.slice << " keep=" << tuning.keep)
       .GetString();
 }
 
@@ -122,10 +142,13 @@ std::vector<Input> random_inputs(std::uint64_t count, std::uint64_t seed) {
 void check_against_reference(Device& device, const ParamsPtr& params, const Tuning& tuning,
                              std::uint64_t seed) {
   ASSERT_GT(tuning.batch, 0U);
-  const std::vector<Input> inputs = random_inputs(tuning.batch, seed);
+  std::vector<Input> inputs = random_inputs(tuning.batch, seed);
+  if (params->scheme().starts_with("argon2")) {
+    for (Input& input : inputs) input.salt.resize(std::max<std::size_t>(input.salt.size(), 8));
+  }
   std::vector<Bytes> expected;
   expected.reserve(inputs.size());
-  for (const Input& input : inputs) expected.push_back(cpu::lyra2_reference(*params, input));
+  for (const Input& input : inputs) expected.push_back(cpu::reference_hash(*params, input));
   check_hashes(device, params, tuning, inputs, expected);
 }
 
@@ -137,7 +160,7 @@ void check_properties(Device& device, const std::string& kernel, const Propertie
     ParamsPtr params;
     std::vector<Tuning> tunings;
     for (int draw = 0; draw < draws_per_case && tunings.empty(); ++draw) {
-      params = random_lyra2(dice, index % 2 == 1 && draw < draws_per_case / 2);
+      params = random_params(dice, properties.scheme, index % 2 == 1 && draw < draws_per_case / 2);
       tunings = tunings_of(device, *params, kernel);
     }
     ASSERT_FALSE(tunings.empty()) << device.info().id << " never offers " << kernel;
@@ -148,6 +171,27 @@ void check_properties(Device& device, const std::string& kernel, const Propertie
       check_against_reference(device, params, tuning, dice.seed());
     }
   }
+}
+
+void check_every_line(Device& device, const std::string& file_name, const Tuning& tuning) {
+  const std::vector<Vector> vectors = read_vectors(file_name);
+  EXPECT_EQ(check_vectors(device, vectors, tuning), vectors.size()) << file_name;
+}
+
+void check_tigerphs_parts(Device& device) {
+  const auto hash = [&](Settings settings, const Input& input) {
+    settings.insert({{"threads", "2"}, {"outlen", "40"}});
+    return device.prepare(find_scheme("tigerphs").parse(settings), {.tuning = {.batch = 1}})
+        ->hash({&input, 1})
+        .front();
+  };
+  const Input login{.password = to_bytes("password"), .salt = to_bytes("salt"), .data = {1, 2}};
+  const Bytes stored = hash({{"mcost", "4"}}, login);
+  const Bytes relayed = hash({{"mcost", "4"}, {"part", "client"}}, login);
+  EXPECT_NE(relayed, stored);
+  EXPECT_EQ(hash({{"mcost", "4"}, {"part", "server"}}, {.prior = relayed}), stored);
+  EXPECT_EQ(hash({{"mcost", "6"}, {"part", "update"}, {"from_mcost", "4"}}, {.prior = stored}),
+            hash({{"mcost", "6"}, {"start_mcost", "4"}}, login));
 }
 
 void check_aliased_rows(Device& device, const Tuning& tuning, Settings cell) {

@@ -33,11 +33,18 @@ struct Properties {
   // kernel has both.
   std::uint64_t cases = 4;
   std::vector<std::uint64_t> batches{1, 31, 33, 257};  // all run in every case
+  std::string scheme = "lyra2";
 };
 
-// Compares a kernel with the reference on small random Lyra2 parameters, random inputs and random
+// Compares a kernel with the reference on small random parameters, random inputs and random
 // slicing, in a random one of the tunings that the device lists for it.
 void check_properties(Device& device, const std::string& kernel, const Properties& properties = {});
+
+// All of a file in tests/vectors.
+void check_every_line(Device& device, const std::string& file_name, const Tuning& tuning = {});
+
+// The client's and the server's halves make the whole hash, and an update makes a costlier one.
+void check_tigerphs_parts(Device& device);
 
 // With three or four rows, most wandering passes meet a = b, or a row that the last pass touched.
 // `cell` holds any parameters but the costs; with p > 1 the rows are the fewest that p allows.

@@ -10,9 +10,7 @@ namespace {
 
 Vector parse_vector(const std::string& origin, const std::string& line) {
   const auto object = nlohmann::json::parse(line);
-  const auto bytes = [&](const char* key) {
-    return parse_hex(key, object.at(key).get<std::string>());
-  };
+  const auto bytes = [&](const char* key) { return parse_hex(key, object.value(key, "")); };
   Settings settings;
   for (const auto& [key, value] : object.items()) {
     if (key == "scheme" || key.ends_with("_hex")) continue;
@@ -20,7 +18,10 @@ Vector parse_vector(const std::string& origin, const std::string& line) {
   }
   return {.origin = origin,
           .params = find_scheme(object.at("scheme").get<std::string>()).parse(settings),
-          .input = {.password = bytes("password_hex"), .salt = bytes("salt_hex")},
+          .input = {.password = bytes("password_hex"),
+                    .salt = bytes("salt_hex"),
+                    .data = bytes("data_hex"),
+                    .secret = bytes("secret_hex")},
           .hash = bytes("hash_hex")};
 }
 

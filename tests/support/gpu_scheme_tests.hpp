@@ -1,0 +1,57 @@
+#pragma once
+
+// The same tests of Argon2, scrypt and TigerPHS for each GPU API. The including file first defines
+// the fixture `DeviceUnderTest`, with a function `open` that gives the device.
+#include <gtest/gtest.h>
+
+#include "tests/support/device_checks.hpp"
+#include "tests/support/full_tests.hpp"
+#include "tests/support/scheme_cases.hpp"
+
+namespace gpubench::test {
+
+class OtherSchemes : public DeviceUnderTest, public testing::WithParamInterface<SchemeCase> {};
+
+INSTANTIATE_TEST_SUITE_P(Each, OtherSchemes, testing::ValuesIn(scheme_cases()),
+                         [](const auto& each) { return each.param.name(); });
+
+TEST_P(OtherSchemes, EveryLine) {
+  check_every_line(*open(), GetParam().vectors,
+                   {.kernel = GetParam().kernel, .group = least_group});
+}
+
+TEST_P(OtherSchemes, RandomParametersBatchesAndSlices) {
+  const bool more = full_tests("twelve random parameter sets for this kernel, not two");
+  check_properties(
+      *open(), GetParam().kernel,
+      {.cases = more ? 12U : 2U, .batches = {1, more ? 33U : 9U}, .scheme = GetParam().scheme});
+}
+
+class OtherAnswers : public DeviceUnderTest {};
+
+TEST_F(OtherAnswers, FromTheRfcs) {
+  check_every_line(*open(), "rfc.jsonl", {.group = least_group});
+}
+
+TEST_F(OtherAnswers, WithLargeMemory) {
+  if (!full_tests("argon2-netbsd.jsonl and rfc-large.jsonl")) GTEST_SKIP();
+  for (const char* file : {"argon2-netbsd.jsonl", "rfc-large.jsonl"}) {
+    check_every_line(*open(), file, {.group = least_group});
+  }
+}
+
+TEST_F(OtherAnswers, TigerPhsInParts) { check_tigerphs_parts(*open()); }
+
+TEST_F(OtherAnswers, ScryptKeepingEveryKthBlock) {
+  const DevicePtr device = open();
+  const ParamsPtr params =
+      find_scheme("scrypt").parse({{"mcost", "16"}, {"blocks", "2"}, {"threads", "2"}});
+  for (const std::string& kernel : device->kernel_names("scrypt")) {
+    for (const std::uint64_t keep : {2U, 3U, 16U}) {
+      check_against_reference(
+          *device, params, {.kernel = kernel, .batch = 9, .slice = keep + 4, .keep = keep}, keep);
+    }
+  }
+}
+
+}  // namespace gpubench::test

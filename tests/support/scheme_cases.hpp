@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "core/params.hpp"
+
+namespace gpubench::test {
+
+// A GPU kernel of a scheme other than Lyra2.
+struct SchemeCase {
+  std::string scheme;
+  std::string kernel;
+  std::string vectors;
+  Settings typical;
+  Settings tiny;  // with several lanes, and little enough work for a simulator
+
+  [[nodiscard]] std::string name() const {
+    std::string text = scheme + "_" + kernel;
+    std::ranges::replace(text, '-', '_');
+    return text;
+  }
+};
+
+inline void PrintTo(const SchemeCase& each, std::ostream* out) { *out << each.name(); }
+
+inline std::vector<SchemeCase> scheme_cases() {
+  const Settings scrypt_tiny{{"mcost", "8"}, {"blocks", "2"}, {"threads", "2"}};
+  return {{"argon2id",
+           "warp",
+           "argon2.jsonl",
+           {{"memory", "64MiB"}, {"tcost", "3"}},
+           {{"mcost", "24"}, {"threads", "2"}, {"tcost", "2"}}},
+          {"scrypt", "blocks-on-chip", "scrypt.jsonl", {{"memory", "128MiB"}}, scrypt_tiny},
+          {"scrypt", "blocks-in-memory", "scrypt.jsonl", {{"memory", "128MiB"}}, scrypt_tiny},
+          {"tigerphs",
+           "eight-lane",
+           "tigerphs.jsonl",
+           {{"memory", "64MiB"}},
+           {{"mcost", "1"}, {"start_mcost", "0"}, {"tcost", "1"}}}};
+}
+
+}  // namespace gpubench::test
