@@ -80,6 +80,8 @@ Layout lay_out(const Lyra2Params& p, const Tuning& tuning, const Limits& limits)
     // With rows on chip few chains fit, so each has a warp: its spare threads speed the copies.
     const std::uint64_t widest = limits.shuffle_width != 0 ? limits.shuffle_width : warp;
     layout.team = shape.rows_on_chip != 0 ? std::min({layout.group, widest, warp}) : shape.lanes;
+    // Where a team is narrower than a warp, the usual group would hold more rows than fit.
+    if (shape.rows_on_chip != 0 && tuning.group == 0) layout.group = layout.team;
     layout.chains = layout.group / layout.team;
     slots = layout.chains;
     // Two chunks for each of three streams. Only setup has the third, so the held rows overlay it.
