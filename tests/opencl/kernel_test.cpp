@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iostream>
 #include <set>
 
 #include "core/error.hpp"
@@ -18,7 +17,7 @@
 namespace gpubench::opencl {
 namespace {
 
-using Group = std::vector<test::Vector>;
+using Lines = std::vector<test::Vector>;
 
 constexpr const char* baseline = "one-thread";
 constexpr std::array kernels{baseline, "four-lane", "rows-on-chip", "one-row-on-chip",
@@ -29,36 +28,41 @@ DevicePtr open_cpu() { return gpu::open_device(open_runtime(first_cpu(), "opencl
 // What sends a cell shape down different paths in a kernel.
 std::set<std::string> traits(const Params& params) {
   const auto value = [&](const char* key) { return test::field(params, key); };
-  const std::string lanes = value("threads") == "1" ? "one lane, " : "several lanes, ";
-  return {value("sponge"), value("variant"), lanes + value("blocks") + " blocks",
+  return {value("sponge"), value("variant"), value("blocks") + " blocks",
+          value("threads") == "1" ? "one lane" : "several lanes",
           value("rounds") == "1" ? "one round" : "several rounds"};
 }
 
-// The kernel for each group: every other kernel takes a few that together have all the traits it
-// is offered for, and the baseline takes the rest.
-std::vector<std::string> share_out(Device& device, const std::vector<Group>& groups) {
-  std::vector<std::string> owners(groups.size(), baseline);
-  for (const std::string kernel : std::span(kernels).subspan(1)) {
-    std::set<std::string> covered;
-    const auto gain = [&](std::size_t index) -> std::ptrdiff_t {
-      const auto fits = [&](const auto& each) {
-        return test::offers(device, *each.params, kernel);
-      };
-      if (owners[index] != baseline || !std::ranges::all_of(groups[index], fits)) return 0;
-      return std::ranges::count_if(traits(*groups[index].front().params),
-                                   [&](const auto& trait) { return !covered.contains(trait); });
-    };
-    while (true) {
-      std::size_t best = 0;
-      for (std::size_t index = 1; index < groups.size(); ++index) {
-        if (gain(index) > gain(best)) best = index;
-      }
-      if (gain(best) == 0) break;
-      owners[best] = kernel;
-      covered.merge(traits(*groups[best].front().params));
-    }
+// Takes from `groups` a few that together have every trait that the kernel is offered for.
+Lines take_covering_lines(Device& device, const std::string& kernel, std::vector<Lines>& groups) {
+  Lines taken;
+  std::set<std::string> covered;
+  const auto gain = [&](const Lines& group) -> std::ptrdiff_t {
+    if (group.empty() || !test::offers(device, *group.back().params, kernel)) return 0;
+    return std::ranges::count_if(traits(*group.back().params),
+                                 [&](const auto& trait) { return !covered.contains(trait); });
+  };
+  while (true) {
+    Lines& best = *std::ranges::max_element(groups, {}, gain);
+    if (gain(best) == 0) return taken;
+    covered.merge(traits(*best.back().params));
+    // A matrix on chip is compiled for its size, so each further line would cost a compilation.
+    const std::ptrdiff_t count = kernel == "matrix-on-chip" ? 1 : std::ssize(best);
+    taken.insert(taken.end(), best.end() - count, best.end());
+    best.erase(best.end() - count, best.end());
   }
-  return owners;
+}
+
+// Each line goes to one kernel; the baseline, which compiles fastest, has those left over.
+Lines share_of(Device& device, const std::string& kernel, const Lines& all) {
+  std::vector<Lines> groups = test::by_cell_shape(all);
+  for (const std::string other : std::span(kernels).subspan(1)) {
+    Lines taken = take_covering_lines(device, other, groups);
+    if (other == kernel) return taken;
+  }
+  Lines rest;
+  for (const Lines& group : groups) rest.insert(rest.end(), group.begin(), group.end());
+  return rest;
 }
 
 class Shape : public testing::TestWithParam<const char*> {
@@ -79,23 +83,24 @@ TEST(Shapes, AreAllTestedHere) {
             std::set<std::string>(kernels.begin(), kernels.end()));
 }
 
-// Between them the shapes hash every line.
-TEST_P(Shape, HashesItsShareOfTheVectors) {
-  const auto groups = test::by_cell_shape(test::read_vectors("lyra2.jsonl"));
-  const auto owners = share_out(*device, groups);
-  const bool all = test::full_tests(kernel + " on the lines of lyra2.jsonl that other shapes hash");
-  std::size_t checked = 0;
-  for (std::size_t index = 0; index < groups.size(); ++index) {
-    const bool is_own = owners[index] == kernel;
-    if (!is_own && !all) continue;
-    const std::size_t count = test::check_vectors(*device, groups[index], {.kernel = kernel});
-    if (is_own) {
-      EXPECT_EQ(count, groups[index].size());
-    }
-    checked += count;
+TEST(Shapes, ShareOutEveryVector) {
+  const Lines all = test::read_vectors("lyra2.jsonl");
+  const DevicePtr device = open_cpu();
+  std::set<std::string> origins;
+  for (const char* kernel : kernels) {
+    for (const auto& line : share_of(*device, kernel, all)) origins.insert(line.origin);
   }
-  std::cout << kernel << " hashed " << checked << " lines\n";
-  EXPECT_GT(checked, 0U);
+  EXPECT_EQ(origins.size(), all.size());
+}
+
+TEST_P(Shape, HashesItsShareOfTheVectors) {
+  const Lines all = test::read_vectors("lyra2.jsonl");
+  const Lines share = share_of(*device, kernel, all);
+  ASSERT_FALSE(share.empty());
+  EXPECT_EQ(test::check_vectors(*device, share, {.kernel = kernel}), share.size());
+  if (test::full_tests(kernel + " on the lines of lyra2.jsonl that other shapes hash")) {
+    EXPECT_GT(test::check_vectors(*device, all, {.kernel = kernel}), share.size());
+  }
 }
 
 TEST_P(Shape, AgreesWithTheReferenceOnRandomCases) {
