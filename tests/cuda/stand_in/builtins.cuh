@@ -4,7 +4,7 @@
 #define __device__
 #define __forceinline__ inline
 #define __global__
-#define __launch_bounds__(threads)
+#define __launch_bounds__(...)
 #define BUILTIN static inline __attribute__((always_inline))
 
 extern "C" {

@@ -8,7 +8,7 @@
 #include "tests/cuda/stand_in/scratch_file.hpp"
 #include "tests/cuda/stand_in/settings.hpp"
 
-struct _nvrtcProgram {  // NOLINT(bugprone-reserved-identifier): nvrtc.h names it
+struct _nvrtcProgram {
   std::string source;
   std::string log{};
   std::string cubin{};
