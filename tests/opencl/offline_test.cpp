@@ -60,6 +60,15 @@ TEST_P(Oclgrind, FindsNoRaceAndNoStrayAccess) {
            "3 5 blocks 10 columns 9 tcost 2 outlen 81 mcost " + rows);
 }
 
+TEST(OclgrindLog, ShowsARaceOnceTheBarriersLoseTheirFences) {
+  if (std::strlen(OCLGRIND) == 0) GTEST_SKIP() << "oclgrind is not installed";
+  const ScratchFile log("oclgrind.log");
+  run_shell(join({in_quotes(OCLGRIND), "--data-races --build-options '-Dbarrier(x)=barrier(0)'",
+                  "--log", log.argument(), in_quotes(HASH_ONCE), "four-lane 1 0 columns 1 mcost 3"},
+                 " "));
+  EXPECT_THAT(log.text(), HasSubstr("data race"));
+}
+
 // From lines such as "12 - load global (96 bytes)".
 double global_bytes(const std::string& counts) {
   double bytes = 0;
