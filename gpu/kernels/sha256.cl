@@ -33,8 +33,8 @@ FUNCTION void shift_in(ShaBlock* block, u32 word) {
 
 // Takes a digest's first byte, and moves the others up.
 FUNCTION u32 take_byte(Digest* digest) {
-  const u32 byte = digest->w[0] >> 24;
-  // Two plain shifts would become a funnel shift, which Oclgrind cannot run.
+  // Plain shifts would merge into a funnel shift, which Oclgrind cannot run.
+  const u32 byte = rotate_left32(digest->w[0], 8) & 255;
   UNROLL for (u32 i = 0; i < 7; ++i) {
     digest->w[i] = digest->w[i] << 8 | (rotate_left32(digest->w[i + 1], 8) & 255);
   }

@@ -66,6 +66,18 @@ TEST_P(Oclgrind, FindsNoRaceAndNoStrayAccess) {
            "3 5 blocks 10 columns 9 tcost 2 outlen 81 mcost " + rows);
 }
 
+class OclgrindOtherSchemes : public testing::TestWithParam<test::SchemeCase> {};
+
+INSTANTIATE_TEST_SUITE_P(OpenCL, OclgrindOtherSchemes, testing::ValuesIn(test::scheme_cases()),
+                         [](const auto& each) { return each.param.name(); });
+
+TEST_P(OclgrindOtherSchemes, FindsNoRaceAndNoStrayAccess) {
+  if (std::strlen(OCLGRIND) == 0) GTEST_SKIP() << "oclgrind is not installed";
+  std::vector<std::string> words{GetParam().kernel, "2 11 keep 3 scheme", GetParam().scheme};
+  for (const auto& [key, value] : GetParam().tiny) words.insert(words.end(), {key, value});
+  simulate_hash("--data-races --uniform-writes --check-api", join(words, " "));
+}
+
 TEST(OclgrindLog, ShowsARaceOnceTheBarriersLoseTheirFences) {
   if (std::strlen(OCLGRIND) == 0) GTEST_SKIP() << "oclgrind is not installed";
   const ScratchFile log("oclgrind.log");
@@ -109,6 +121,7 @@ std::string assemble(const Dialect& dialect, const gpu::Source& source, const st
       "#define get_local_id(dimension) __nvvm_read_ptx_sreg_tid_x()\n"
       "#define get_group_id(dimension) __nvvm_read_ptx_sreg_ctaid_x()\n"
       "#define barrier(fences) __syncthreads()\n"
+      "#define rotate(x, bits) __builtin_rotateleft32(x, bits)\n"
       "#define clz(x) __builtin_clz(x)\n";
   const ScratchFile text("kernel.cl", dialect.source(built_ins + source.defines, source.text));
   const ScratchFile ptx("kernel.ptx");
@@ -159,6 +172,11 @@ TEST_F(InlinePtx, EveryShapeAssemblesWithNoSpill) {
   }
   EXPECT_THAT(assemble(dialect, gpu::sources(*params, {}, limits).front(), "sm_80"),
               HasSubstr("lyra2_finish"));
+  for (const test::SchemeCase& each : test::scheme_cases()) {
+    const ParamsPtr other = find_scheme(each.scheme).parse(each.typical);
+    EXPECT_THAT(assemble(dialect, gpu::sources(*other, {each.kernel}, limits).back(), "sm_80"),
+                HasSubstr("bar.warp.sync"));
+  }
 }
 
 }  // namespace
