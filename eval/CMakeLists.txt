@@ -1,6 +1,6 @@
 gpubench_library(eval
   batch_timer.cpp cards.cpp ceiling.cpp checker.cpp comparison.cpp duration_guard.cpp json_input.cpp
-  layout.cpp measure.cpp power_log.cpp record.cpp record_json.cpp sampler.cpp sampling.cpp table.cpp
+  layout.cpp measure.cpp power_log.cpp record.cpp record_json.cpp sampler.cpp sampling.cpp summary.cpp table.cpp
   tuned.cpp tuner.cpp vectors.cpp warnings.cpp)
 gpubench_embed(eval cards.json known_answers.jsonl)
 target_link_libraries(gpubench_eval PUBLIC gpubench_core PRIVATE nlohmann_json::nlohmann_json)

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/host.hpp"
+#include "eval/foreign.hpp"
 
 namespace gpubench::eval {
 namespace {
@@ -85,10 +86,15 @@ TimedBatch BatchTimer::time(std::uint64_t count) {
 
   TimedBatch batch{.hashes = count, .verified = slots.size()};
   if (observer_) observer_(true);
-  const double cpu_start = host::own_cpu_seconds();
+  const auto* foreign = dynamic_cast<const ForeignHasher*>(hasher_);
+  const auto cpu_seconds = [&] {
+    return foreign != nullptr ? foreign->cpu_seconds() : host::own_cpu_seconds();
+  };
+  const double cpu_start = cpu_seconds();
   batch.seconds = hasher_->run();
-  batch.cpu_seconds = host::own_cpu_seconds() - cpu_start;
+  batch.cpu_seconds = cpu_seconds() - cpu_start;
   if (observer_) observer_(false);
+  batch.peak_memory_bytes = hasher_->peak_memory_bytes();
 
   const Bytes outputs = hasher_->outputs();
   const std::uint64_t length = answers_.front().hash.size();

@@ -44,16 +44,32 @@ Card present_card(const DeviceInfo& device, const Card* listed) {
   return card;
 }
 
+// The attack with the greatest ceiling of those that fit, or the smallest if none does.
+Cost best_attack(const Card& card, const Params& params, const std::optional<Probes>& probes,
+                 std::uint64_t memory_cap) {
+  const std::vector<Cost> attacks = params.attacks();
+  Cost best = std::ranges::min(attacks, {}, &Cost::memory_bytes);
+  double best_rate = 0;
+  for (const Cost& attack : attacks) {
+    if (real(attack.memory_bytes) > std::min(card.memory_bytes, real(memory_cap))) continue;
+    const double rate = ceiling_of(card, attack, probes, memory_cap).hashes_per_second;
+    if (rate <= best_rate) continue;
+    best = attack;
+    best_rate = rate;
+  }
+  return best;
+}
+
 }  // namespace
 
-Ceiling ceiling_of(const Card& card, const Cost& cost, std::uint64_t bytes_per_hash,
-                   const std::optional<Probes>& probes, std::uint64_t memory_cap) {
+Ceiling ceiling_of(const Card& card, const Cost& cost, const std::optional<Probes>& probes,
+                   std::uint64_t memory_cap) {
   const Speeds speeds = speeds_of(card, probes);
-  const double matrix = real(bytes_per_hash);
+  const double matrix = real(cost.memory_bytes);
   const double memory = std::min(card.memory_bytes, real(memory_cap));
   const double on_chip = card.cache_bytes + card.compute_units * (card.shared_bytes_per_unit +
                                                                   card.register_bytes_per_unit);
-  Ceiling ceiling;
+  Ceiling ceiling{.keep = cost.keep};
   ceiling.chain_seconds =
       (cycles_per_instruction * cost.chain_instructions + cycles_per_read * cost.chain_reads) /
       speeds.clock_hertz;
@@ -85,7 +101,7 @@ std::optional<Ceiling> ceiling_of(const DeviceInfo& device, const Catalogue& cat
                 speeds.operations_per_second}) <= 0) {
     return {};
   }
-  return ceiling_of(card, params.cost(), params.memory_bytes(), probes, memory_cap);
+  return ceiling_of(card, best_attack(card, params, probes, memory_cap), probes, memory_cap);
 }
 
 DeviceInfo model_info(const Card& card) {
@@ -104,15 +120,15 @@ DeviceInfo model_info(const Card& card) {
 Record model_record(const Card& card, const ParamsPtr& params, const Options& options) {
   Record record{
       .params = params, .device = model_info(card), .source = Source::modelled, .options = options};
-  const std::uint64_t bytes_per_hash = params->memory_bytes();
+  const Cost cost = best_attack(card, *params, {}, options.memory_cap);
+  const std::uint64_t bytes_per_hash = cost.memory_bytes;
   const std::uint64_t memory = std::min(record.device.memory_bytes, options.memory_cap);
   if (bytes_per_hash > memory) {
     const bool capped = memory < record.device.memory_bytes;
     record.refuse(Infeasible(capped ? "--device-memory" : card.name, bytes_per_hash, memory));
     return record;
   }
-  const Cost cost = params->cost();
-  const Ceiling ceiling = ceiling_of(card, cost, bytes_per_hash, {}, options.memory_cap);
+  const Ceiling ceiling = ceiling_of(card, cost, {}, options.memory_cap);
   // Staggered hashes share memory, but each needs its whole matrix in the end.
   const double in_use = real(ceiling.in_flight) * real(bytes_per_hash) * cost.occupancy;
   record.figures = Figures{

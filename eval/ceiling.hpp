@@ -10,10 +10,11 @@
 namespace gpubench::eval {
 
 // Probes and a cap on memory are optional; probes can only raise the result.
-Ceiling ceiling_of(const Card& card, const Cost& cost, std::uint64_t bytes_per_hash,
-                   const std::optional<Probes>& probes = {}, std::uint64_t memory_cap = unlimited);
+Ceiling ceiling_of(const Card& card, const Cost& cost, const std::optional<Probes>& probes = {},
+                   std::uint64_t memory_cap = unlimited);
 
-// For a device that is present. A CPU has none, nor has a card of which too little is known.
+// For a device that is present: the greatest over the attacks that fit its memory.
+// A CPU has none, nor has a card of which too little is known.
 std::optional<Ceiling> ceiling_of(const DeviceInfo& device, const Catalogue& catalogue,
                                   const Params& params, const std::optional<Probes>& probes,
                                   std::uint64_t memory_cap);

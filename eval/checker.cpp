@@ -1,21 +1,16 @@
 #include "eval/checker.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace gpubench::eval {
 
 Input make_input(std::uint64_t seed, std::uint64_t serial) {
-  Input input;
-  input.password.reserve(8);
-  input.salt.reserve(16);
-  for (const std::uint64_t word : {serial, serial >> 32U}) {
-    append_le32(input.password, word & max_u32);
-  }
   // The salt differs too, so that a device that takes another slot's salt is caught.
-  for (const std::uint64_t word : {seed, seed >> 32U, ~serial, ~serial >> 32U}) {
-    append_le32(input.salt, word & max_u32);
-  }
-  return input;
+  const std::uint64_t salt = seed * 0x9e3779b97f4a7c15 + serial;
+  return {.password = to_bytes(fmt::format("p{:07x}", serial)),
+          .salt = to_bytes(fmt::format("{:016x}", salt))};
 }
 
 const std::vector<Answer>& Checker::answers(const ParamsPtr& params, std::uint64_t seed,

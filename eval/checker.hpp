@@ -16,6 +16,7 @@ struct Answer {
 };
 
 // The input that the benchmark makes for `serial`. No two serials give the same one.
+// It is letters and digits, so that it can be a program's arguments.
 Input make_input(std::uint64_t seed, std::uint64_t serial);
 
 // Makes trusted answers on a device that is trusted, once for each parameter set. Keep one for the

@@ -6,6 +6,8 @@
 #include <map>
 
 #include "core/units.hpp"
+#include "eval/foreign.hpp"
+#include "eval/layout.hpp"
 
 namespace gpubench::eval {
 namespace {
@@ -49,7 +51,7 @@ std::string measured_sentence(const Comparison& comparison, const Result& attack
   std::string text =
       fmt::format("An attacker with {} ({}) makes at least {}",
                   device.kind == DeviceKind::gpu ? "one " + printable(device.name) : "the CPU",
-                  printable(device.id), guesses(comparison, attacker.rate()));
+                  short_id(device.id), guesses(comparison, attacker.rate()));
   const std::optional<Ceiling>& ceiling = attacker.figures->ceiling;
   if (ceiling && ceiling->hashes_per_second >= attacker.rate()) {
     text += fmt::format(", and with perfect code at most {}",
@@ -92,7 +94,13 @@ std::string Comparison::meaning() const {
     sentences.push_back(login_sentence(*against));
     if (results(Role::defender).size() > 1 && !attackers.empty()) {
       sentences.push_back(
-          fmt::format("Advantages are against {}.", printable(against->record->device.id)));
+          fmt::format("Advantages are against {}.", short_id(against->record->device.id)));
+      for (const Result& other : results(Role::defender)) {
+        if (other.record == against->record || !is_foreign(other.record->device)) continue;
+        sentences.push_back(fmt::format("Against {}, multiply them by {}.",
+                                        short_id(other.record->device.id),
+                                        format_number(against->rate() / other.rate())));
+      }
     }
   } else if (attackers.empty()) {
     return "No device gave a rate for these parameters.";

@@ -20,6 +20,10 @@ double rough_cpu_seconds(const Params& params) {
   return params.cost().operations / operations_per_second;
 }
 
+double default_patience(const Params& params) {
+  return Request{}.patience_seconds + std::floor(100 * rough_cpu_seconds(params));
+}
+
 bool is_too_long(double expected_seconds, const Options& options) {
   return expected_seconds > std::max(hour, options.max_seconds);
 }

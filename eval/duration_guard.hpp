@@ -15,4 +15,7 @@ bool is_too_long(double expected_seconds, const Options& options);
 // Throws Infeasible, with the remedy, if `what` is too long.
 void refuse_if_too_long(std::string_view what, double expected_seconds, const Options& options);
 
+// How long someone else's code may take over one hash, unless the user says.
+double default_patience(const Params& params);
+
 }  // namespace gpubench::eval

@@ -1,7 +1,10 @@
 #include "eval/layout.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "core/units.hpp"
 
 namespace gpubench::eval {
@@ -14,6 +17,16 @@ std::size_t width_of(std::string_view text) {
 }
 
 }  // namespace
+
+std::string short_id(std::string_view id) {
+  constexpr std::size_t longest = 22;
+  if (id.size() <= longest) return printable(id);
+  std::uint32_t tag = 0;
+  for (const char letter : id) tag = (tag * 257 + static_cast<unsigned char>(letter)) % 65521;
+  std::size_t kept = longest - 5;
+  while ((static_cast<unsigned char>(id[kept]) & 0xc0U) == 0x80) --kept;  // not inside a character
+  return fmt::format("{}~{:04x}", printable(id.substr(0, kept)), tag);
+}
 
 std::string wrap(std::string_view text, std::size_t indent) {
   std::string wrapped;

@@ -15,6 +15,9 @@ using Row = std::vector<std::string>;
 // cell runs on over the other columns.
 std::string lay_out(const std::vector<Row>& rows, std::string_view alignment);
 
+// A device's id, made printable. A long one, such as a command, is cut and given a tag of its own.
+std::string short_id(std::string_view id);
+
 // Breaks the text between words, to follow `indent` columns on every line.
 std::string wrap(std::string_view text, std::size_t indent = 0);
 

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "eval/ceiling.hpp"
 #include "eval/duration_guard.hpp"
+#include "eval/foreign.hpp"
 #include "eval/sampler.hpp"
 #include "eval/tuner.hpp"
 #include "eval/warnings.hpp"
@@ -35,8 +36,11 @@ class Measurement {
                 .checked_against = checker.id(),
                 .options = options},
         conditions_{.host_cores = surroundings.host_cores} {
-    if (record_.device.api == "native" || record_.device.api == "phs") {
+    if (record_.device.api == "native" || is_foreign(record_.device)) {
       record_.cores = options.cores != 0 ? options.cores : surroundings.host_cores;
+    }
+    if (is_foreign(record_.device) && options.patience_seconds == 0) {
+      record_.options.patience_seconds = default_patience(*params);
     }
   }
 
@@ -65,14 +69,15 @@ class Measurement {
   Figures defend() {
     const std::uint64_t at_once =
         std::max<std::uint64_t>(record_.cores / record_.params->parallelism(), 1);
-    const bool has_warm = record_.device.api != "phs";
+    const bool has_warm = !is_foreign(record_.device);
     make_answers(std::clamp<std::uint64_t>(at_once, 2, 3));
     // With one login at a time, the rate is the latency over again.
     int series_left = (has_warm ? 2 : 1) * (at_once > 1 ? 2 : 1);
     const auto measure = [&](Workload workload, Quantity quantity, const std::string& label) {
       const auto hasher = prepare({.tuning = {.batch = quantity == Quantity::latency ? 1U : 0U},
                                    .workload = workload,
-                                   .cores = record_.options.cores});
+                                   .cores = record_.options.cores,
+                                   .patience_seconds = record_.options.patience_seconds});
       const double until = now() + (deadline() - now()) / series_left--;
       return take_samples(*hasher, {.quantity = quantity, .label = label, .deadline = until},
                           workload == Workload::cold_login);
@@ -144,10 +149,8 @@ class Measurement {
 
   [[nodiscard]] std::string explain(const Mismatch& error) const {
     std::string reason = fmt::format("{}, checked against {}", error.what(), checker_->id());
-    if (record_.device.api == "phs") {
-      reason +=
-          "; PHS() takes only the time and memory costs, so give the other parameters as the "
-          "library was compiled with them";
+    if (is_foreign(record_.device)) {
+      reason += fmt::format("; {}", foreign_mismatch_hint);
     } else if (!kernel_.empty()) {
       reason += ", with kernel " + kernel_;
     }
@@ -161,7 +164,9 @@ class Measurement {
     // More time is no remedy for too little memory, so let the device say that first.
     const Workload workload =
         record_.role == Role::defender ? Workload::cold_login : Workload::attack;
-    prepare({.tuning = {.batch = 1}, .workload = workload});
+    prepare({.tuning = {.batch = 1},
+             .workload = workload,
+             .patience_seconds = record_.options.patience_seconds});
     refuse_if_too_long("hashing and checking this point", expected, record_.options);
   }
 
@@ -220,14 +225,17 @@ class Measurement {
   Series take_samples(Hasher& hasher, SamplingPlan plan, bool is_headline) {
     plan.seed = record_.options.seed;
     const double before = now();
-    const double others_before = surroundings_->others_cpu();
+    const double others_before = surroundings_->others_cpu() - foreign_cpu_seconds(hasher);
     const Sampled sampled = sample(hasher, answers_, plan, *surroundings_);
-    conditions_.others_cpu_seconds += surroundings_->others_cpu() - others_before;
+    conditions_.others_cpu_seconds +=
+        surroundings_->others_cpu() - foreign_cpu_seconds(hasher) - others_before;
     conditions_.sampling_seconds += now() - before;
     conditions_.warmed_up = conditions_.warmed_up && sampled.warmed_up;
     record_.times.timed += sampled.sum.seconds;
     figures_.hashes_timed += sampled.sum.hashes;
     figures_.verified += sampled.sum.verified;
+    figures_.peak_memory_bytes =
+        std::max(figures_.peak_memory_bytes, sampled.sum.peak_memory_bytes);
     for (const std::string& text : hasher.setup().notes) note(text);
     if (is_headline) {
       figures_.tuning = hasher.setup().tuning;

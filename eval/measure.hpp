@@ -37,7 +37,7 @@ class Measurer {
   explicit Measurer(Options options, Surroundings surroundings = {})
       : options_(std::move(options)), surroundings_(std::move(surroundings)) {}
 
-  // Latency and all-core rate, cold and warm; only cold for a device whose api is "phs". The
+  // Latency and all-core rate, cold and warm; only cold for someone else's code. The
   // options' kernel, batch and memory cap are the attacker's, and do not apply.
   Record defender(Device& device, const ParamsPtr& params, Checker& checker);
   // Tunes, then measures the winner afresh. `meter` may be null.

@@ -29,6 +29,7 @@ struct Options {
   std::uint64_t batch = 0;               // 0 leaves it to the tuner
   std::uint64_t memory_cap = unlimited;  // on an attacker's device memory
   std::uint64_t seed = 1;                // of the inputs, and of the slots that are checked
+  double patience_seconds = 0;           // for a hash of someone else's code; 0 is default_patience
 };
 
 // The rate that no code can pass on a card. Each bound is in hashes a second.
@@ -40,6 +41,7 @@ struct Ceiling {
   double capacity = 0;
   double chain_seconds = 0;
   std::uint64_t in_flight = 0;  // the fewest hashes at once that can reach it
+  std::uint64_t keep = 1;       // of the best attack: one block in so many is stored
   std::string basis{};          // where the card's figures came from
 };
 
@@ -71,6 +73,7 @@ struct Figures {
   std::uint64_t hashes_timed = 0;
   std::uint64_t verified = 0;
   std::optional<double> cpu_seconds_per_hash{};
+  std::optional<std::uint64_t> peak_memory_bytes{};  // of a program that makes one hash
   std::optional<Ceiling> ceiling{};
   std::optional<Probes> probes{};
   std::vector<CurvePoint> curve{};

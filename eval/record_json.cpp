@@ -19,6 +19,8 @@ Json if_set(const Value& value) {
 
 Json json_of(double number) { return number; }
 
+Json json_of(std::uint64_t count) { return count; }
+
 Json json_of(const DeviceInfo& device) {
   Json json;
   json["id"] = device.id;
@@ -53,6 +55,7 @@ Json json_of(const Ceiling& ceiling) {
   json["capacity"] = ceiling.capacity;
   json["chain_seconds"] = ceiling.chain_seconds;
   json["in_flight"] = ceiling.in_flight;
+  json["keep"] = ceiling.keep;
   json["basis"] = ceiling.basis;
   return json;
 }
@@ -83,6 +86,7 @@ Json json_of(const Options& options) {
   json["kernel"] = if_set(options.kernel);
   json["batch"] = if_set(options.batch);
   json["device_memory_bytes"] = options.memory_cap == unlimited ? Json() : Json(options.memory_cap);
+  json["patience_seconds"] = if_set(options.patience_seconds);
   json["seed"] = options.seed;
   return json;
 }
@@ -103,6 +107,7 @@ void add_headline(Json& json, const Figures& figures) {
   json["latency_seconds"] = median_of(figures.latency);
   json["warm_latency_seconds"] = median_of(figures.warm_latency);
   json["cpu_seconds_per_hash"] = json_of(figures.cpu_seconds_per_hash);
+  json["peak_memory_bytes"] = json_of(figures.peak_memory_bytes);
   json["batch"] = figures.tuning.batch;
   json["device_memory_bytes"] = figures.device_memory_bytes;
   json["hashes_timed"] = figures.hashes_timed;
@@ -126,6 +131,7 @@ void add_measurement(Json& json, const Figures& figures) {
   tuning["group"] = if_set(figures.tuning.group);
   tuning["depth"] = if_set(figures.tuning.depth);
   tuning["slice"] = if_set(figures.tuning.slice);
+  tuning["keep"] = if_set(figures.tuning.keep);
   tuning["source"] = if_set(figures.tuning_source);
 
   Json& curve = json["curve"] = Json::array();

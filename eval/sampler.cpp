@@ -38,6 +38,8 @@ Sampled sample(Hasher& hasher, const std::vector<Answer>& answers, const Samplin
     sampled.sum.cpu_seconds += batch.cpu_seconds;
     sampled.sum.hashes += batch.hashes;
     sampled.sum.verified += batch.verified;
+    sampled.sum.peak_memory_bytes =
+        std::max(sampled.sum.peak_memory_bytes, batch.peak_memory_bytes);
   };
 
   surroundings.progress(plan.label + ", first batch");

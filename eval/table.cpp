@@ -32,7 +32,7 @@ std::string kind_cell(const DeviceInfo& device) {
 
 // The cells that every row starts with.
 Row row_for(const Record& record, const Row& rest) {
-  Row row{printable(record.device.id),
+  Row row{short_id(record.device.id),
           fmt::format("{} {}", name_of(record.source), kind_cell(record.device))};
   row.insert(row.end(), rest.begin(), rest.end());
   return row;
@@ -75,14 +75,18 @@ std::string role_table(const Comparison& comparison, Role role) {
     } else {
       // A compiler's log can be pages long. The record has all of it.
       const std::string first_line = printable(record->reason.substr(0, record->reason.find('\n')));
-      rows.push_back({printable(record->device.id),
+      rows.push_back({short_id(record->device.id),
                       fmt::format("{}: {}", name_of(record->status), first_line)});
     }
   }
   return rows.size() == 1 ? "" : lay_out(rows, defends ? "llrrrrrr" : "llrrrrlrr") + '\n';
 }
 
-// What does not fit in the columns: kernel, power and flags.
+std::string kept_blocks(std::uint64_t keep) {
+  return keep == 1 ? "every block" : fmt::format("1 block in {}", keep);
+}
+
+// What does not fit in the columns: kernel, keep, peak memory, power and flags.
 std::string details(const Comparison& comparison) {
   std::vector<Row> rows;
   for (const Role role : {Role::defender, Role::attacker}) {
@@ -90,6 +94,13 @@ std::string details(const Comparison& comparison) {
       std::vector<std::string> facts;
       if (role == Role::attacker && !figures->tuning.kernel.empty()) {
         facts.push_back("kernel " + figures->tuning.kernel);
+      }
+      if (figures->tuning.keep != 0) facts.push_back("keeps " + kept_blocks(figures->tuning.keep));
+      if (const std::optional<Ceiling>& ceiling = figures->ceiling; ceiling && ceiling->keep > 1) {
+        facts.push_back("the ceiling is for keeping " + kept_blocks(ceiling->keep));
+      }
+      if (const std::optional<std::uint64_t>& peak = figures->peak_memory_bytes; peak) {
+        facts.push_back("peak memory " + format_size(*peak));
       }
       if (const std::optional<Power>& power = figures->power; power && power->watts > 0) {
         facts.push_back(fmt::format("{} W, {} guesses a joule", format_number(power->watts),
@@ -101,7 +112,7 @@ std::string details(const Comparison& comparison) {
       if (!flags.empty()) facts.push_back("flagged " + join(flags));
       if (facts.empty()) continue;
       rows.push_back(
-          {fmt::format("{} {}:", printable(record->device.id), name_of(role)), join(facts, "; ")});
+          {fmt::format("{} {}:", short_id(record->device.id), name_of(role)), join(facts, "; ")});
     }
   }
   return rows.empty() ? "" : lay_out(rows, "lll") + '\n';
@@ -111,7 +122,8 @@ std::string device_list(std::span<const Record> records) {
   std::vector<Row> rows;
   for (const Record& record : records) {
     const DeviceInfo& device = record.device;
-    Row row{printable(device.id), kind_cell(device), printable(device.name)};
+    Row row{short_id(device.id), kind_cell(device), printable(device.name)};
+    if (row.front() != printable(device.id)) row.back() += ", as " + printable(device.id);
     if (std::ranges::find(rows, row) == rows.end()) rows.push_back(std::move(row));
   }
   return lay_out(rows, "llll");

@@ -9,8 +9,8 @@ std::string to_text(const Tuned& tuned) {
   std::ostringstream text;
   const Tuning& tuning = tuned.tuning;
   text << std::setprecision(17) << std::quoted(tuning.kernel) << ' ' << tuning.batch << ' '
-       << tuning.group << ' ' << tuning.depth << ' ' << tuning.slice << ' ' << tuned.batch_seconds
-       << ' ' << tuned.budget << '\n';
+       << tuning.group << ' ' << tuning.depth << ' ' << tuning.slice << ' ' << tuning.keep << ' '
+       << tuned.batch_seconds << ' ' << tuned.budget << '\n';
   for (const CurvePoint& point : tuned.curve) {
     text << "point " << point.batch << ' ' << point.memory_bytes << ' ' << point.hashes_per_second
          << '\n';
@@ -27,7 +27,7 @@ std::optional<Tuned> tuned_from_text(std::string_view text) {
   Tuned tuned;
   Tuning& tuning = tuned.tuning;
   in >> std::quoted(tuning.kernel) >> tuning.batch >> tuning.group >> tuning.depth >>
-      tuning.slice >> tuned.batch_seconds >> tuned.budget;
+      tuning.slice >> tuning.keep >> tuned.batch_seconds >> tuned.budget;
   for (std::string tag; in >> tag;) {
     if (tag == "end") return tuned;
     if (tag == "point") {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/units.hpp"
@@ -24,6 +25,7 @@ struct Trial {
 
 std::string describe(const Tuning& tuning) {
   std::string text = tuning.kernel.empty() ? "the default kernel" : tuning.kernel;
+  if (tuning.keep != 0) text += fmt::format(", keep {}", tuning.keep);
   if (tuning.group != 0) text += fmt::format(", group {}", tuning.group);
   if (tuning.depth != 0) text += fmt::format(", depth {}", tuning.depth);
   if (tuning.batch != 0) text += fmt::format(", batch {}", tuning.batch);
@@ -62,13 +64,15 @@ class Search {
         tuned_.untried_kernels.push_back(shape.kernel);
       }
     }
+    search_keeps(candidates);
     if (best_.rate == 0) std::rethrow_exception(first_failure_);
 
-    const std::string kernel = best_.tuning.kernel;
-    for (const Tuning& candidate : candidates) {
-      const bool tried = std::ranges::find(shapes, candidate) != shapes.end();
+    const Tuning shape = best_.tuning;
+    for (Tuning candidate : candidates) {
+      candidate.keep = shape.keep;
+      const bool tried = std::ranges::find(tried_, candidate) != tried_.end();
       // The last quarter of the time is kept for the batch.
-      if (candidate.kernel == kernel && !tried && has_time(0.75)) consider(candidate);
+      if (candidate.kernel == shape.kernel && !tried && has_time(0.75)) consider(candidate);
     }
     add_to_curve(best_);
     if (options_->batch == 0) search_batches();
@@ -102,6 +106,22 @@ class Search {
                             .hashes_per_second = trial.rate});
   }
 
+  // The first candidate of each other keep. One may fit where no kernel's default did.
+  void search_keeps(const std::vector<Tuning>& candidates) {
+    std::set<std::pair<std::string, std::uint64_t>> seen;
+    for (const Tuning& shape : shapes_among(candidates)) seen.emplace(shape.kernel, shape.keep);
+    for (const Tuning& candidate : candidates) {
+      if (best_.rate > 0 && candidate.kernel != best_.tuning.kernel) continue;
+      if (!seen.emplace(candidate.kernel, candidate.keep).second) continue;
+      if (best_.rate == 0 || has_time(1)) {
+        consider(candidate);
+      } else {
+        tuned_.untried_kernels.push_back(
+            fmt::format("{} with keep {}", candidate.kernel, candidate.keep));
+      }
+    }
+  }
+
   void search_batches() {
     const Trial full = best_;
     const auto try_batch = [&](std::uint64_t batch) {
@@ -130,6 +150,7 @@ class Search {
 
   // The trial's rate is 0 if it failed.
   Trial consider(Tuning tuning) {
+    tried_.push_back(tuning);
     if (options_->batch != 0) tuning.batch = options_->batch;
     surroundings_->progress("tuning " + describe(tuning));
     const double before = elapsed();
@@ -199,6 +220,7 @@ class Search {
   double start_;
   double budget_;
   double last_trial_seconds_ = 0;
+  std::vector<Tuning> tried_;
   Trial best_;
   Tuned tuned_;
   std::exception_ptr first_failure_;
@@ -235,7 +257,15 @@ std::optional<Tuned> recall(const DiskCache& cache, const std::string& key,
   if (!tuned || budget > 1.25 * tuned->budget) return {};
   Tuning open = tuned->tuning;
   open.batch = 0;
-  if (std::ranges::find(candidates, open) == candidates.end()) return {};
+  // The search may join one candidate's keep to another's group and depth.
+  const auto is_its_shape = [&](Tuning candidate) {
+    candidate.keep = open.keep;
+    return candidate == open;
+  };
+  if (std::ranges::none_of(candidates, is_its_shape) ||
+      std::ranges::count(candidates, open.keep, &Tuning::keep) == 0) {
+    return {};
+  }
   tuned->source = "remembered";
   return tuned;
 }
@@ -246,7 +276,8 @@ Request attack_request(const Tuning& tuning, const Options& options) {
   Request request{.tuning = tuning,
                   .exact_batch = options.batch != 0,
                   .memory_cap = options.memory_cap,
-                  .cores = options.cores};
+                  .cores = options.cores,
+                  .patience_seconds = options.patience_seconds};
   if (request.exact_batch) request.tuning.batch = options.batch;
   return request;
 }

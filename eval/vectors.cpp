@@ -21,12 +21,18 @@ Bytes take_hex(JsonObject& object, const std::string& key) {
   return parse_hex(key, take_string(object, key));
 }
 
+Bytes take_optional_hex(JsonObject& object, const std::string& key) {
+  return object.contains(key) ? take_hex(object, key) : Bytes{};
+}
+
 KnownAnswer parse_answer(std::string_view line) {
   JsonObject object = parse_json_line(line);
   const Scheme& scheme = find_scheme(take_string(object, "scheme"));
-  KnownAnswer answer{
-      .input = {.password = take_hex(object, "password_hex"), .salt = take_hex(object, "salt_hex")},
-      .hash = take_hex(object, "hash_hex")};
+  KnownAnswer answer{.input = {.password = take_hex(object, "password_hex"),
+                               .salt = take_hex(object, "salt_hex"),
+                               .data = take_optional_hex(object, "data_hex"),
+                               .secret = take_optional_hex(object, "secret_hex")},
+                     .hash = take_hex(object, "hash_hex")};
 
   Settings settings;
   for (const auto& [key, value] : object) {
@@ -41,6 +47,10 @@ KnownAnswer parse_answer(std::string_view line) {
     settings[key] = value.text;
   }
   answer.params = scheme.parse(settings);
+  if (answer.params->continues()) {
+    throw UsageError("a known answer starts from a password, and these parameters take none");
+  }
+  answer.params->check(answer.input);
   if (answer.hash.size() != answer.params->output_bytes()) {
     throw UsageError(fmt::format("hash_hex holds {} bytes, but outlen is {}", answer.hash.size(),
                                  answer.params->output_bytes()));

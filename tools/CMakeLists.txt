@@ -1,17 +1,30 @@
-gpubench_library(devices machine.cpp phs_device.cpp)
-target_link_libraries(gpubench_devices PUBLIC gpubench_core gpubench_cpu gpubench_cuda gpubench_opencl)
+gpubench_library(foreign foreign/channel.cpp foreign/printed_hash.cpp)
+target_link_libraries(gpubench_foreign PUBLIC gpubench_core)
+
+# It must lie beside every program that opens a phs: or cmd: device.
+add_executable(lyra2-gpubench-worker foreign/run_program.cpp foreign/worker_main.cpp)
+gpubench_warnings(lyra2-gpubench-worker)
+target_link_libraries(lyra2-gpubench-worker PRIVATE gpubench_foreign)
+
+gpubench_library(devices
+  cmd_device.cpp foreign/device.cpp foreign/worker.cpp machine.cpp phs_device.cpp)
+target_link_libraries(gpubench_devices
+  PUBLIC gpubench_core gpubench_cpu gpubench_cuda gpubench_opencl gpubench_foreign)
+add_dependencies(gpubench_devices lyra2-gpubench-worker)
 
 gpubench_library(commands
-  command.cpp devices_command.cpp hash_command.cpp lineup.cpp record_file.cpp run_command.cpp
-  sweep.cpp terminal.cpp verify_command.cpp)
+  command.cpp devices_command.cpp hash_command.cpp lineup.cpp parameter_flags.cpp presets.cpp
+  record_file.cpp run_command.cpp sweep.cpp terminal.cpp verify_command.cpp)
 target_link_libraries(gpubench_commands
   PUBLIC gpubench_devices gpubench_eval
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These are slow to optimise, and nothing in them is timed.
-set_source_files_properties(command.cpp devices_command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(
+  cmd_device.cpp command.cpp devices_command.cpp parameter_flags.cpp presets.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(lyra2-gpubench main.cpp)
 gpubench_warnings(lyra2-gpubench)
 target_link_libraries(lyra2-gpubench PRIVATE gpubench_commands)
 # tools/bundle puts the shared libraries there.
-set_target_properties(lyra2-gpubench PROPERTIES BUILD_RPATH $ORIGIN/lib)
+set_target_properties(lyra2-gpubench lyra2-gpubench-worker PROPERTIES BUILD_RPATH $ORIGIN/lib)

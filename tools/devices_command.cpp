@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/units.hpp"
@@ -63,6 +64,20 @@ void print_row(std::string_view first, std::string_view rest) {
   print(fmt::format("  {:<16} {}\n", printable(first), printable(rest)));
 }
 
+// Neighbouring schemes that have the same kernels share a line.
+std::vector<std::string> kernel_lines(const Device& device) {
+  std::vector<std::string> lines;
+  std::vector<std::string> names;
+  const std::vector<Scheme>& all = schemes();
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const std::vector<std::string> kernels = device.kernel_names(all[i].name);
+    names.push_back(all[i].name);
+    if (i + 1 < all.size() && device.kernel_names(all[i + 1].name) == kernels) continue;
+    lines.push_back(fmt::format("{} kernels: {}", join(std::exchange(names, {})), join(kernels)));
+  }
+  return lines;
+}
+
 void print_hardware(const Views& views, const eval::Catalogue& catalogue) {
   const DeviceInfo& info = views.front()->info();
   const bool is_gpu = info.kind == DeviceKind::gpu;
@@ -79,12 +94,8 @@ void print_hardware(const Views& views, const eval::Catalogue& catalogue) {
       print_row(own.id, "the fastest of these: cpu:" + cpu::best_instruction_set().name);
       continue;
     }
-    std::vector<std::string> parts;
-    for (const auto& scheme : schemes()) {
-      parts.push_back(
-          fmt::format("{} kernels: {}", scheme.name, join(view->kernel_names(scheme.name))));
-    }
-    print_row(own.id, join(parts, "; "));
+    std::string label = own.id;
+    for (const std::string& line : kernel_lines(*view)) print_row(std::exchange(label, ""), line);
     if (own.api != "native") print_row("", "driver: " + own.driver);
   }
 }

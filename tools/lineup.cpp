@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "eval/ceiling.hpp"
+#include "eval/foreign.hpp"
 
 namespace gpubench {
 namespace {
@@ -48,11 +49,11 @@ Entrant open_entrant(Machine& machine, const eval::Catalogue& catalogue, const s
   return {.info = device->info(), .device = device};
 }
 
-// A library is a login's code. It attacks only when asked to.
+// Someone else's code is a login's. It attacks only when asked to.
 std::vector<Role> roles_of(const DeviceInfo& device, std::optional<Role> wanted) {
-  if (device.api != "native" && device.api != "phs") return {Role::attacker};
+  if (device.api != "native" && !eval::is_foreign(device)) return {Role::attacker};
   if (wanted) return {*wanted};
-  if (device.api == "phs") return {Role::defender};
+  if (eval::is_foreign(device)) return {Role::defender};
   return {Role::defender, Role::attacker};
 }
 
@@ -73,7 +74,7 @@ Lineup choose_lineup(Machine& machine, const eval::Catalogue& catalogue,
     for (const Role own : roles_of(entrant.info, role)) {
       if (role && own != *role) {
         throw UsageError("--device", id,
-                         "only cpu, cpu:SET and phs:LIBRARY can be the defender; leave out --role");
+                         "only cpu, cpu:SET, phs: and cmd: can be the defender; leave out --role");
       }
       entrant.role = own;
       lineup.entrants.push_back(entrant);

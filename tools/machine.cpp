@@ -9,12 +9,14 @@
 #include "cpu/device.hpp"
 #include "cuda/backend.hpp"
 #include "opencl/backend.hpp"
+#include "tools/cmd_device.hpp"
 #include "tools/phs_device.hpp"
 
 namespace gpubench {
 namespace {
 
 constexpr std::string_view phs_prefix = "phs:";
+constexpr std::string_view cmd_prefix = "cmd:";
 
 std::string id_of(const cpu::InstructionSet& set) { return "cpu:" + set.name; }
 
@@ -74,6 +76,7 @@ DevicePtr Machine::open(const std::string& id) {
     if (id == api.name || id.starts_with(api.name + ":")) return open_through(api, id);
   }
   if (id.starts_with(phs_prefix)) return open_phs_device(id.substr(phs_prefix.size()));
+  if (id.starts_with(cmd_prefix)) return open_cmd_device(id.substr(cmd_prefix.size()));
   if (const auto address = pci_address(id); !address.empty()) return open_at(address, id);
   if (id.starts_with(model_prefix)) {
     throw UsageError("--device", id,
@@ -82,8 +85,8 @@ DevicePtr Machine::open(const std::string& id) {
   }
   throw UsageError(
       "--device", id,
-      fmt::format("no such device; give {}, cuda:N, opencl:N, a PCI address, model:CARD or "
-                  "phs:LIBRARY",
+      fmt::format("no such device; give {}, cuda:N, opencl:N, a PCI address, model:CARD, "
+                  "phs:LIBRARY or cmd:TEMPLATE",
                   cpu_ids()));
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "core/error.hpp"
@@ -8,9 +10,11 @@
 #include "cuda/backend.hpp"
 #include "eval/ceiling.hpp"
 #include "eval/measure.hpp"
+#include "eval/summary.hpp"
 #include "eval/table.hpp"
 #include "tools/command.hpp"
 #include "tools/lineup.hpp"
+#include "tools/parameter_flags.hpp"
 #include "tools/record_file.hpp"
 #include "tools/sweep.hpp"
 #include "tools/terminal.hpp"
@@ -30,6 +34,9 @@ eval::Options parse_options(const Arguments& arguments) {
   }
   if (const auto text = arguments.text("--device-memory")) {
     options.memory_cap = parse_size("--device-memory", *text);
+  }
+  if (const auto text = arguments.text("--patience")) {
+    options.patience_seconds = parse_seconds("--patience", *text);
   }
   options.cores = arguments.count("--cores", 1, host::cores()).value_or(options.cores);
   options.batch = arguments.count("--batch", 1, max_u32).value_or(options.batch);
@@ -98,15 +105,12 @@ void report_troubles(const eval::Record& record, const std::string& station) {
   const auto where = fmt::format("{} at {}", station, format_size(record.params->memory_bytes()));
   for (const auto& warning : record.warnings) say("warning", where + ": " + warning.message);
   if (record.failed()) say(eval::name_of(record.status), where + ": " + record.reason);
-  if (record.status == eval::Status::mismatch && record.device.api == "phs") {
-    say("note",
-        "PHS() is told only the costs: the other parameters must be those it was built with");
-  }
 }
 
 int run(const Arguments& given) {
   Arguments arguments = given;
-  if (!arguments.has("--memory") && !arguments.has("--mcost")) {
+  if (std::ranges::none_of(std::array{"--memory", "--mcost", "--preset", "--like"},
+                           [&](const char* flag) { return given.has(flag); })) {
     arguments.given["--memory"] = {default_sizes};
   }
   const Sweep sweep = parse_sweep(arguments);
@@ -134,6 +138,7 @@ int run(const Arguments& given) {
 
   bool failed = false;
   std::size_t started = 0;
+  eval::Summary summary;
   for (const auto& params : sweep.points) {
     std::map<std::string, eval::Checker> checkers;
     std::vector<eval::Record> records;
@@ -150,19 +155,22 @@ int run(const Arguments& given) {
     }
     const bool is_first = params == sweep.points.front();
     if (!json) print(is_first ? eval::format_table(records) : eval::format_blocks(records));
+    summary.add(records);
   }
+  if (!json) print(summary.format());
   return failed ? exit_failed : exit_done;
 }
 
 }  // namespace
 
 Command run_command() {
-  std::vector<Flag> flags = parameter_flags();
+  std::vector<Flag> flags = parameter_flags(Offer::whole_hashes);
   flags.insert(flags.end(),
                {{"--device", "ID", "may be repeated (default: the CPU, and each GPU once)", true},
                 {"--role", "ROLE", "only the defender, or only each attacker"},
                 {"--cores", "N", "of the CPU to use (default: all)"},
                 {"--max-time", "TIME", "for each record; one batch always completes (default 10s)"},
+                {"--patience", "TIME", "for one hash of phs: or cmd:, before it counts as hung"},
                 {"--kernel", "NAME", "an attacker's kernel, in place of the tuner's choice"},
                 {"--batch", "N", "an attacker's hashes in flight, in place of the tuner's choice"},
                 {"--device-memory", "SIZE", "the most memory that an attacker may use"},
@@ -175,10 +183,15 @@ Command run_command() {
       .name = "run",
       .summary = "Measure attackers against the defender; any parameter takes a list or a range",
       .flags = flags,
-      .examples = {"run --memory 24MiB,384MiB --tcost 1 -o results.jsonl",
-                   "run --memory 1MiB..1GiB:x2 --device cpu --device model:rtx4090",
-                   "run --mcost 10..200:10 --sponge blake2b,blamka --device cuda:0 --json",
-                   "run --memory 192MiB --device cuda:0 --device-memory 24GiB --max-time 1min"},
+      .examples =
+          {"run --memory 24MiB,384MiB --tcost 1 -o results.jsonl",
+           "run --scheme lyra2,argon2id --memory 64MiB",
+           "run --preset owasp --device cpu --device model:rtx4090",
+           "run --like '$argon2id$v=19$m=65536,t=3,p=4$...'",
+           "run --mcost 64 --device 'cmd:./Lyra2 {password} {salt} {outlen} {tcost} {mcost}'",
+           "run --memory 1MiB..1GiB:x2 --device cpu --device model:rtx4090",
+           "run --mcost 10..200:10 --sponge blake2b,blamka --device cuda:0 --json",
+           "run --memory 192MiB --device cuda:0 --device-memory 24GiB --max-time 1min"},
       .run = run};
 }
 

@@ -9,6 +9,8 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "core/units.hpp"
+#include "tools/parameter_flags.hpp"
+#include "tools/presets.hpp"
 
 namespace gpubench {
 namespace {
@@ -19,16 +21,6 @@ struct Axis {
   std::string key;
   std::vector<std::string> values;
 };
-
-std::vector<Setting> all_settings() {
-  std::vector<Setting> all{{memory_key, "", "in place of --mcost, with a unit; rounds down"}};
-  for (const auto& scheme : schemes()) {
-    for (const auto& setting : scheme.settings) {
-      if (std::ranges::count(all, setting.key, &Setting::key) == 0) all.push_back(setting);
-    }
-  }
-  return all;
-}
 
 void add_range(const std::string& key, std::string_view text, std::vector<std::string>& values) {
   const std::string flag = flag_for(key);
@@ -70,9 +62,11 @@ void add_range(const std::string& key, std::string_view text, std::vector<std::s
 
 std::vector<Axis> given_axes(const Arguments& arguments, bool lists) {
   std::vector<Axis> axes;
-  for (const auto& setting : all_settings()) {
-    if (const auto text = arguments.text(flag_for(setting.key))) {
-      axes.push_back({setting.key, lists ? expand(setting.key, *text) : std::vector{*text}});
+  std::vector<std::string> keys = setting_keys(Offer::parts_too);
+  keys.insert(keys.begin(), memory_key);
+  for (const std::string& key : keys) {
+    if (const auto text = arguments.text(flag_for(key))) {
+      axes.push_back({key, lists ? expand(key, *text) : std::vector{*text}});
     }
   }
   return axes;
@@ -108,62 +102,82 @@ void note_rounding(const Settings& settings, const Params& params,
   if (parse_size("--memory", asked->second) == params.memory_bytes()) return;
   const auto fields = params.fields();
   const std::string note =
-      fmt::format("--memory {} rounds down to --mcost {}: {} bytes ({})", asked->second,
-                  std::ranges::find(fields, "mcost", &Field::key)->text(), params.memory_bytes(),
-                  format_size(params.memory_bytes()));
+      fmt::format("--memory {} rounds down to --mcost {} for {}: {} bytes ({})", asked->second,
+                  std::ranges::find(fields, "mcost", &Field::key)->text(), params.scheme(),
+                  params.memory_bytes(), format_size(params.memory_bytes()));
   if (std::ranges::find(notes, note) != notes.end()) return;
   notes.push_back(notes.size() < most_notes ? note
                                             : "more sizes round down; each result has its own");
 }
 
-Sweep parse(const Arguments& arguments, bool lists) {
-  const std::string names = arguments.text("--scheme").value_or(schemes().front().name);
-  std::vector<const Scheme*> chosen;
-  for (const auto& name : lists ? split(names, ',') : std::vector{names}) {
-    chosen.push_back(&find_scheme(name));
+// What the other flags build on: each chosen scheme's defaults, or else the presets.
+std::vector<Preset> bases_of(const Arguments& arguments, bool lists) {
+  const auto items = [&](const std::string& flag) {
+    if (!arguments.has(flag)) return std::vector<std::string>{};
+    return lists ? split(arguments.all(flag).front(), ',') : arguments.all(flag);
+  };
+  std::vector<Preset> chosen;
+  for (const auto& name : items("--scheme")) chosen.push_back({find_scheme(name).name, {}});
+  std::vector<Preset> presets;
+  if (const auto text = arguments.text("--like")) presets.push_back(parse_like(*text));
+  if (!lists && !presets.empty() && arguments.has("--preset")) {
+    throw UsageError("give either --like or --preset, not both");
   }
+  for (const auto& name : items("--preset")) {
+    std::ranges::copy(find_presets(name), std::back_inserter(presets));
+  }
+  if (presets.empty())
+    return chosen.empty() ? std::vector<Preset>{{schemes().front().name, {}}} : chosen;
+
+  for (const Preset& wanted : chosen) {
+    if (std::ranges::count(presets, wanted.scheme, &Preset::scheme) != 0) continue;
+    throw UsageError("--scheme", wanted.scheme,
+                     fmt::format("{} has no setting for it; leave out one of the two",
+                                 arguments.has("--preset") ? "--preset" : "--like"));
+  }
+  std::erase_if(presets, [&](const Preset& preset) {
+    return !chosen.empty() && std::ranges::count(chosen, preset.scheme, &Preset::scheme) == 0;
+  });
+  return presets;
+}
+
+Sweep parse(const Arguments& arguments, bool lists) {
+  std::vector<Preset> bases = bases_of(arguments, lists);
+  const std::size_t offered = bases.size();
+  if (!lists) bases.resize(1);
   const std::vector<Axis> axes = given_axes(arguments, lists);
-  const std::uint64_t count = count_points(axes, chosen.size());
+  const std::uint64_t count = count_points(axes, bases.size());
   // A flag that no chosen scheme has stays in, for the scheme to refuse.
   const auto some_scheme_has = [&](const std::string& key) {
-    return std::ranges::any_of(chosen, [&](const Scheme* scheme) { return scheme->has(key); });
+    return std::ranges::any_of(
+        bases, [&](const Preset& base) { return find_scheme(base.scheme).has(key); });
   };
 
   Sweep sweep;
   std::set<std::string> seen;
-  for (const Scheme* scheme : chosen) {
-    for (std::uint64_t index = 0; index < count; ++index) {
+  for (std::uint64_t index = 0; index < count; ++index) {
+    for (const Preset& base : bases) {
+      const Scheme& scheme = find_scheme(base.scheme);
       Settings settings = settings_at(axes, index);
       std::erase_if(settings, [&](const auto& entry) {
-        return !scheme->has(entry.first) && some_scheme_has(entry.first);
+        return !scheme.has(entry.first) && some_scheme_has(entry.first);
       });
-      const ParamsPtr params = scheme->parse(settings);
+      for (const auto& [key, value] : base.settings) {
+        if (key != "mcost" || !settings.contains(memory_key)) settings.try_emplace(key, value);
+      }
+      const ParamsPtr params = scheme.parse(settings);
       note_rounding(settings, *params, sweep.notes);
       if (seen.insert(params->describe()).second) sweep.points.push_back(params);
     }
+  }
+  if (offered > bases.size()) {
+    sweep.notes.push_back(fmt::format("the preset has {} settings; this is the first: {}", offered,
+                                      sweep.points.front()->describe()));
   }
   return sweep;
 }
 
 }  // namespace
-
-std::vector<Flag> parameter_flags() {
-  const auto flag = [](const Setting& setting, const char* value) {
-    const std::string fallback =
-        setting.fallback.empty() ? "" : fmt::format(" (default {})", setting.fallback);
-    return Flag{.name = flag_for(setting.key),
-                .value = value,
-                .help = setting.meaning + fallback,
-                .group = "Parameters"};
-  };
-  std::vector<std::string> names;
-  for (const auto& scheme : schemes()) names.push_back(scheme.name);
-  std::vector<Flag> flags{flag({"scheme", names.front(), "one of: " + join(names)}, "NAME")};
-  for (const auto& setting : all_settings()) {
-    flags.push_back(flag(setting, setting.key == memory_key ? "SIZE" : "VALUE"));
-  }
-  return flags;
-}
 
 std::vector<std::string> expand(const std::string& key, std::string_view text) {
   std::vector<std::string> values;

@@ -5,6 +5,8 @@
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "eval/checker.hpp"
+#include "eval/duration_guard.hpp"
+#include "eval/foreign.hpp"
 #include "eval/vectors.hpp"
 #include "tools/command.hpp"
 #include "tools/machine.hpp"
@@ -38,12 +40,16 @@ class Verifier {
       std::string what = fmt::format("{}, kernel {}", answer.origin, tuning.kernel);
       if (choices_.all_tunings)
         what += fmt::format(" (group {}, depth {})", tuning.group, tuning.depth);
+      if (tuning.keep > 1) what += fmt::format(", keep {}", tuning.keep);
       progress.show(fmt::format("verifying {} on {}", what, id()));
       try {
         check(answer, tuning);
         ++passed_[tuning.kernel];
       } catch (const Mismatch& error) {
-        report(wrong_, "MISMATCH", what, error.what());
+        std::string why = error.what();
+        if (eval::is_foreign(device_->info()))
+          why += fmt::format("; {}", eval::foreign_mismatch_hint);
+        report(wrong_, "MISMATCH", what, why);
       } catch (const Infeasible& error) {
         report(not_run_, "NOT RUN", what, error.what());
       } catch (const DeviceError& error) {
@@ -93,7 +99,9 @@ class Verifier {
     // Five fill the widest CPU kernel and leave one over.
     const std::uint64_t few =
         std::clamp<std::uint64_t>(256 * MiB / answer.params->memory_bytes(), 1, 5);
-    Request request{.tuning = tuning, .exact_batch = choices_.batch != 0};
+    Request request{.tuning = tuning,
+                    .exact_batch = choices_.batch != 0,
+                    .patience_seconds = eval::default_patience(*answer.params)};
     request.tuning.batch = request.exact_batch ? choices_.batch : few;
     auto hasher = device_->prepare(answer.params, request);
 
@@ -187,7 +195,8 @@ Command verify_command() {
           .flags = {{"--device", "ID", "may be repeated (default: every device here)", true},
                     {"--kernel", "NAME", "only this kernel (default: each one that fits)"},
                     {"--batch", "N", "exactly N hashes at once, all checked (default: up to 5)"},
-                    {"--all-tunings", "", "every group size and depth that the tuner may choose"}},
+                    {"--all-tunings", "",
+                     "every group size, depth and keep that the tuner may choose"}},
           .files = "known answers as JSON Lines (default: a few that are built in)",
           .examples = {"verify", "verify tests/vectors/lyra2.jsonl --device cpu:avx2",
                        "verify --device cuda:0 --kernel four-lane --batch 257"},

@@ -44,17 +44,19 @@ TEST(KnownAnswers, SurviveWindowsAndBlankLines) {
 }
 
 TEST(KnownAnswers, AFaultIsNamedWithItsLine) {
-  const std::vector<Fault> faults{{"}", "", "not JSON"},
-                                  {answer_line, "[1]", "JSON object"},
-                                  {"lyra2", "md5", "md5"},
-                                  {"mcost", "m_cost", "unknown key \"m_cost\""},
-                                  {"8", "2", "mcost 2"},
-                                  {"8", "8.5", "mcost 8.5"},
-                                  {"8", "1e999", "overflow"},
-                                  {"00ff", "00f", "password_hex"},
-                                  {"\"0102\"", "102", "hash_hex 102: must be in quotes"},
-                                  {"\"salt_hex\":\"\",", "", "\"salt_hex\" is missing"},
-                                  {"0102", "01", "outlen is 2"}};
+  const std::vector<Fault> faults{
+      {"}", "", "not JSON"},
+      {answer_line, "[1]", "JSON object"},
+      {"lyra2", "md5", "md5"},
+      {"mcost", "m_cost", "unknown key \"m_cost\""},
+      {"8", "2", "mcost 2"},
+      {"8", "8.5", "mcost 8.5"},
+      {"8", "1e999", "overflow"},
+      {"00ff", "00f", "password_hex"},
+      {"\"0102\"", "102", "hash_hex 102: must be in quotes"},
+      {"\"salt_hex\":\"\",", "", "\"salt_hex\" is missing"},
+      {"\"salt_hex", R"("secret_hex":"00","salt_hex)", "lyra2 takes no secret"},
+      {"0102", "01", "outlen is 2"}};
   for (const Fault& fault : faults) {
     const std::string text = answer_line + "\n" + fault.in(answer_line);
     EXPECT_THAT(complaint_of([&] { parse_known_answers(text, "f"); }),
@@ -79,14 +81,18 @@ TEST(KnownAnswers, TheBuiltInOnesAreAWideSubsetOfTheVectors) {
            to_hex(answer.input.salt) + " " + to_hex(answer.hash);
   };
   std::set<std::string> vectors;
-  for (const KnownAnswer& answer : read_known_answers(SOURCE_DIR "/tests/vectors/lyra2.jsonl")) {
-    vectors.insert(identity(answer));
+  for (const std::string name : {"lyra2", "argon2", "scrypt", "tigerphs"}) {
+    for (const KnownAnswer& answer :
+         read_known_answers(SOURCE_DIR "/tests/vectors/" + name + ".jsonl")) {
+      vectors.insert(identity(answer));
+    }
   }
   std::string covered;
   for (const KnownAnswer& answer : built_in_answers()) {
     EXPECT_TRUE(vectors.contains(identity(answer))) << answer.origin;
     covered += answer.params->describe() + " ";
   }
+  for (const Scheme& scheme : schemes()) EXPECT_THAT(covered, HasSubstr(scheme.name + " "));
   for (const char* setting :
        {"=blake2b ", "=blamka ", "=half-round-blamka ", "blocks=8 ", "blocks=10 ", "blocks=12 ",
         "threads=2 ", "threads=3 ", "mcost=3 ", "mcost=4 ", "=v2.5-rot128 ", "=v2.5-rot256 "}) {

@@ -189,6 +189,32 @@ TEST_F(Tuner, TriesShapesThenTheBestShapesVariantsThenBatches) {
   EXPECT_EQ(tuned.curve.size(), 6U);
 }
 
+TEST_F(Tuner, ChoosesWhatToKeepBeforeTheDepthAndRemembersBoth) {
+  surroundings.tunings = DiskCache(folder.path);
+  device.offered = {{.kernel = "a", .depth = 4, .keep = 1},
+                    {.kernel = "a", .depth = 8, .keep = 1},
+                    {.kernel = "a", .depth = 4, .keep = 2},
+                    {.kernel = "a", .depth = 4, .keep = 4}};
+  device.seconds = [](const Request& request) {
+    return (request.tuning.keep == 2 ? 4 : 8) / real(request.tuning.depth);
+  };
+  const Tuning best{.kernel = "a", .depth = 8, .keep = 2};
+  EXPECT_EQ(search().tuning, best);
+  EXPECT_EQ(device.requests.at(1).tuning.keep, 2U);
+  EXPECT_EQ(device.requests.at(2).tuning.keep, 4U);
+  const Tuned again = search();
+  EXPECT_EQ(again.source, "remembered");
+  EXPECT_EQ(again.tuning, best);
+}
+
+TEST_F(Tuner, KeepsLessWhereAWholeHashDoesNotFit) {
+  device.offered = {{.kernel = "a", .keep = 1}, {.kernel = "a", .keep = 2}};
+  device.on_launch = [](const Request& request) {
+    if (request.tuning.keep == 1) throw Infeasible("too large");
+  };
+  EXPECT_EQ(search().tuning.keep, 2U);
+}
+
 TEST_F(Tuner, FindsASmallerOrALargerBatchThatPays) {
   device.seconds = [](const Request& request) { return request.tuning.batch > 16 ? 9.0 : 1.0; };
   EXPECT_EQ(search().tuning.batch, 16U);

@@ -61,29 +61,29 @@ const Card round_card{.id = "round",
                       .cache_bytes = 1e6,
                       .shared_bytes_per_unit = 4e4,
                       .register_bytes_per_unit = 6e4};
-const Cost round_cost{.occupancy = 0.5,
+const Cost round_cost{.memory_bytes = 1'000'000,
+                      .occupancy = 0.5,
                       .traffic_bytes = 1e7,
                       .operations = 1e7,
                       .chain_instructions = 1e5,
                       .chain_reads = 2e4};
 
 TEST(Ceiling, IsTheLeastOfThreeBounds) {
-  const Ceiling ceiling = ceiling_of(round_card, round_cost, 1'000'000);
+  const Ceiling ceiling = ceiling_of(round_card, round_cost);
   EXPECT_DOUBLE_EQ(ceiling.chain_seconds, 1e-3);
   EXPECT_DOUBLE_EQ(ceiling.compute, 128'000);
   EXPECT_DOUBLE_EQ(ceiling.bandwidth, 10'000 + 2'000);
   EXPECT_DOUBLE_EQ(ceiling.capacity, 2'000'000);
   EXPECT_EQ(ceiling.hashes_per_second, ceiling.bandwidth);
   EXPECT_EQ(ceiling.in_flight, 12U);
-  EXPECT_DOUBLE_EQ(ceiling_of(round_card, round_cost, 1'000'000, {}, 2'000'000).hashes_per_second,
-                   4'000);
+  EXPECT_DOUBLE_EQ(ceiling_of(round_card, round_cost, {}, 2'000'000).hashes_per_second, 4'000);
 }
 
 TEST(Ceiling, ProbesOnlyRaiseIt) {
-  const Ceiling slow = ceiling_of(round_card, round_cost, 1'000'000, Probes{1e10, 8e-9, 1e11});
+  const Ceiling slow = ceiling_of(round_card, round_cost, Probes{1e10, 8e-9, 1e11});
   EXPECT_DOUBLE_EQ(slow.hashes_per_second, 12'000);
   EXPECT_EQ(slow.basis, "catalogue:round");
-  const Ceiling fast = ceiling_of(round_card, round_cost, 1'000'000, Probes{2e11, 2e-9, 2e12});
+  const Ceiling fast = ceiling_of(round_card, round_cost, Probes{2e11, 2e-9, 2e12});
   EXPECT_DOUBLE_EQ(fast.hashes_per_second, 24'000);
   EXPECT_DOUBLE_EQ(fast.compute, 200'000);
   EXPECT_EQ(fast.basis, "catalogue:round+probes");
@@ -113,6 +113,36 @@ TEST(Model, AnH100IsBoundByComputeThenBandwidthThenCapacity) {
   EXPECT_EQ(limit("16384"), "capacity");
   const ParamsPtr tiny = lyra2({{"mcost", "4"}, {"columns", "4"}});
   EXPECT_EQ(parsed(model_record(catalogue.find("h100"), tiny, {}))["limited_by"], "compute");
+}
+
+Figures modelled(const std::string& card, const ParamsPtr& params, const Options& options = {}) {
+  return model_record(catalogue.find(card), params, options).figures.value();
+}
+
+TEST(Model, AnRtx4090LiesJustAboveHashcatsArgon2id) {
+  const ParamsPtr params = find_scheme("argon2id").parse({{"memory", "64MiB"}, {"tcost", "3"}});
+  const double ceiling = modelled("rtx4090", params).rate.median;
+  EXPECT_GT(ceiling, 1703);
+  EXPECT_LT(ceiling, 2000);
+}
+
+TEST(Model, TakesTheBestTradeOffThatFits) {
+  const ParamsPtr params = find_scheme("scrypt").parse({{"memory", "128MiB"}});
+  const Card& card = catalogue.find("rtx4090");
+  const Ceiling best = modelled("rtx4090", params).ceiling.value();
+  EXPECT_GT(best.keep, 1U);
+  for (const Cost& attack : params->attacks()) {
+    EXPECT_LE(ceiling_of(card, attack).hashes_per_second, best.hashes_per_second);
+  }
+  const Record record = model_record(card, params, {});
+  EXPECT_EQ(parsed(record)["ceiling"]["keep"], best.keep);
+  EXPECT_THAT(words_of({record}), HasSubstr("keeping 1 block in " + std::to_string(best.keep)));
+  EXPECT_EQ(ceiling_of(model_info(card), catalogue, *params, {}, unlimited).value().keep,
+            best.keep);
+
+  const Figures cramped = modelled("rtx4090", params, {.memory_cap = MiB});
+  EXPECT_GE(cramped.ceiling.value().keep, 128U);
+  EXPECT_LE(cramped.device_memory_bytes, MiB);
 }
 
 TEST(Model, IsLabelledAndRefusesWhatDoesNotFit) {
@@ -211,6 +241,8 @@ TEST(Table, CountsOnlyTheCoresThatTheDefenderUsedAndPrefersOurOwn) {
   Record cramped = defender();
   cramped.figures.value().tuning.batch = 2;
   EXPECT_THAT(words_of({library, cramped, attacker()}), HasSubstr("≥ 50× ≥ 100 cores"));
+  EXPECT_THAT(words_of({library, cramped, attacker()}),
+              HasSubstr("phs:slow.so, multiply them by 10."));
   EXPECT_THAT(words_of({library, attacker()}), HasSubstr("≥ 500×"));
 }
 
@@ -231,7 +263,10 @@ TEST(Table, FitsATerminalAndCannotDriveIt) {
   failed.device.name = "\x1b[2J";
   failed.fail(Status::error, join(std::vector<std::string>(60, "why"), " "));
   const Record model = model_record(catalogue.find("rx7900xtx"), lyra2(), {});
-  const std::string table = format_table(std::vector{defender(), attacker(), failed, model});
+  Record program = defender();
+  program.device.id = "cmd:" + join(std::vector<std::string>(30, "word"), " ");
+  const std::string table =
+      format_table(std::vector{defender(), program, attacker(), failed, model});
   EXPECT_THAT(table, Not(HasSubstr("\x1b")));
   for (const std::string& line : split(table, '\n')) {
     EXPECT_LE(std::ranges::count_if(line, [](char byte) { return (byte & 0xc0) != 0x80; }), 120)

@@ -10,7 +10,7 @@ set(environment
   XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
   PROGRAM=$<TARGET_FILE:lyra2-gpubench>
   TEST_PHS=$<TARGET_FILE:test_phs>)
-foreach(name bad_input commands run gpu_check)
+foreach(name bad_input commands run schemes other_code gpu_check)
   add_test(NAME tools.${name} COMMAND Python3::Interpreter -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(tools.${name} PROPERTIES ENVIRONMENT "${environment}")

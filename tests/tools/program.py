@@ -41,8 +41,8 @@ def program(words: str, *more: str | Path, stdin: bytes = b"", **variables: str)
     return execute([PROGRAM, *words.split(), *more], stdin, **variables)
 
 
-def known_answers() -> list[Json]:
-    lines = (SOURCE / "tests/vectors/lyra2.jsonl").read_text().splitlines()
+def known_answers(name: str = "lyra2") -> list[Json]:
+    lines = (SOURCE / f"tests/vectors/{name}.jsonl").read_text().splitlines()
     return [json.loads(line) for line in lines]
 
 

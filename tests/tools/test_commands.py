@@ -93,7 +93,7 @@ class Verify(ProgramTest):
     def test_every_slot_is_checked(self) -> None:
         arguments = (self.file_of(), "--device", PHS_DEVICE)
         self.exits(0, program("verify", *arguments))
-        # The known input is the last of five, so the first call is never given it.
+        # Each worker's first call is wrong, and the known input is the last of five.
         result = self.exits(1, program("verify", *arguments, PHS_FAULT="flip-first"))
         self.assertIn("MISMATCH", result.out)
 

@@ -48,6 +48,8 @@ class GpuCheck(ProgramTest):
         self.assertIn("passed on cuda:0 opencl:1", self.summary())
         self.assertIn("ok: a batch past 4 GiB on opencl:1", self.summary())
         self.assertIn("ok: every kernel on cuda:0 under compute-sanitizer", self.summary())
+        for name in ("Argon2id at 64 MiB, t = 3", "scrypt", "TigerPHS"):
+            self.assertRegex(self.summary(), f"ok: {name}.* on opencl:1")
         self.assertEqual(
             sorted(path.name for path in self.out.iterdir()),
             ["devices.jsonl", "grid.jsonl", "log.txt", "scaling.jsonl", "summary.txt"],

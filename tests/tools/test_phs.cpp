@@ -1,6 +1,9 @@
 // Stands for someone else's library: PHS() at the default parameters, with the fault that the
 // environment's PHS_FAULT names. It gets its hashes from the program, so it links none of our code.
+#include <unistd.h>
+
 #include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -39,6 +42,11 @@ extern "C" int PHS(void* out, std::size_t outlen, const void* in, std::size_t in
   const std::string fault = variable != nullptr ? variable : "";
   if (fault == "refuse") return 7;
   if (fault == "write-nothing") return 0;
+  if (fault == "crash") std::raise(SIGSEGV);
+  if (fault == "exit") _exit(0);
+  if (fault == "hang-deaf") std::signal(SIGALRM, SIG_IGN);
+  if (fault.starts_with("hang")) sleep(600);
+  if (fault == "print") dprintf(STDOUT_FILENO, "hashing\n");
 
   auto* hash = static_cast<unsigned char*>(out);
   const std::string command = "'" PROGRAM "' hash --tcost " + std::to_string(t_cost) + " --mcost " +

@@ -5,7 +5,7 @@ import os
 import pty
 import subprocess
 
-from program import PHS_DEVICE, PROGRAM, ProgramTest, program
+from program import PROGRAM, ProgramTest, program
 
 QUICK = "run --mcost 8 --max-time 100ms "
 
@@ -112,34 +112,3 @@ class Run(ProgramTest):
             finally:
                 child.kill()
         self.assertEqual(json.loads(path.read_text())["params"]["tcost"], 1)
-
-
-class SomeoneElsesLibrary(ProgramTest):
-    def test_right_hashes_get_a_rate(self) -> None:
-        for flags, role in (("", "defender"), ("--role attacker", "attacker")):
-            result = program(QUICK + flags + " --tcost 2 --json --device", PHS_DEVICE)
-            (record,) = self.exits(0, result).lines()
-            self.assertEqual((record["status"], record["role"]), ("ok", role))
-            self.assertGreater(record["hashes_per_second"], 0)
-
-    def test_faults_get_no_rate_and_the_sweep_goes_on(self) -> None:
-        faults = {
-            "flip": "mismatch",
-            "flip-after-first": "mismatch",
-            "write-nothing": "mismatch",
-            "refuse": "error",
-        }
-        for fault, status in faults.items():
-            with self.subTest(fault):
-                words = QUICK + "--json --device model:h100 --device"
-                result = self.exits(1, program(words, PHS_DEVICE, PHS_FAULT=fault))
-                library, model = result.lines()
-                self.assertEqual((library["status"], model["status"]), (status, "ok"))
-                self.assertIsNone(library.get("hashes_per_second"))
-                self.assertIsNone(library.get("latency_seconds"))
-                self.assertIn(f"{status}: {PHS_DEVICE}", result.err)
-
-    def test_other_parameters_than_its_own_are_a_mismatch(self) -> None:
-        result = self.exits(1, program(QUICK + "--sponge blake2b --device", PHS_DEVICE))
-        self.assertIn("mismatch", result.out)
-        self.assertIn("those it was built with", result.err)

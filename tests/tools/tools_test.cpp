@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/error.hpp"
+#include "tools/foreign/printed_hash.hpp"
 #include "tools/lineup.hpp"
 #include "tools/sweep.hpp"
 
@@ -146,6 +147,27 @@ TEST(Sweep, TakesTheMostPointsAndNoMore) {
   EXPECT_EQ(parse_sweep(arguments).points.size(), max_points);
   arguments.given["--mcost"] = {"3..1003"};
   EXPECT_THROW(parse_sweep(arguments), UsageError);
+}
+
+TEST(PrintedHash, IsFoundInEachKnownForm) {
+  const std::string argon2_tool =
+      "Type:\t\tArgon2id\nIterations:\t10\nMemory:\t\t64 KiB\nHash:\t\t1f03a000\n"
+      "Encoded:\t$argon2id$v=19$m=64,t=10,p=1$c2FsdHNhbHQ$AAAAAA\n0.000 seconds\nVerification ok\n";
+  const std::string authors_c =
+      "Inputs: \n\tPassword: 11223344\n\tOutput Length: 32\n------\nOutput: \n\n\tK: 1f|3|a0|0|\n"
+      "------\n\tSalt: 55667788\n";
+  for (const std::string& output : std::vector<std::string>{
+           argon2_tool, authors_c, "Output:\n1F 03 \nA0 00 \n\n", "1f03a000", "1F03\r\nA000\r\n",
+           "$argon2id$v=19$m=64,t=1,p=1$c2FsdHNhbHQ$HwOgAA\n"}) {
+    EXPECT_EQ(to_hex(foreign::printed_hash(output, 4)), "1f03a000") << output;
+  }
+}
+
+TEST(PrintedHash, OfAnotherLengthIsAMismatchAndNoneIsAnError) {
+  EXPECT_THROW(foreign::printed_hash("1f03a000ff\n", 4), Mismatch);
+  for (const char* output : {"", "nRows must be >= 3\n", "Password: 1f03a000\n", "1f03a00\n"}) {
+    EXPECT_THROW(foreign::printed_hash(output, 4), DeviceError) << output;
+  }
 }
 
 }  // namespace
