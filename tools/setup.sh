@@ -5,8 +5,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 program_packages=(g++ cmake ninja-build pkg-config libfmt-dev nlohmann-json3-dev libcli11-dev
-  libsodium-dev opencl-headers ocl-icd-libopencl1 pocl-opencl-icd)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev libsimde-dev
+  libsodium-dev libb2-dev opencl-headers ocl-icd-libopencl1 pocl-opencl-icd)
+test_packages=(libgtest-dev libgmock-dev libargon2-dev libboost-context-dev libsimde-dev
   oclgrind clang python3 qemu-user)
 
 say() { printf '%s\n' "$*" >&2; }
