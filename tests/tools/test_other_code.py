@@ -83,7 +83,7 @@ class SomeoneElsesProgram(ProgramTest):
         faults = {
             "kill -SEGV $$": "crashed (Segmentation fault)",
             '"$@"; echo no room >&2; exit 3': 'exited with status 3; it printed "no room"',
-            "echo nRows must be more": 'no hash in the program\'s output; it printed "nRows',
+            "echo nRows must be more": "no hash in the program's output; it printed \"nRows",
             "exec yes": "printed over 8 MiB",
         }
         for body, reason in faults.items():
