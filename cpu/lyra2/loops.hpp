@@ -112,9 +112,12 @@ struct RowLoops {
           fetch_soon(rows[1] + at + words_ahead);
           // Only the drafts ask for it, and they have this one shape.
           if constexpr (alone && sponge == 0 && blocks == 12) passes[i].last_offset = first;
-          const Words sum =
-              Words::load(rows[0] + at) + Words::load(rows[1] + at) + Words::load(rows[2] + first);
-          return alone ? sum + Words::load(rows[3] + second) : sum;
+          const Words sum = Words::load(rows[0] + at) + Words::load(rows[1] + at);
+          if constexpr (!alone) return sum + Words::load(rows[2] + first);
+          // The cell whose column is known last is added last.
+          if constexpr (spin == 4)
+            return sum + Words::load(rows[3] + second) + Words::load(rows[2] + first);
+          return sum + Words::load(rows[2] + first) + Words::load(rows[3] + second);
         },
         [](const States& states, std::size_t i, const Rows& rows, std::uint64_t at, std::uint64_t) {
           states.rate(i).xor_into(rows[0] + at);

@@ -16,7 +16,10 @@ GPUBENCH_HOT_LOOP std::uint32_t tiger_mix(const TigerMix& mix) {
     row.store(reinterpret_cast<std::uint64_t*>(p));
   };
   const auto [state, previous, referenced, out, words, chunk, repetitions] = mix;
-  constexpr std::uint64_t words_ahead = 256;
+  // The referenced block is in DRAM, and nothing past its end is wanted.
+  constexpr std::uint64_t words_ahead = 512;
+  for (std::uint64_t at = 0; at < words_ahead && at < words; at += 16)
+    __builtin_prefetch(referenced + at);
 
   std::array<std::uint64_t, 8> factors{};
   unrolled<multiplies>([&, s = state](std::size_t k) { factors[k] = s[k] | 1U; });
@@ -28,7 +31,7 @@ GPUBENCH_HOT_LOOP std::uint32_t tiger_mix(const TigerMix& mix) {
       std::uint32_t y = referenced[from];
       const std::uint32_t* added = previous + (y & chunk_mask) * chunk;
       for (std::uint64_t g = 0; g < chunk; g += 8) {
-        __builtin_prefetch(referenced + from + g + words_ahead);
+        __builtin_prefetch(referenced + ((from + g + words_ahead) & (words - 1)));
         __builtin_prefetch(out + from + g + words_ahead, 1);
         unrolled<multiplies>([&](std::size_t k) {
           const std::uint64_t product = z * factors[k];
