@@ -80,7 +80,8 @@ class GpuHasher final : public Hasher {
     per_buffer_ = divide_up(batch, divide_up(batch, runtime_.limits().buffer_bytes / stride));
     for (std::uint64_t first = 0; first < batch; first += per_buffer_) {
       matrices_.push_back(runtime_.allocate(std::min(per_buffer_, batch - first) * stride));
-      runtime_.fill(*matrices_.back(), 0);
+      // Not zero, which Argon2 maps to itself: an estimate would then read no random block.
+      runtime_.fill(*matrices_.back(), poison_byte);
       if (first != 0) setup_.boundary_slots.insert(setup_.boundary_slots.end(), {first - 1, first});
     }
     states_ = runtime_.allocate(batch * plan_.state_bytes);
@@ -149,21 +150,24 @@ class GpuHasher final : public Hasher {
   }
 
   void run_stage(std::size_t stage) {
-    const std::uint64_t units = plan_.stages[stage].units();
+    const Stage& work = plan_.stages[stage];
+    const std::uint64_t units = work.units();
     if (units == 1) {
       launch(stage, 0, 1);
       return;
     }
     for (std::uint64_t first = 0; first < units;) {
       const std::uint64_t slice = plan_.tuning.slice != 0 ? plan_.tuning.slice : slices_[stage];
-      const std::uint64_t last = first + std::min(slice, units - first);
+      const std::uint64_t end = work.cost_jump > 1 ? work.phase_end(first) : units;
+      const std::uint64_t last = first + std::min(slice, end - first);
       run_slice(stage, first, last);
+      if (last == end) slices_[stage] = divide_up(slices_[stage], work.cost_jump);
       first = last;
     }
   }
 
-  // Times ever longer slices from the middle of a phase. What the matrix holds does not matter:
-  // the sponge sends each hash to random rows all the same.
+  // Times ever longer slices from the middle of a phase. The matrix holds no true values,
+  // but the mixing sends each hash to random addresses all the same.
   double estimate_phase(std::size_t stage, std::uint64_t begin, std::uint64_t end, double enough) {
     const std::uint64_t length = end - begin;
     for (std::uint64_t count = 1;; count = std::min(count * 4, length)) {

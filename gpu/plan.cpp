@@ -55,6 +55,11 @@ Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
   return {source, group_size, shared_bytes};
 }
 
+std::uint64_t Stage::phase_end(std::uint64_t unit) const {
+  const std::uint64_t within = unit % phase_ends.back();
+  return unit - within + *std::ranges::upper_bound(phase_ends, within);
+}
+
 std::uint64_t Stage::next_stop(std::uint64_t unit) const {
   const auto listed = std::ranges::upper_bound(stops, unit);
   if (listed != stops.end()) return std::min(*listed, units());

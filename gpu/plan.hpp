@@ -50,12 +50,16 @@ struct Stage {
   // The units within one phase cost the same. The last end is that of one repeat.
   std::vector<std::uint64_t> phase_ends{1};
   std::uint64_t repeats = 1;
+  // How many times dearer a unit can get from one phase to the next, where that is large enough
+  // to carry a slice past a watchdog.
+  std::uint64_t cost_jump = 1;
   // Units at which a launch must end, because items must meet: those listed, and after the last
   // of them every `stop_period`.
   std::vector<std::uint64_t> stops{};
   std::uint64_t stop_period = 0;
 
   [[nodiscard]] std::uint64_t units() const { return repeats * phase_ends.back(); }
+  [[nodiscard]] std::uint64_t phase_end(std::uint64_t unit) const;
   // The first unit after `unit` at which a launch must end.
   [[nodiscard]] std::uint64_t next_stop(std::uint64_t unit) const;
 };

@@ -41,7 +41,8 @@ Plan plan(const Params& params, const Tuning& tuning, const Limits& limits) {
             .numbers = {mixed_bytes, state_bytes, p.n, keep},
             .items_per_group = hashes,
             .phase_ends = {p.n, 2 * p.n},
-            .repeats = p.p};
+            .repeats = p.p,
+            .cost_jump = divide_up(keep, 2)};
   return {
       .tuning = {.kernel = tuning.kernel,
                  .batch = tuning.batch,

@@ -25,6 +25,11 @@ std::vector<Dialect> shuffling_dialects(const Hardware& hardware) {
     }
     found.push_back({"inline PTX", ptx, options_for("1.2"), warp});
   }
+  // AMD's own driver offers no shuffle extension, but its compiler has the instruction.
+  if (hardware.kind() == DeviceKind::gpu &&
+      hardware.has_extension("cl_amd_device_attribute_query")) {
+    found.push_back({"ds_bpermute", "#define AMD_PERMUTE\n", options_for("1.2"), warp});
+  }
   if (hardware.has_extension("cl_khr_subgroup_shuffle")) {
     // Compilers declare the sub-group functions only from OpenCL C 2.0 on.
     found.push_back({"cl_khr_subgroup_shuffle", "#define KHR_SUB_GROUPS\n",

@@ -1,6 +1,7 @@
 // The dialect that gpu/kernels is written in, for OpenCL C 1.2. GROUP_SIZE and SHARED_BYTES come
 // first, and at most one of the ways to exchange values between threads:
 //   NVIDIA_PTX        inline PTX, with ASYNC_COPIES from compute capability 8.0 on
+//   AMD_PERMUTE       AMD's ds_bpermute instruction
 //   KHR_SUB_GROUPS    cl_khr_subgroup_shuffle
 //   INTEL_SUB_GROUPS  cl_intel_subgroups
 // With none, HAS_SHUFFLE is 0 and the kernels go through local memory. CPU_DEVICE marks a CPU.
@@ -96,7 +97,13 @@ FUNCTION void warp_sync(void) {
 #else
 FUNCTION bool warp_any(bool condition) { return true; }
 FUNCTION void warp_sync(void) { group_sync(); }
-#if defined(KHR_SUB_GROUPS)
+#if defined(AMD_PERMUTE)
+#define HAS_SHUFFLE 1
+FUNCTION u32 shuffle32(u32 x, u32 from, u32 width) {
+  const u32 thread = (thread_in_group() & ~(width - 1)) | (from & (width - 1));
+  return (u32)__builtin_amdgcn_ds_bpermute((int)(thread % 64 * 4), (int)x);
+}
+#elif defined(KHR_SUB_GROUPS)
 #define HAS_SHUFFLE 1
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable

@@ -29,6 +29,7 @@ void Queue::submit(cl_event event) {
 void Queue::finish() {
   const auto events = std::exchange(pending_, {});
   const cl_int finished = api().clFinish(handle());
+  has_failed = true;
   for (const auto& event : events) {
     cl_int state = CL_COMPLETE;
     const cl_int asked = api().clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
@@ -36,6 +37,7 @@ void Queue::finish() {
     if (asked == CL_SUCCESS && state < 0) check("a queued OpenCL command", state);
   }
   check("clFinish", finished);
+  has_failed = false;
 }
 
 void Queue::drain() noexcept {

@@ -27,6 +27,7 @@ class Queue {
   void drain() noexcept;
 
   std::uint64_t held_bytes = 0;  // in this context's buffers
+  bool has_failed = false;       // a kernel that crashes may take its context with it
 
  private:
   Hardware hardware_;

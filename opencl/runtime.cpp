@@ -49,6 +49,9 @@ class Runtime final : public gpu::Runtime {
 
  private:
   void start() {
+    // Once nothing of a failed context is in use, the next record gets a new one.
+    if (queue_ && queue_->has_failed && queue_.use_count() == 1)
+      queue_ = std::make_shared<Queue>(hardware_);
     if (queue_) return;
     const std::vector<Dialect> choices = dialects(hardware_);
     for (std::size_t i = 0; i < choices.size(); ++i) {

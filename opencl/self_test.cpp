@@ -27,6 +27,7 @@ Words answers(const Words& input, std::uint64_t width) {
     words.push_back(1);
     words.push_back(width == 0 ? 0 : x(thread / 4 * 4 + (thread + 1) % 4));
     words.push_back(width == 0 ? 0 : y(thread | (width - 1)) & max_u32);
+    words.push_back(thread % 2 == 1 ? x(thread) : 0);
   }
   return words;
 }

@@ -84,6 +84,24 @@ TEST(Lyra2Params, ErrorsNameTheFlagTheValueAndWhatIsValid) {
   }
 }
 
+TEST(OtherSchemes, MemoryRoundsDownToAValidSize) {
+  const auto taken = [](const char* scheme, const char* memory, const char* threads) {
+    return find_scheme(scheme).parse({{"memory", memory}, {"threads", threads}})->memory_bytes();
+  };
+  EXPECT_EQ(taken("argon2id", "1MiB", "3"), 1020 * KiB);
+  EXPECT_EQ(taken("scrypt", "100MiB", "3"), 64 * MiB);
+  EXPECT_EQ(taken("tigerphs", "100MiB", "1"), 64 * MiB);
+  EXPECT_EQ(taken("tigerphs", "1MiB", "3"), 768 * KiB);
+}
+
+TEST(ScryptCost, KeepingEveryFourthBlockCostsSevenQuarters) {
+  const std::vector<Cost> costs = find_scheme("scrypt").parse({{"mcost", "1024"}})->attacks();
+  ASSERT_EQ(costs.at(3).keep, 4U);
+  EXPECT_EQ(costs[3].operations / costs[0].operations, 1.75);
+  EXPECT_EQ(costs[3].memory_bytes, 256 * KiB);
+  EXPECT_EQ(costs[0].occupancy, 0.75);
+}
+
 TEST(Lyra2Cost, TrafficTendsToThreePlusFourT) {
   const ParamsPtr large = parse({{"mcost", "65536"}, {"tcost", "2"}});
   EXPECT_NEAR(large->cost().traffic_bytes / real(large->memory_bytes()), 11, 0.01);

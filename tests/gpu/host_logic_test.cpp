@@ -22,6 +22,7 @@ struct Card {
   std::uint64_t allocated = 0;
   std::uint64_t allocations = 0;
   std::vector<Range> passes{};
+  Bytes fills{};
 };
 
 struct NotedBuffer : Buffer {
@@ -48,7 +49,7 @@ struct NotedKernel : Kernel {
 struct NotedModule : Module {
   explicit NotedModule(Card& owner) : card(owner) {}
   std::unique_ptr<Kernel> kernel(const std::string& name, std::uint64_t, std::uint64_t) override {
-    return std::make_unique<NotedKernel>(card, name == "lyra2_mix");
+    return std::make_unique<NotedKernel>(card, name.ends_with("_mix"));
   }
   Card& card;
 };
@@ -65,7 +66,7 @@ struct NotingRuntime : Runtime {
     EXPECT_LE(bytes, card.limits.buffer_bytes);
     return std::make_unique<NotedBuffer>(card, bytes);
   }
-  void fill(Buffer&, std::uint8_t) override {}
+  void fill(Buffer&, std::uint8_t byte) override { card.fills.push_back(byte); }
   void write(Buffer&, ByteView) override {}
   void read(Buffer&, std::span<std::uint8_t>) override {}
   void finish() override {}
@@ -147,6 +148,25 @@ TEST_F(HostLogic, AnEstimateSamplesBothSetupAndWandering) {
   card.passes.clear();
   EXPECT_GT(hasher->estimate(0), 0);
   EXPECT_EQ(card.passes, (std::vector<Range>{{499, 500}, {5499, 5500}}));
+}
+
+TEST_F(HostLogic, AnEstimateDoesNotStartFromAMatrixOfZeros) {
+  prepare({{"mcost", "3"}});
+  EXPECT_NE(card.fills.at(0), 0);
+}
+
+TEST_F(HostLogic, ASliceOfCheapUnitsDoesNotRunOnIntoDearOnes) {
+  const ParamsPtr params = find_scheme("scrypt").parse({{"mcost", "16"}, {"threads", "2"}});
+  const auto hasher = device->prepare(params, {.tuning = {.batch = 1, .slice = 20, .keep = 8}});
+  card.passes.clear();
+  hasher->hash(one_input);
+  EXPECT_EQ(card.passes, (std::vector<Range>{{0, 16}, {16, 32}, {32, 48}, {48, 64}}));
+}
+
+TEST_F(HostLogic, ScryptKeepingLessHoldsMoreHashes) {
+  const ParamsPtr params = find_scheme("scrypt").parse({{"memory", "128MiB"}});
+  EXPECT_EQ(device->prepare(params, {.tuning = {.keep = 1}})->setup().tuning.batch, 629U);
+  EXPECT_EQ(device->prepare(params, {.tuning = {.keep = 4}})->setup().tuning.batch, 2519U);
 }
 
 TEST(Candidates, OnlyOneRowFitsIn48KiB) {

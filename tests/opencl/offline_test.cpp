@@ -157,6 +157,25 @@ TEST_F(InlinePtx, SelfTestAssemblesWithAndWithoutAsyncCopies) {
               HasSubstr("cp.async"));
 }
 
+TEST(AmdPermute, AKernelCompilesToIt) {
+  if (std::strlen(CLANG) == 0) GTEST_SKIP() << "needs clang";
+  Impostor driver;
+  driver.be_gpu("cl_amd_device_attribute_query");
+  const Dialect dialect = dialects(driver.hardware()).front();
+  const gpu::Limits limits{
+      .group_size = 256, .shared_bytes = 64 * KiB, .shuffle_width = dialect.shuffle_width};
+  const gpu::Source mix =
+      gpu::sources(*test::lyra2_params({{"memory", "192MiB"}}), {}, limits).back();
+  const ScratchFile text("kernel.cl", dialect.source(mix.defines, mix.text));
+  const ScratchFile assembly("kernel.s");
+  const Outcome outcome = run_shell(join(
+      {in_quotes(CLANG), "-cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O2 -S",
+       text.argument(), "-o", assembly.argument()},
+      " "));
+  EXPECT_TRUE(outcome.succeeded) << outcome.output;
+  EXPECT_THAT(assembly.text(), HasSubstr("ds_bpermute_b32"));
+}
+
 TEST_F(InlinePtx, EveryShapeAssemblesWithNoSpill) {
   Impostor driver;
   driver.be_nvidia(8, 0);

@@ -136,6 +136,8 @@ TEST(Dialects, FollowWhatTheDeviceClaims) {
   driver.be_gpu("cl_intel_subgroups cl_khr_subgroup_shuffle");
   EXPECT_THAT(dialect_names(driver),
               ElementsAre("cl_khr_subgroup_shuffle", "cl_intel_subgroups", "local memory"));
+  driver.be_gpu("cl_amd_device_attribute_query");
+  EXPECT_THAT(dialect_names(driver), ElementsAre("ds_bpermute", "local memory"));
   driver.be_nvidia(7, 5);
   EXPECT_THAT(dialect_names(driver), ElementsAre("inline PTX", "local memory"));
   driver.be_nvidia(12, 0);
@@ -143,6 +145,32 @@ TEST(Dialects, FollowWhatTheDeviceClaims) {
               ElementsAre("inline PTX with cp.async", "inline PTX", "local memory"));
   const ScopedVariable no_shuffle("LYRA2_GPUBENCH_OPENCL_SHUFFLE", "0");
   EXPECT_THAT(dialect_names(driver), ElementsAre("local memory"));
+}
+
+TEST(Contexts, AFailedOneIsReplacedForTheNextRecord) {
+  static int contexts = 0;
+  static bool failing = false;
+  static const Api real_api = first_cpu().api();
+  Impostor driver;
+  driver.api.clCreateCommandQueue = [](cl_context context, cl_device_id device,
+                                       cl_command_queue_properties properties, cl_int* status) {
+    ++contexts;
+    return real_api.clCreateCommandQueue(context, device, properties, status);
+  };
+  driver.api.clFinish = [](cl_command_queue queue) {
+    return failing ? CL_INVALID_COMMAND_QUEUE : real_api.clFinish(queue);
+  };
+  const auto runtime = open_runtime(driver.hardware(), "opencl");
+  auto buffer = runtime->allocate(64);
+  const int before = contexts;
+  failing = true;
+  EXPECT_THROW(runtime->finish(), DeviceError);
+  failing = false;
+  (void)runtime->limits();
+  EXPECT_EQ(contexts, before);
+  buffer.reset();
+  (void)runtime->limits();
+  EXPECT_EQ(contexts, before + 1);
 }
 
 TEST(SelfTest, PassesEveryDialectOfTheInstalledDevice) {

@@ -1,0 +1,179 @@
+#include "eval/tuner.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/eval/scripted.hpp"
+
+namespace gpubench::eval {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+class Tuner : public Scripted {
+ protected:
+  // The best is b with depth 8. Depth 8 would suit a even more, but a loses as a shape.
+  Tuner() {
+    device.offered = {{.kernel = "a", .depth = 4},
+                      {.kernel = "a", .depth = 8},
+                      {.kernel = "b", .depth = 4},
+                      {.kernel = "b", .depth = 8},
+                      {.kernel = "c"}};
+    device.seconds = [](const Request& request) {
+      const double shape = request.tuning.kernel == "b" ? 1 : 3;
+      return request.tuning.depth == 8 ? 0.5 : shape;
+    };
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(Tuner, TriesShapesThenTheBestShapesVariantsThenBatches) {
+  const Tuned tuned = search();
+  EXPECT_EQ(tuned.tuning, (Tuning{.kernel = "b", .depth = 8}));
+  std::vector<std::string> order;
+  for (const Request& request : device.requests) {
+    const Tuning& tuning = request.tuning;
+    order.push_back(tuning.kernel + std::to_string(tuning.depth) + "/" +
+                    std::to_string(tuning.batch));
+  }
+  EXPECT_THAT(order, ElementsAre("a4/64", "b4/64", "c0/64", "b8/64", "b8/32", "b8/16", "b8/8",
+                                 "b8/2", "b8/1"));
+  EXPECT_EQ(device.most_alive, 1);
+  EXPECT_EQ(device.runs, 0);
+  EXPECT_EQ(tuned.curve.size(), 6U);
+}
+
+TEST_F(Tuner, ChoosesWhatToKeepBeforeTheDepthAndRemembersBoth) {
+  surroundings.tunings = DiskCache(folder.path);
+  device.offered = {{.kernel = "a", .depth = 4, .keep = 1},
+                    {.kernel = "a", .depth = 8, .keep = 1},
+                    {.kernel = "a", .depth = 4, .keep = 2},
+                    {.kernel = "a", .depth = 4, .keep = 4}};
+  device.seconds = [](const Request& request) {
+    return (request.tuning.keep == 2 ? 4 : 8) / real(request.tuning.depth);
+  };
+  const Tuning best{.kernel = "a", .depth = 8, .keep = 2};
+  EXPECT_EQ(search().tuning, best);
+  EXPECT_EQ(device.requests.at(1).tuning.keep, 2U);
+  EXPECT_EQ(device.requests.at(2).tuning.keep, 4U);
+  const Tuned again = search();
+  EXPECT_EQ(again.source, "remembered");
+  EXPECT_EQ(again.tuning, best);
+}
+
+TEST_F(Tuner, KeepsLessWhereAWholeHashDoesNotFit) {
+  device.offered = {{.kernel = "a", .keep = 1}, {.kernel = "a", .keep = 2}};
+  device.on_launch = [](const Request& request) {
+    if (request.tuning.keep == 1) throw Infeasible("too large");
+  };
+  EXPECT_EQ(search().tuning.keep, 2U);
+}
+
+TEST_F(Tuner, FindsASmallerOrALargerBatchThatPays) {
+  device.seconds = [](const Request& request) { return request.tuning.batch > 16 ? 9.0 : 1.0; };
+  EXPECT_EQ(search().tuning.batch, 16U);
+  device.description.memory_bytes = 80 * GiB;
+  device.seconds = [](const Request& request) { return request.tuning.batch > 256 ? 9.0 : 1.0; };
+  EXPECT_EQ(search().tuning.batch, 256U);
+}
+
+TEST_F(Tuner, KeepsToItsBudgetAndNamesTheShapesLeftOut) {
+  device.compile_seconds = 2;
+  const Tuned tuned = search(5);
+  EXPECT_LE(now, 5);
+  EXPECT_EQ(tuned.tuning.kernel, "b");
+  EXPECT_THAT(tuned.untried_kernels, ElementsAre("c"));
+  EXPECT_THAT(flags_of(attack()), Contains("tuning-cut-short"));
+}
+
+TEST_F(Tuner, NotesAFailingCandidateButNeverHidesAMismatch) {
+  device.on_launch = [](const Request& request) {
+    if (request.tuning.kernel == "a") throw DeviceError("bad launch");
+  };
+  const Tuned tuned = search();
+  EXPECT_EQ(tuned.tuning.kernel, "b");
+  EXPECT_THAT(tuned.notes, ElementsAre("a, depth 4 did not run: bad launch"));
+
+  device.on_launch = [](const Request& request) {
+    if (request.tuning.kernel == "c") throw Mismatch("wrong");
+  };
+  EXPECT_EQ(attack().status, Status::mismatch);
+}
+
+TEST_F(Tuner, BacksOffWhenTheFirstLaunchRunsOutOfMemory) {
+  device.on_launch = [](const Request& request) {
+    if (request.tuning.batch > 50) throw OutOfDeviceMemory("no memory");
+  };
+  const Record record = attack();
+  EXPECT_EQ(record.figures.value().tuning.batch, 49U);
+  EXPECT_THAT(record.notes, Contains(HasSubstr("backed off")));
+  EXPECT_EQ(device.most_alive, 1);
+
+  options.batch = 64;
+  EXPECT_EQ(attack().status, Status::error);
+}
+
+TEST_F(Tuner, RemembersItsChoiceForTheSameQuestionOnly) {
+  surroundings.tunings = DiskCache(folder.path);
+  const Tuned first = search();
+  device.requests.clear();
+  const Tuned second = search(500);
+  EXPECT_THAT(device.requests, IsEmpty());
+  EXPECT_EQ(second.source, "remembered");
+  EXPECT_EQ(to_text(second), to_text(first));
+  EXPECT_FALSE(tuned_from_text(to_text(first).substr(0, 40)));
+
+  options.memory_cap = GiB;
+  EXPECT_EQ(search().source, "searched");
+  device.description.driver = "newer";
+  EXPECT_EQ(search().source, "searched");
+  params = lyra2({{"tcost", "2"}});
+  EXPECT_EQ(search().source, "searched");
+}
+
+TEST_F(Tuner, SearchesAgainWhenGivenTimeThatItLacked) {
+  surroundings.tunings = DiskCache(folder.path);
+  device.on_launch = [this](const Request&) { now += 1; };
+  EXPECT_THAT(search(2).untried_kernels, Not(IsEmpty()));
+  EXPECT_EQ(search(2).source, "remembered");
+  EXPECT_THAT(search(60).untried_kernels, IsEmpty());
+}
+
+TEST_F(Tuner, DoesNotRememberAShortageOfMemory) {
+  surroundings.tunings = DiskCache(folder.path);
+  device.free_bytes = 5 * params->memory_bytes();
+  EXPECT_EQ(attack().figures.value().tuning.batch, 5U);
+  device.free_bytes = 80 * GiB;
+  EXPECT_EQ(attack().figures.value().tuning.batch, 64U);
+}
+
+TEST_F(Tuner, ObeysOverridesOrSaysWhyNot) {
+  options.kernel = "c";
+  options.batch = 33;
+  const Figures figures = attack().figures.value();
+  EXPECT_EQ(figures.tuning, (Tuning{.kernel = "c", .batch = 33}));
+  EXPECT_EQ(figures.tuning_source, "given");
+
+  options.memory_cap = 32 * params->memory_bytes();
+  EXPECT_EQ(attack().bytes_needed, 33 * params->memory_bytes());
+  options.batch = 0;
+  EXPECT_EQ(attack().figures.value().device_memory_bytes, options.memory_cap);
+  options.kernel = "z";
+  EXPECT_THAT(attack().reason, HasSubstr("no kernel z"));
+}
+
+TEST_F(Tuner, SkipsTrialsThatNativeCodeCannotCutShort) {
+  become_cpu();
+  params = lyra2({{"tcost", "100000"}});
+  const Tuned tuned = search();
+  EXPECT_THAT(device.requests, IsEmpty());
+  EXPECT_EQ(tuned.source, "default");
+  EXPECT_THAT(tuned.untried_kernels, ElementsAre("b", "c"));
+}
+
+}  // namespace
+}  // namespace gpubench::eval
