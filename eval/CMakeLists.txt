@@ -4,3 +4,5 @@ gpubench_library(eval
   tuned.cpp tuner.cpp vectors.cpp warnings.cpp)
 gpubench_embed(eval cards.json known_answers.jsonl)
 target_link_libraries(gpubench_eval PUBLIC gpubench_core PRIVATE nlohmann_json::nlohmann_json)
+# Nothing here is timed, and it builds faster so.
+target_compile_options(gpubench_eval PRIVATE -Og)

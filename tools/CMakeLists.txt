@@ -19,9 +19,8 @@ target_link_libraries(gpubench_commands
   PUBLIC gpubench_devices gpubench_eval
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These are slow to optimise, and nothing in them is timed.
-set_source_files_properties(
-  cmd_device.cpp command.cpp devices_command.cpp parameter_flags.cpp presets.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(gpubench_commands PRIVATE -O0)
+set_source_files_properties(cmd_device.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(lyra2-gpubench main.cpp)
 gpubench_warnings(lyra2-gpubench)

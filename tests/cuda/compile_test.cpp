@@ -59,6 +59,9 @@ TEST_P(Nvrtc, EveryShapeCompilesWithoutSpills) {
 }
 
 TEST_P(Nvrtc, TheOtherSchemesCompileWithoutSpills) {
+  const std::set<int> far_apart{75, 90, 120};
+  if (!far_apart.contains(GetParam()) && !full_tests("the other schemes on this architecture"))
+    GTEST_SKIP();
   std::set<std::string> compiled;
   for (const SchemeCase& each : scheme_cases()) {
     const ParamsPtr params = find_scheme(each.scheme).parse(each.typical);
