@@ -162,6 +162,9 @@ FUNCTION void await_team() {
 #if DEPTH
   await_copies();
   warp_sync();
+#elif LANES == 4 && COLUMNS == 1
+  // With no loop over columns to part the kinds of pass, PoCL gives wrong hashes without this.
+  warp_sync();
 #endif
 }
 

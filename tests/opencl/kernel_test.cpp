@@ -112,6 +112,11 @@ TEST_P(Shape, AgreesWithTheReferenceOnRandomCases) {
 
 TEST_P(Shape, HonoursAliasedRows) { test::check_aliased_rows(*device, {.kernel = kernel}); }
 
+TEST(MatrixOnChip, IsRightWithOneColumn) {
+  test::check_aliased_rows(*open_cpu(), {.kernel = "matrix-on-chip"},
+                           {{"columns", "1"}, {"blocks", "8"}, {"rounds", "2"}});
+}
+
 TEST(LongVectors, FromTheThesis) {
   const auto vectors = test::read_vectors("lyra2-thesis.jsonl");
   EXPECT_EQ(test::check_vectors(*open_cpu(), vectors, {.kernel = baseline}), vectors.size());
