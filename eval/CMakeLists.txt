@@ -6,7 +6,7 @@ gpubench_library(eval
   layout.cpp measure.cpp power_log.cpp record.cpp record_json.cpp sampler.cpp sampling.cpp summary.cpp table.cpp
   tuned.cpp tuner.cpp vectors.cpp warnings.cpp results.cpp
   input/answers.cpp input/authors_answers.cpp input/cells.cpp input/columns.cpp input/encoding.cpp
-  input/imports.cpp input/json_stream.cpp input/numbers.cpp input/plan.cpp input/point.cpp
+  input/imports.cpp input/json_field.cpp input/json_stream.cpp input/numbers.cpp input/plan.cpp input/point.cpp
   input/record_reader.cpp input/remarks.cpp input/sheet.cpp input/text.cpp input/yaml_answers.cpp)
 gpubench_embed(eval cards.json known_answers.jsonl)
 target_link_libraries(gpubench_eval PUBLIC gpubench_core PRIVATE nlohmann_json::nlohmann_json yaml-cpp)

@@ -1,7 +1,6 @@
-#include <fmt/core.h>
-
 #include <type_traits>
 
+#include "eval/input/json_field.hpp"
 #include "eval/json.hpp"
 
 namespace gpubench::eval {
@@ -70,29 +69,24 @@ Json written(const T& value) {
     each_field(part, [&](const char* key, const auto& field) { json[key] = written(field); });
     return json;
   } else {
-    return std::is_same_v<T, bool> || value != T{} ? Json(value) : Json();
+    return std::is_same_v<T, bool> ? Json(value) : if_set(value);
   }
 }
 
+void read(const JsonField& json, bool& value) { value = json.flag(); }
+void read(const JsonField& json, double& value) { value = json.number(); }
+void read(const JsonField& json, std::uint64_t& value) { value = json.count(); }
+void read(const JsonField& json, std::string& value) { value = json.text(); }
+void read(const JsonField& json, std::vector<double>& values) { values = json.numbers(); }
+
 template <class T>
-void read(const Json& json, const char* key, T& value) {
-  const auto require = [&](bool holds, const char* what) {
-    if (!holds) throw UsageError(fmt::format("in the advice, \"{}\" must be {}", key, what));
-  };
+void read(const JsonField& json, T& value) {
   if constexpr (Optional<T>) {
-    read(json, key, value.emplace());
-  } else if constexpr (Part<T>) {
-    require(json.is_object(), "an object");
-    each_field(value, [&](const char* name, auto& field) {
-      if (json.contains(name) && !json.at(name).is_null()) read(json.at(name), name, field);
-    });
+    read(json, value.emplace());
   } else {
-    if constexpr (std::is_same_v<T, std::uint64_t>) {
-      require(json.is_number_unsigned(), "a whole number, 0 or more");
-    } else if constexpr (std::is_same_v<T, double>) {
-      require(json.is_number() && json.get<double>() >= 0, "a number, 0 or more");
-    }
-    value = json.get<T>();
+    each_field(value, [&](const char* key, auto& member) {
+      if (const JsonField given = json[key]) read(given, member);
+    });
   }
 }
 
@@ -106,11 +100,10 @@ void add_advice(Json& record, const Advice& advice) {
 }
 
 std::optional<Advice> read_advice(const Json& record) {
-  if (!record.contains("recommended")) return {};
-  Advice advice{.recommended = record.at("recommended").get<bool>()};
-  if (record.contains("advice") && !record.at("advice").is_null()) {
-    read(record.at("advice"), "advice", advice);
-  }
+  const JsonField json(record);
+  if (!json["recommended"]) return {};
+  Advice advice{.recommended = json["recommended"].flag()};
+  read(json["advice"], advice);
   return advice;
 }
 

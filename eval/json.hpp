@@ -17,12 +17,18 @@ inline constexpr int schema_version = 1;
 
 std::string one_line(const Json& json);
 
+// Zero and the empty string stand for "not known" or "not set", which JSON spells null.
+template <class Value>
+Json if_set(const Value& value) {
+  return value == Value{} ? Json() : Json(value);
+}
+
 // `scheme`, `params` and `memory_bytes`.
 void add_params(Json& record, const Params& params);
 void add_provenance(Json& record, const Provenance& provenance);
 void add_advice(Json& record, const Advice& advice);
 
-// Each throws a UsageError or one of the JSON library's errors; the caller says where.
+// Each throws a UsageError that names the field; the caller says where.
 ParamsPtr read_params(const Json& record);
 Provenance read_provenance(const Json& record);
 std::optional<Advice> read_advice(const Json& record);

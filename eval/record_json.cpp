@@ -3,12 +3,6 @@
 namespace gpubench::eval {
 namespace {
 
-// Zero and the empty string stand for "not known" or "not set", which JSON spells null.
-template <class Value>
-Json if_set(const Value& value) {
-  return value == Value{} ? Json() : Json(value);
-}
-
 Json json_of(double number) { return number; }
 
 Json json_of(std::uint64_t count) { return count; }

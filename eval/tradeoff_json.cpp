@@ -1,12 +1,8 @@
+#include "eval/input/json_field.hpp"
 #include "eval/json.hpp"
 
 namespace gpubench::eval {
 namespace {
-
-template <class Value>
-Json if_set(const Value& value) {
-  return value == Value{} ? Json() : Json(value);
-}
 
 Json if_present(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
@@ -59,112 +55,53 @@ void add_options(Json& json, const TradeoffOptions& options) {
   json["salt_hex"] = if_set(options.salt_hex);
 }
 
-// Reads the members of one object. One that is missing or null is absent.
-class Members {
- public:
-  explicit Members(const Json& object) : object_(object) {
-    if (!object.is_object()) throw UsageError("a trade-off record has a part that is no object");
-  }
-
-  [[nodiscard]] bool has(const char* key) const {
-    return object_.contains(key) && !object_[key].is_null();
-  }
-  [[nodiscard]] std::string text(const char* key) const {
-    return has(key) ? checked(key, &Json::is_string, "text").get<std::string>() : "";
-  }
-  [[nodiscard]] bool flag(const char* key) const {
-    return has(key) && checked(key, &Json::is_boolean, "true or false").get<bool>();
-  }
-  [[nodiscard]] std::uint64_t count(const char* key, std::uint64_t absent = 0) const {
-    if (!has(key)) return absent;
-    return checked(key, &Json::is_number_unsigned, "a whole number").get<std::uint64_t>();
-  }
-  [[nodiscard]] std::optional<double> number(const char* key) const {
-    if (!has(key)) return {};
-    const auto value = checked(key, &Json::is_number, "a number").get<double>();
-    if (value < 0) refuse(key, "0 or more");
-    return value;
-  }
-  [[nodiscard]] double positive(const char* key) const {
-    const double value = number(key).value_or(0);
-    if (value == 0) refuse(key, "a number above 0");
-    return value;
-  }
-  [[nodiscard]] std::vector<Members> list(const char* key) const {
-    std::vector<Members> all;
-    if (!has(key)) return all;
-    for (const Json& entry : checked(key, &Json::is_array, "a list")) all.emplace_back(entry);
-    return all;
-  }
-  template <class Enum>
-  [[nodiscard]] Enum choice(const char* key, std::initializer_list<Enum> among) const {
-    std::string names;
-    for (const Enum value : among) {
-      if (!has(key) || text(key) == name_of(value)) return value;
-      names += (names.empty() ? "one of " : ", ") + std::string(name_of(value));
-    }
-    refuse(key, names);
-  }
-
-  [[noreturn]] static void refuse(const std::string& key, const std::string& wanted) {
-    throw UsageError("\"" + key + "\" must be " + wanted);
-  }
-
- private:
-  const Json& checked(const char* key, bool (Json::*is)() const, const char* wanted) const {
-    if (!(object_[key].*is)()) refuse(key, wanted);
-    return object_[key];
-  }
-
-  const Json& object_;
-};
-
-Penalties read_penalties(const Members& json) {
-  Penalties penalties{.computation = json.positive("computation_penalty"),
-                      .more_than = json.flag("more_than"),
-                      .depth = json.number("depth_penalty"),
-                      .memory_time = json.number("memory_time"),
-                      .spread = json.number("spread"),
-                      .strategy = json.text("strategy"),
-                      .inputs = json.count("inputs", 1),
-                      .steps = json.number("steps").value_or(0),
-                      .honest_steps = json.number("honest_steps").value_or(0),
-                      .attack_bytes = json.count("attack_bytes")};
-  for (const Members& entry : json.list("tried")) {
-    penalties.tried.push_back(
-        {entry.text("strategy"), entry.positive("computation_penalty"), entry.flag("more_than")});
-  }
-  return penalties;
+Attempt read_attempt(const JsonField& json) {
+  return {json["strategy"].text(), json["computation_penalty"].positive(),
+          json["more_than"].flag()};
 }
 
-Execution read_execution(const Members& json) {
-  return {.hash_hex = json.text("hash_hex"),
-          .peak_bytes = json.count("peak_bytes"),
-          .bookkeeping_bytes = json.count("bookkeeping_bytes"),
-          .steps = json.count("executed_steps"),
-          .simulated_steps = json.count("simulated_steps"),
-          .seconds = json.number("executed_seconds").value_or(0)};
+Penalties read_penalties(const JsonField& json) {
+  return {.computation = json["computation_penalty"].positive(),
+          .more_than = json["more_than"].flag(),
+          .depth = json["depth_penalty"].number_if_given(),
+          .memory_time = json["memory_time"].number_if_given(),
+          .spread = json["spread"].number_if_given(),
+          .strategy = json["strategy"].text(),
+          .inputs = json["inputs"].count(1),
+          .steps = json["steps"].number(),
+          .honest_steps = json["honest_steps"].number(),
+          .attack_bytes = json["attack_bytes"].count(),
+          .tried = json["tried"].list(read_attempt)};
 }
 
-Payoff read_payoff(const Members& json) {
-  return {.device = json.text("device"),
-          .name = json.text("name"),
-          .pays = json.flag("pays"),
-          .honest_hashes_per_second = json.number("honest_ceiling_hashes_per_second").value_or(0),
-          .hashes_per_second = json.number("ceiling_hashes_per_second").value_or(0),
-          .honest_in_flight = json.count("honest_in_flight"),
-          .in_flight = json.count("in_flight"),
-          .limited_by = json.text("limited_by")};
+Execution read_execution(const JsonField& json) {
+  return {.hash_hex = json["hash_hex"].text(),
+          .peak_bytes = json["peak_bytes"].count(),
+          .bookkeeping_bytes = json["bookkeeping_bytes"].count(),
+          .steps = json["executed_steps"].count(),
+          .simulated_steps = json["simulated_steps"].count(),
+          .seconds = json["executed_seconds"].number()};
 }
 
-TradeoffOptions read_options(const Members& json) {
+Payoff read_payoff(const JsonField& json) {
+  return {.device = json["device"].text(),
+          .name = json["name"].text(),
+          .pays = json["pays"].flag(),
+          .honest_hashes_per_second = json["honest_ceiling_hashes_per_second"].number(),
+          .hashes_per_second = json["ceiling_hashes_per_second"].number(),
+          .honest_in_flight = json["honest_in_flight"].count(),
+          .in_flight = json["in_flight"].count(),
+          .limited_by = json["limited_by"].text()};
+}
+
+TradeoffOptions read_options(const JsonField& json) {
   const TradeoffOptions usual;
-  return {.seed = json.count("seed", usual.seed),
-          .inputs = json.count("inputs", usual.inputs),
-          .max_work = json.count("max_work"),
-          .strategy = json.text("strategy"),
-          .password_hex = json.text("password_hex"),
-          .salt_hex = json.text("salt_hex")};
+  return {.seed = json["seed"].count(usual.seed),
+          .inputs = json["inputs"].count(usual.inputs),
+          .max_work = json["max_work"].count(),
+          .strategy = json["strategy"].text(),
+          .password_hex = json["password_hex"].text(),
+          .salt_hex = json["salt_hex"].text()};
 }
 
 }  // namespace
@@ -193,22 +130,25 @@ std::string to_json(const TradeoffRecord& record) {
 }
 
 TradeoffRecord read_tradeoff(const Json& record) {
-  const Members json(record);
-  TradeoffRecord read{.graph = json.text("graph"),
-                      .nodes = json.count("nodes"),
-                      .source = json.choice("source", {Source::modelled, Source::measured}),
-                      .status = json.choice("status", {Status::ok, Status::infeasible,
-                                                       Status::error, Status::mismatch}),
-                      .reason = json.text("reason"),
-                      .keep = json.positive("keep"),
-                      .least_keep = json.number("least_keep"),
+  const JsonField json(record);
+  TradeoffRecord read{.graph = json["graph"].text(),
+                      .nodes = json["nodes"].count(),
+                      .reason = json["reason"].text(),
+                      .keep = json["keep"].positive(),
+                      .least_keep = json["least_keep"].number_if_given(),
+                      .payoffs = json["against"].list(read_payoff),
+                      .options = read_options(json["options"]),
                       .provenance = read_provenance(record)};
-  if (read.keep > 1) Members::refuse("keep", "at most 1");
-  if (json.has("scheme") || read.graph.empty()) read.params = read_params(record);
+  if (read.keep > 1) json["keep"].refuse("at most 1");
+  if (const JsonField source = json["source"]) {
+    read.source = source.choice({Source::modelled, Source::measured});
+  }
+  if (const JsonField status = json["status"]) {
+    read.status = status.choice({Status::ok, Status::infeasible, Status::error, Status::mismatch});
+  }
+  if (json["scheme"] || read.graph.empty()) read.params = read_params(record);
   if (read.status == Status::ok) read.penalties = read_penalties(json);
-  if (json.has("hash_hex")) read.execution = read_execution(json);
-  for (const Members& entry : json.list("against")) read.payoffs.push_back(read_payoff(entry));
-  if (json.has("options")) read.options = read_options(Members(record["options"]));
+  if (json["hash_hex"]) read.execution = read_execution(json);
   return read;
 }
 

@@ -2,119 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "core/units.hpp"
-#include "eval/json.hpp"
+#include "eval/input/json_field.hpp"
 
 namespace gpubench::eval {
 namespace {
 
-// Beyond any true figure, and near enough to 1 that the ratio or product of a few is finite.
-constexpr double largest_figure = 1e60;
-
-// A value in a record. What is missing or null reads as the fallback, and a fault names the field.
-class Value {
- public:
-  explicit Value(const Json& json) : json_(&json) {}
-
-  Value operator[](std::string_view key) const {
-    if (!*this) return {nullptr, this, key};
-    if (!json_->is_object()) refuse("an object");
-    for (const auto& [name, value] : json_->get_ref<const Json::object_t&>()) {
-      if (name == key) return {&value, this, key};
-    }
-    return {nullptr, this, key};
-  }
-  explicit operator bool() const { return json_ != nullptr && !json_->is_null(); }
-
-  [[nodiscard]] Value needed() const {
-    if (!*this) throw UsageError(fmt::format("\"{}\" is missing", path()));
-    return *this;
-  }
-
-  [[nodiscard]] std::string text() const {
-    if (!*this) return {};
-    if (!json_->is_string()) refuse("text in quotes");
-    return json_->get_ref<const std::string&>();
-  }
-
-  [[nodiscard]] bool flag(bool fallback) const {
-    if (!*this) return fallback;
-    if (!json_->is_boolean()) refuse("true or false");
-    return json_->get<bool>();
-  }
-
-  [[nodiscard]] double number(double fallback = 0) const {
-    if (!*this) return fallback;
-    const double value = json_->is_number() ? json_->get<double>() : -1;
-    if (value < 0 || value > largest_figure) refuse("a number from 0 to 1e60");
-    return value;
-  }
-
-  [[nodiscard]] double positive() const {
-    const double value = needed().json_->is_number() ? json_->get<double>() : 0;
-    if (value < 1 / largest_figure || value > largest_figure) refuse("a number from 1e-60 to 1e60");
-    return value;
-  }
-
-  [[nodiscard]] std::uint64_t count(std::uint64_t fallback = 0) const {
-    if (!*this) return fallback;
-    if (json_->is_number_unsigned()) return json_->get<std::uint64_t>();
-    // Data frames write 12 as 12.0.
-    const double value = json_->is_number() ? json_->get<double>() : -1;
-    if (value < 0 || value >= 0x1p64 || value != std::floor(value)) refuse("a whole number");
-    return static_cast<std::uint64_t>(value);
-  }
-
-  [[nodiscard]] std::string setting() const {
-    return json_->is_string() ? text() : std::to_string(count());
-  }
-
-  template <class Enum>
-  [[nodiscard]] Enum choice(std::initializer_list<Enum> options) const {
-    const std::string given = lower_case(trimmed(needed().text()));
-    std::vector<std::string> names;
-    for (const Enum option : options) {
-      if (name_of(option) == given) return option;
-      names.emplace_back(name_of(option));
-    }
-    refuse("one of " + join(names));
-  }
-
-  template <class Read>
-  [[nodiscard]] auto list(const Read& read) const {
-    std::vector<decltype(read(*this))> items;
-    if (!*this) return items;
-    if (!json_->is_array()) refuse("a list");
-    items.reserve(json_->size());
-    for (const Json& item : *json_) items.push_back(read(Value(&item, parent_, key_)));
-    return items;
-  }
-
-  [[nodiscard]] std::vector<std::string> texts() const {
-    return list([](const Value& item) { return item.text(); });
-  }
-
- private:
-  Value(const Json* json, const Value* parent, std::string_view key)
-      : json_(json), parent_(parent), key_(key) {}
-
-  [[nodiscard]] std::string path() const {
-    const std::string above = parent_ != nullptr ? parent_->path() : "";
-    return (above.empty() ? "" : above + ".") + std::string(key_);
-  }
-
-  [[noreturn]] void refuse(const std::string& valid) const {
-    throw UsageError(path(), one_line(*json_), "must be " + valid);
-  }
-
-  const Json* json_;
-  const Value* parent_ = nullptr;
-  std::string_view key_;
-};
-
-DeviceInfo read_device(const Value& json) {
+DeviceInfo read_device(const JsonField& json) {
   DeviceInfo device{.id = json["id"].needed().text(),
                     .name = json["name"].text(),
                     .kind = json["kind"].choice({DeviceKind::cpu, DeviceKind::gpu}),
@@ -139,18 +33,17 @@ DeviceInfo read_device(const Value& json) {
 }
 
 // The headline figure is the one that counts, should the two differ.
-std::optional<Series> read_series(const Value& headline, const Value& json) {
+std::optional<Series> read_series(const JsonField& headline, const JsonField& json) {
   if (!headline) return {};
-  Series series{.samples = json["samples"].list([](const Value& item) { return item.number(); }),
+  return Series{.samples = json["samples"].numbers(),
                 .median = headline.positive(),
+                .spread = json["spread"].number_if_given(),
                 .outliers = json["outliers"].count(),
                 .stopped = json["stopped"].text()};
-  if (json["spread"]) series.spread = json["spread"].number();
-  return series;
 }
 
-Ceiling read_ceiling(const Value& record) {
-  const Value json = record["ceiling"];
+Ceiling read_ceiling(const JsonField& record) {
+  const JsonField json = record["ceiling"];
   return {.hashes_per_second = record["ceiling_hashes_per_second"].positive(),
           .limited_by = record["limited_by"].text(),
           .compute = json["compute"].number(),
@@ -164,16 +57,16 @@ Ceiling read_ceiling(const Value& record) {
           .basis = json["basis"].text()};
 }
 
-CurvePoint read_curve_point(const Value& json) {
+CurvePoint read_curve_point(const JsonField& json) {
   return {.batch = json["batch"].count(),
           .memory_bytes = json["device_memory_bytes"].count(),
           .hashes_per_second = json["hashes_per_second"].needed().number(),
           .estimated = json["estimated"].flag(true)};
 }
 
-Figures read_figures(const Value& record) {
-  const Value sampling = record["sampling"];
-  const Value tuning = record["tuning"];
+Figures read_figures(const JsonField& record) {
+  const JsonField sampling = record["sampling"];
+  const JsonField tuning = record["tuning"];
   Figures figures{
       .rate = *read_series(record["hashes_per_second"].needed(), sampling["rate"]),
       .warm_rate = read_series(record["warm_hashes_per_second"], sampling["warm_rate"]),
@@ -190,16 +83,16 @@ Figures read_figures(const Value& record) {
       .hashes_timed = record["hashes_timed"].count(),
       .verified = record["verified"].count(),
       .curve = record["curve"].list(read_curve_point)};
-  if (const Value spread = record["spread"]) figures.rate.spread = spread.number();
-  if (const Value cpu = record["cpu_seconds_per_hash"]) figures.cpu_seconds_per_hash = cpu.number();
-  if (const Value peak = record["peak_memory_bytes"]) figures.peak_memory_bytes = peak.count();
+  if (const JsonField spread = record["spread"]) figures.rate.spread = spread.number();
+  figures.cpu_seconds_per_hash = record["cpu_seconds_per_hash"].number_if_given();
+  if (const JsonField peak = record["peak_memory_bytes"]) figures.peak_memory_bytes = peak.count();
   if (record["ceiling_hashes_per_second"]) figures.ceiling = read_ceiling(record);
-  if (const Value probes = record["probes"]) {
+  if (const JsonField probes = record["probes"]) {
     figures.probes = {.copy_bytes_per_second = probes["copy_bytes_per_second"].number(),
                       .instruction_seconds = probes["instruction_seconds"].number(),
                       .operations_per_second = probes["operations_per_second"].number()};
   }
-  if (const Value power = record["power"]) {
+  if (const JsonField power = record["power"]) {
     figures.power = {.watts = power["watts"].number(),
                      .core_megahertz = power["core_megahertz"].number(),
                      .memory_megahertz = power["memory_megahertz"].number(),
@@ -209,7 +102,7 @@ Figures read_figures(const Value& record) {
   return figures;
 }
 
-Options read_options(const Value& json) {
+Options read_options(const JsonField& json) {
   const Options usual;
   return {.max_seconds = json["max_time_seconds"].number(usual.max_seconds),
           .cores = json["cores"].count(),
@@ -221,7 +114,7 @@ Options read_options(const Value& json) {
           .patience_seconds = json["patience_seconds"].number()};
 }
 
-Times read_times(const Value& json) {
+Times read_times(const JsonField& json) {
   return {.total = json["total"].number(),
           .compile = json["compile"].number(),
           .tune = json["tune"].number(),
@@ -230,7 +123,7 @@ Times read_times(const Value& json) {
           .timed = json["timed"].number()};
 }
 
-std::vector<Warning> read_warnings(const Value& record) {
+std::vector<Warning> read_warnings(const JsonField& record) {
   const std::vector<std::string> flags = record["flags"].texts();
   const std::vector<std::string> messages = record["warnings"].texts();
   std::vector<Warning> warnings(std::max(flags.size(), messages.size()));
@@ -242,7 +135,7 @@ std::vector<Warning> read_warnings(const Value& record) {
 }
 
 Record read_record(const Json& object) {
-  const Value json(object);
+  const JsonField json(object);
   Record record{
       .params = read_params(object),
       .device = read_device(json["device"].needed()),
@@ -282,19 +175,19 @@ std::string unknown_parameter(const Json& record, const Params& params) {
 }  // namespace
 
 ParamsPtr read_params(const Json& record) {
-  const Value json(record);
+  const JsonField json(record);
   const Scheme& scheme = find_scheme(json["scheme"].needed().text());
-  const Value params = json["params"].needed();
+  const JsonField params = json["params"].needed();
   Settings settings{{"mcost", params["mcost"].needed().setting()}};
   for (const Setting& setting : scheme.settings) {
-    if (const Value value = params[setting.key]) settings[setting.key] = value.setting();
+    if (const JsonField value = params[setting.key]) settings[setting.key] = value.setting();
   }
   return scheme.parse(std::move(settings));
 }
 
 Provenance read_provenance(const Json& record) {
-  const Value json(record);
-  const Value host = json["host"];
+  const JsonField json(record);
+  const JsonField host = json["host"];
   return {.version = json["version"].text(),
           .commit = json["commit"].text(),
           .date = json["date"].text(),
@@ -314,7 +207,7 @@ bool is_record(const Json& object) {
 }
 
 std::string add_result(const Json& record, Results& into) {
-  const Value json(record);
+  const JsonField json(record);
   if (!json["schema"]) throw UsageError("\"schema\" is missing, so this is not a result record");
   const std::uint64_t schema = json["schema"].count();
   if (schema > schema_version) {

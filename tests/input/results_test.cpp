@@ -53,6 +53,9 @@ const std::string least =
     R"({"schema":1,"scheme":"scrypt","params":{"mcost":16},"device":{"id":"cuda:0","kind":"gpu"},)"
     R"("role":"attacker","source":"measured","status":"ok","hashes_per_second":5})";
 
+const std::string least_tradeoff =
+    R"({"schema":1,"kind":"tradeoff","graph":"catena-3","keep":0.5,"computation_penalty":3})";
+
 Results read(const std::string& bytes) {
   TextReader reader(bytes, "f");
   Results results;
@@ -167,7 +170,19 @@ TEST(Results, AFaultIsNamedWithItsLine) {
       {with(least, "16", "17"), "mcost 17"},
       {with(least, "16", "-16"), "params.mcost -16"},
       {with(least, "measured", "imported"), "\"imported_from\" is missing"},
-      {with(least, "scrypt", "md5"), "md5"}};
+      {with(least, "scrypt", "md5"), "md5"},
+      {with(least, ":5", R"(:5,"recommended":"yes")"),
+       "recommended \"yes\": must be true or false"},
+      {with(least, ":5", R"(:5,"recommended":2)"), "recommended 2: must be true or false"},
+      {with(least, ":5", R"(:5,"recommended":true,"advice":{"run":7})"),
+       "advice.run 7: must be text"},
+      {with(least, ":5", R"(:5,"recommended":true,"advice":{"load":{"hash_samples":[-1]}})"),
+       "advice.load.hash_samples -1"},
+      {with(least, ":5", R"(:5,"sampling":{"rate":{"samples":[5,null]}})"),
+       "\"sampling.rate.samples\" is missing"},
+      {with(least_tradeoff, "0.5", "1.5"), "keep 1.5: must be at most 1"},
+      {with(least_tradeoff, ":3", ":1e300"), "computation_penalty 1e+300"},
+      {with(least_tradeoff, ":3", R"(:3,"against":[{"in_flight":0.5}])"), "against.in_flight 0.5"}};
   for (const auto& [line, message] : faults) {
     EXPECT_THAT(complaint(least + "\r\n\r\n" + line + "\n" + least),
                 testing::AllOf(StartsWith("f:3: "), HasSubstr(message)));

@@ -43,6 +43,25 @@ def keys_in(value: Any) -> Iterator[str]:
             yield from keys_in(item)
 
 
+def leaves_of(value: Any, path: str = "") -> dict[str, Any]:
+    if not isinstance(value, dict | list):
+        return {} if value is None else {path: value}
+    parts = value.items() if isinstance(value, dict) else enumerate(value)
+    return {
+        at: leaf for key, part in parts for at, leaf in leaves_of(part, f"{path}/{key}").items()
+    }
+
+
+def through_a_data_frame(records: list[Json]) -> list[Json]:
+    """Each row gets every column, and one with gaps holds its counts and truths as floats."""
+    rows: list[Json] = [{} for _ in records]
+    for key in {key for record in records for key in record}:
+        column = [record.get(key) for record in records]
+        for row, cell in zip(rows, column, strict=True):
+            row[key] = float(cell) if None in column and isinstance(cell, int) else cell
+    return rows
+
+
 class Schema(ProgramTest):
     python: str
     records: list[Json]
@@ -70,10 +89,21 @@ class Schema(ProgramTest):
         self.assertTrue(any("advice" in record for record in self.records))
         self.assertEqual([fault for found in self.faults(self.records) for fault in found], [])
 
+    def read_back(self, records: list[Json]) -> list[Json]:
+        lines = "\n".join(map(json.dumps, records)).encode()
+        return self.exits(0, execute([PRINT_RESULTS, "/dev/stdin"], lines)).lines()
+
     def test_real_output_is_read_back_whole(self) -> None:
-        lines = "\n".join(map(json.dumps, self.records)).encode()
-        again = self.exits(0, execute([PRINT_RESULTS, "/dev/stdin"], lines)).lines()
-        self.assertCountEqual(again, self.records)
+        self.assertCountEqual(self.read_back(self.records), self.records)
+
+    def test_real_output_is_read_back_whole_from_a_data_frame(self) -> None:
+        self.assertCountEqual(self.read_back(through_a_data_frame(self.records)), self.records)
+
+    def test_no_field_of_the_frozen_sample_is_lost(self) -> None:
+        frozen = list(map(json.loads, (SAMPLES / "schema-1.jsonl").read_text().splitlines()))
+        frozen.sort(key=lambda record: record["kind"] == "tradeoff")
+        for before, after in zip(frozen, self.read_back(frozen), strict=True):
+            self.assertEqual(dict(leaves_of(before).items() - leaves_of(after).items()), {})
 
     def test_records_and_their_report_make_the_same_plan(self) -> None:
         records, table = self.folder / "records.jsonl", self.folder / "report.csv"
