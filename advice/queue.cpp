@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <queue>
 
 #include "core/arithmetic.hpp"
@@ -20,10 +19,6 @@ double percentile_of(std::vector<double> samples, double percent) {
   const auto at = samples.begin() + static_cast<std::ptrdiff_t>(rank) - 1;
   std::nth_element(samples.begin(), at, samples.end());
   return *at;
-}
-
-double mean_of(std::span<const double> samples) {
-  return std::accumulate(samples.begin(), samples.end(), 0.0) / real(samples.size());
 }
 
 std::uint64_t samples_needed(double percent) {

@@ -10,7 +10,6 @@ namespace gpubench::advice {
 
 // The least sample that `percent` of them do not pass. It is always one that was taken.
 double percentile_of(std::vector<double> samples, double percent);
-double mean_of(std::span<const double> samples);
 
 // With fewer than these, there is over a 5% chance that none lay beyond the percentile.
 std::uint64_t samples_needed(double percent);

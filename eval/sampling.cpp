@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/arithmetic.hpp"
 
@@ -19,6 +20,10 @@ double median_of(std::vector<double> values) {
 }
 
 }  // namespace
+
+double mean_of(std::span<const double> samples) {
+  return std::accumulate(samples.begin(), samples.end(), 0.0) / real(samples.size());
+}
 
 Series summarise(std::vector<double> samples, std::string stopped) {
   Series series{.samples = std::move(samples), .stopped = std::move(stopped)};

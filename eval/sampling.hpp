@@ -18,6 +18,7 @@ struct Series {
   std::string stopped{};       // why sampling ended
 };
 
+double mean_of(std::span<const double> samples);
 Series summarise(std::vector<double> samples, std::string stopped);
 
 // Says when there are samples enough. It sees only numbers, so tests feed it made-up ones.

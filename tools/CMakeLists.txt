@@ -16,8 +16,8 @@ add_dependencies(gpubench_devices lyra2-gpubench-worker)
 gpubench_library(commands
   devices_command.cpp hash_command.cpp report_command.cpp reproduce_command.cpp run_command.cpp
   tradeoff_command.cpp tune_command.cpp verify_command.cpp
-  command.cpp file_lock.cpp grid.cpp lineup.cpp parameter_flags.cpp presets.cpp record_file.cpp
-  terminal.cpp tune_question.cpp
+  command.cpp file_lock.cpp grid.cpp input_flags.cpp lineup.cpp parameter_flags.cpp presets.cpp
+  record_file.cpp terminal.cpp tune_question.cpp
   reproduce/folder.cpp reproduce/memmove.cpp reproduce/troupe.cpp
   sweep/dry_run.cpp sweep/flags.cpp sweep/forecast.cpp sweep/ledger.cpp sweep/runner.cpp
   sweep/schedule.cpp sweep/shard.cpp sweep/station.cpp sweep/turn.cpp)

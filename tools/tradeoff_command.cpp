@@ -6,6 +6,7 @@
 #include "eval/ceiling.hpp"
 #include "tools/command.hpp"
 #include "tools/grid.hpp"
+#include "tools/input_flags.hpp"
 #include "tools/machine.hpp"
 #include "tools/parameter_flags.hpp"
 #include "tools/record_file.hpp"
@@ -35,22 +36,15 @@ void refuse_any(const Arguments& arguments, const std::vector<std::string>& flag
   }
 }
 
-Bytes bytes_from(const Arguments& arguments, const std::string& flag) {
-  const std::string hex_flag = flag + "-hex";
-  if (arguments.has(flag) == arguments.has(hex_flag)) {
-    throw UsageError(
-        fmt::format("give one of {} and {}, or no password and no salt", flag, hex_flag));
-  }
-  const auto text = arguments.text(flag);
-  return text ? to_bytes(*text) : parse_hex(hex_flag, arguments.text(hex_flag).value_or(""));
-}
-
 std::optional<Input> parse_input(const Arguments& arguments) {
   const std::vector<std::string> flags{"--password", "--password-hex", "--salt", "--salt-hex"};
   if (!arguments.has("--execute")) refuse_any(arguments, flags, "needs --execute");
   if (std::ranges::none_of(flags, [&](const auto& flag) { return arguments.has(flag); })) return {};
   refuse_any(arguments, {"--inputs"}, "makes its own inputs, so it takes no password or salt");
-  return Input{bytes_from(arguments, "--password"), bytes_from(arguments, "--salt")};
+  const auto password = bytes_from(arguments, "--password");
+  const auto salt = bytes_from(arguments, "--salt");
+  if (!password || !salt) throw UsageError("give both --password and --salt, or neither");
+  return Input{*password, *salt};
 }
 
 std::vector<tradeoff::Subject> parse_subjects(const Arguments& arguments) {

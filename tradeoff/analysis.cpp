@@ -10,6 +10,7 @@
 #include "core/lyra2.hpp"
 #include "core/units.hpp"
 #include "eval/checker.hpp"
+#include "eval/sampling.hpp"
 #include "tradeoff/execute.hpp"
 #include "tradeoff/in_order.hpp"
 #include "tradeoff/requests.hpp"
@@ -31,15 +32,9 @@ constexpr double most_samples = 4;
 constexpr std::size_t most_at_once = 4;
 constexpr StepIndex most_shared_steps = 1U << 17U;
 
-double mean_of(const std::vector<double>& values) {
-  double sum = 0;
-  for (const double value : values) sum += value;
-  return sum / real(values.size());
-}
-
 std::optional<double> spread_of(const std::vector<double>& values) {
   if (values.size() < 2) return {};
-  const double mean = mean_of(values);
+  const double mean = eval::mean_of(values);
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   return std::sqrt(squares / real(values.size() - 1)) / mean;
@@ -206,7 +201,7 @@ void Analysis::attack(eval::TradeoffRecord& record) const {
     steps.push_back(real(outcome.steps));
   }
   penalties.inputs = steps.size();
-  penalties.steps = std::max(mean_of(steps), penalties.honest_steps);
+  penalties.steps = std::max(eval::mean_of(steps), penalties.honest_steps);
   penalties.computation = penalties.steps / penalties.honest_steps;
   penalties.more_than = !all_finished(outcomes);
 
@@ -302,7 +297,7 @@ void Analysis::request(eval::TradeoffRecord& record) const {
     penalties.steps += real(requests.count + requests.steps) / real(options_.inputs);
     penalties.honest_steps += real(requests.count) / real(options_.inputs);
   }
-  penalties.computation = mean_of(means);
+  penalties.computation = eval::mean_of(means);
   penalties.spread = spread_of(means);
   penalties.strategy = "every-kth";
   penalties.inputs = options_.inputs;

@@ -14,6 +14,7 @@
 namespace gpubench::advice {
 namespace {
 
+using eval::mean_of;
 using testing::HasSubstr;
 using testing::StartsWith;
 
