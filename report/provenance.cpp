@@ -31,7 +31,8 @@ constexpr std::array troubles{
     Trouble{"error", "An error ended {}; the table of results says why."},
     Trouble{"busy-host",
             "The host was busy during {}, which may be too slow; repeat them on a quiet machine."},
-    Trouble{"throttling", "Throttling was seen in {}; a cooler device would be faster."},
+    Trouble{"throttling",
+            "The device slowed down or was throttled during {}, which may be too slow."},
     Trouble{"above-ceiling",
             "The rate passes the modelled ceiling in {}, so there it is no bound."},
     Trouble{"far-below-ceiling", "The rate is far below the ceiling in {}; plan for the ceiling."}};

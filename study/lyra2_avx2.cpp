@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "core/units.hpp"
 #include "study/study.hpp"
@@ -13,6 +14,8 @@ namespace {
 using eval::Record;
 
 constexpr std::array<std::uint64_t, 3> sizes{16, 32, 64};
+// Each round has its own seed, and so its own records.
+constexpr std::uint64_t rounds = 9;
 constexpr const char* sse2 = "cpu:sse2";
 constexpr const char* avx2 = "cpu:avx2";
 
@@ -24,7 +27,6 @@ struct Form {
     return point("lyra2", {{"mcost", size}, {"tcost", size}, {"outlen", 64}},
                  {{"variant", variant}, {"sponge", sponge}});
   }
-  [[nodiscard]] std::vector<ParamsPtr> points() const { return {at(16), at(32), at(64)}; }
   bool operator==(const Form&) const = default;
 };
 constexpr Form narrow{"v2.5-rot128", "blake2b"};
@@ -44,29 +46,6 @@ constexpr std::array published{Published{"reference SSE", 1757, 27424},
                                Published{"Gonçalves's SSE2", 1466, 23083},
                                Published{"Gonçalves's AVX2", 1209, 19073}};
 
-std::vector<Stage> stages(const Cast& cast) {
-  const eval::Options options{.max_seconds = cast.quick ? 0.8 : 5, .cores = 1};
-  std::vector<Stage> all;
-  const auto add = [&](Form form, const std::string& id) {
-    if (id.starts_with("cpu:") && std::ranges::count(cast.instruction_sets, id) == 0) return;
-    // Code to be compared is timed side by side, since a machine's speed drifts.
-    for (const ParamsPtr& params : form.points())
-      all.push_back({"times", {params}, {id}, {}, options});
-  };
-  add(narrow, sse2);
-  add(wide, avx2);
-  for (const std::string& id : cast.programs) {
-    const auto* found = std::ranges::find_if(
-        forms, [&](const Form& form) { return cast.computes(id, form.at(sizes.front())); });
-    const Form form = found != forms.end() ? *found : narrow;
-    add(form, id);
-    add(rival_of(form), avx2);
-  }
-  std::ranges::stable_sort(all, {},
-                           [](const Stage& stage) { return stage.points.front()->memory_bytes(); });
-  return all;
-}
-
 struct Code {
   std::string id;
   Form form;
@@ -76,28 +55,90 @@ struct Code {
   }
 };
 
+std::vector<Code> contestants(const Cast& cast) {
+  std::vector<Code> codes{{sse2, narrow}, {avx2, wide}};
+  for (const std::string& id : cast.programs) {
+    const auto* found = std::ranges::find_if(
+        forms, [&](const Form& form) { return cast.computes(id, form.at(sizes.front())); });
+    const Form form = found != forms.end() ? *found : narrow;
+    codes.insert(codes.end(), {{id, form}, {avx2, rival_of(form)}});
+  }
+  std::erase_if(codes, [&](const Code& code) {
+    return code.id.starts_with("cpu:") && std::ranges::count(cast.instruction_sets, code.id) == 0;
+  });
+  return codes;
+}
+
+// Code to be compared is timed side by side, since a machine's speed drifts.
+std::vector<Stage> stages(const Cast& cast) {
+  const std::vector<Code> codes = contestants(cast);
+  std::vector<Stage> all;
+  for (std::uint64_t round = 1; round <= (cast.quick ? 1 : rounds); ++round) {
+    const eval::Options options{.max_seconds = cast.quick ? 0.8 : 2, .cores = 1, .seed = round};
+    for (const std::uint64_t size : sizes) {
+      for (const auto& [id, form] : codes)
+        all.push_back({"times", {form.at(size)}, {id}, {}, options});
+    }
+  }
+  return all;
+}
+
+struct Timing {
+  Code code;
+  std::uint64_t size;
+
+  [[nodiscard]] const Record* in(const Evidence& evidence, std::uint64_t round) const {
+    return evidence.login(code.id, code.form.at(size), round);
+  }
+};
+
+struct Ratio {
+  Estimate estimate;
+  bool knows_drift = false;  // its error is the scatter between rounds
+};
+
+// The median of the ratios within a round. A busy round counts only if there is no other.
+std::optional<Ratio> ratio_of(const Evidence& evidence, const Timing& top, const Timing& bottom) {
+  std::optional<Ratio> single;
+  std::vector<double> quiet;
+  for (std::uint64_t round = 1; round <= rounds; ++round) {
+    const Record* above = top.in(evidence, round);
+    const Record* below = bottom.in(evidence, round);
+    if (above == nullptr || below == nullptr) continue;
+    const Estimate ratio = latency(*above) / latency(*below);
+    if (!std::isinf(ratio.error)) quiet.push_back(ratio.value);
+    if (!single || ratio.error < single->estimate.error) single = Ratio{ratio};
+  }
+  if (2 * quiet.size() < rounds) return single;
+  return Ratio{median_of(eval::summarise(quiet, "")), true};
+}
+
 // Holds if the time that `fast` takes, as a share of `slow`'s, is within the band on average.
 Claim judge_saving(const Claim& claim, const Evidence& evidence, const Code& fast, const Code& slow,
                    Band band, const std::string& test) {
   Estimate mean;
+  bool knows_drift = true;
   std::vector<double> shares;
   std::vector<std::string> savings;
   for (const std::uint64_t size : sizes) {
-    const Record* top = evidence.login(fast.id, fast.form.at(size));
-    const Record* bottom = evidence.login(slow.id, slow.form.at(size));
-    if (top == nullptr || bottom == nullptr) {
-      return claim.untested(evidence.lack_of(top == nullptr ? fast.id : slow.id));
+    const auto ratio = ratio_of(evidence, {fast, size}, {slow, size});
+    if (!ratio) {
+      const bool has_fast = Timing{fast, size}.in(evidence, 1) != nullptr;
+      return claim.untested(evidence.lack_of(has_fast ? slow.id : fast.id));
     }
-    const Estimate share = latency(*top) / latency(*bottom);
+    const Estimate share = ratio->estimate;
+    knows_drift = knows_drift && ratio->knows_drift;
     shares.push_back(share.value);
     mean.value += share.value / sizes.size();
     mean.error = std::hypot(mean.error, share.error / sizes.size());
     savings.push_back(fmt::format("{:.0f}%", 100 * (1 - share.value)));
   }
-  // The sizes should agree, so their scatter shows drift that no one record does.
-  double squares = 0;
-  for (const double share : shares) squares += std::pow(share / mean.value - 1, 2);
-  mean.error = std::max(mean.error, std::sqrt(squares / (sizes.size() * (sizes.size() - 1))));
+  if (!knows_drift) {
+    // The sizes roughly agree, so their scatter shows drift that no one record does.
+    double squares = 0;
+    for (const double share : shares) squares += std::pow(share / mean.value - 1, 2);
+    mean.error = std::max(mean.error, std::sqrt(squares / (sizes.size() * (sizes.size() - 1))));
+  }
   return decide(claim, mean, band, fmt::format("{} less, at R = T = 16, 32, 64", join(savings)),
                 test);
 }
@@ -105,12 +146,20 @@ Claim judge_saving(const Claim& claim, const Evidence& evidence, const Code& fas
 Claim judge_scaling(const Evidence& evidence) {
   const double expected = published.back().at_64 / published.back().at_16;
   const Claim claim{"From R = T = 16 to 64, time grows as R·T", fmt::format("{:.1f}×", expected)};
-  const Record* large = evidence.login(avx2, wide.at(64));
-  const Record* small = evidence.login(avx2, wide.at(16));
-  if (large == nullptr || small == nullptr) return claim.untested("it needs records of cpu:avx2");
-  const Estimate growth = latency(*large) / latency(*small);
-  return decide(claim, growth, {0.75 * expected, 1.25 * expected},
-                fmt::format("{:.1f}×", growth.value), "it must be within 25%");
+  const Code own{avx2, wide};
+  const auto growth = ratio_of(evidence, {own, 64}, {own, 16});
+  if (!growth) return claim.untested("it needs records of cpu:avx2");
+  return decide(claim, growth->estimate, {0.75 * expected, 1.25 * expected},
+                fmt::format("{:.1f}×", growth->estimate.value), "it must be within 25%");
+}
+
+std::optional<double> median_seconds(const Evidence& evidence, const Timing& timing) {
+  std::vector<double> seconds;
+  for (std::uint64_t round = 1; round <= rounds; ++round) {
+    if (const Record* login = timing.in(evidence, round)) seconds.push_back(latency(*login).value);
+  }
+  if (seconds.empty()) return {};
+  return eval::summarise(seconds, "").median;
 }
 
 std::vector<report::Block> exhibits(const Evidence& evidence, const std::vector<Code>& codes) {
@@ -126,9 +175,9 @@ std::vector<report::Block> exhibits(const Evidence& evidence, const std::vector<
     report::Series series{.label = code.label()};
     std::vector<report::Cell> row{code.label(), "measured"};
     for (const std::uint64_t size : sizes) {
-      const Record* login = evidence.login(code.id, code.form.at(size));
-      row.emplace_back(login != nullptr ? format_seconds(latency(*login).value) : "-");
-      if (login != nullptr) series.points.push_back({real(size), latency(*login).value});
+      const auto seconds = median_seconds(evidence, {code, size});
+      row.emplace_back(seconds ? format_seconds(*seconds) : "-");
+      if (seconds) series.points.push_back({real(size), *seconds});
     }
     if (series.points.empty()) continue;
     figure.series.push_back(series);
@@ -194,20 +243,24 @@ Findings judge(const Evidence& evidence) {
 }  // namespace
 
 Study lyra2_avx2() {
-  return {.name = "lyra2-avx2",
-          .title = "What AVX2 gains over SSE for Lyra2",
-          .source =
-              "G. P. Gonçalves and D. F. Aranha, Implementação da função Lyra2 para "
-              "arquiteturas modernas, 2014",
-          .method = {"The median time of one hash with its allocation, on one core: draft 2.5, "
-                     "C = 256, 64 bytes out, and R = T = 16, 32 and 64. SSE code rotates by 128 "
-                     "bits and AVX2 code by 256, so their hashes differ, as they did in the paper.",
-                     "Code that is named is first asked for one hash, to learn which form it "
-                     "computes. That of the 256-bit draft is taken for AVX2 code, and any other "
-                     "for an SSE baseline."},
-          .programs = "the authors' SSE code, and Gonçalves's",
-          .stages = stages,
-          .judge = judge};
+  return {
+      .name = "lyra2-avx2",
+      .title = "What AVX2 gains over SSE for Lyra2",
+      .source =
+          "G. P. Gonçalves and D. F. Aranha, Implementação da função Lyra2 para "
+          "arquiteturas modernas, 2014",
+      .method = {"The median time of one hash with its allocation, on one core: draft 2.5, "
+                 "C = 256, 64 bytes out, and R = T = 16, 32 and 64. SSE code rotates by 128 "
+                 "bits and AVX2 code by 256, so their hashes differ, as they did in the paper.",
+                 "The full form times every code in turn, nine times over. A figure is the median "
+                 "of the ratios within a round, and its error is their scatter. The quick form has "
+                 "one round, and takes the scatter between the sizes for its error.",
+                 "Code that is named is first asked for one hash, to learn which form it "
+                 "computes. That of the 256-bit draft is taken for AVX2 code, and any other "
+                 "for an SSE baseline."},
+      .programs = "the authors' SSE code, and Gonçalves's",
+      .stages = stages,
+      .judge = judge};
 }
 
 }  // namespace gpubench::study

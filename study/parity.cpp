@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "core/units.hpp"
 #include "report/join.hpp"
@@ -24,11 +25,22 @@ std::vector<ParamsPtr> sizes(std::uint64_t first, std::uint64_t last, std::uint6
   return points;
 }
 
+// A large login needs time for a warm-up, or it pays for pages that a virtual machine's host has
+// yet to hand over, and reads several times too slow.
+double login_allowance(const Cast& cast, std::uint64_t bytes) {
+  return cast.quick ? 0.6 : std::max(4.0, real(bytes) / (16 * MiB));
+}
+
 std::vector<Stage> stages(const Cast& cast) {
   const auto measured = cast.quick ? sizes(MiB / 4, 64 * MiB, 4) : sizes(MiB / 4, GiB, 2);
-  return {{"cpu", measured, {"cpu"}, {}, {.max_seconds = cast.quick ? 0.6 : 4}},
-          {"gpu", measured, {}, cast.attackers, {.max_seconds = cast.quick ? 0.8 : 10}},
-          {"models", sizes(MiB / 4, beyond_any_card, 2), {}, cast.models, {}}};
+  std::vector<Stage> all;
+  for (const ParamsPtr& params : measured) {
+    const double seconds = login_allowance(cast, std::bit_ceil(params->memory_bytes()));
+    all.push_back({"cpu", {params}, {"cpu"}, {}, {.max_seconds = seconds}});
+  }
+  all.push_back({"gpu", measured, {}, cast.attackers, {.max_seconds = cast.quick ? 0.8 : 10}});
+  all.push_back({"models", sizes(MiB / 4, beyond_any_card, 2), {}, cast.models, {}});
+  return all;
 }
 
 // Past the largest measured size, the CPU's rate is taken to fall in proportion to the memory.

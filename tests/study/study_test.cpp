@@ -196,6 +196,26 @@ TEST(Lyra2Avx2, FollowsTheData) {
   }
 }
 
+TEST(Lyra2Avx2, TakesItsErrorFromTheRoundsAndNotFromTheSizes) {
+  Speed share = [](const Record& r) { return number(r, "mcost") == 16 ? 0.95 : 0.65; };
+  World world{.study = "lyra2-avx2", .seconds = [&](const Record& r) {
+                // The machine halves its speed in every other round.
+                return steps(r) * real(1 + r.options.seed % 2) *
+                       (r.device.id == "cpu:avx2" ? share(r) : 1);
+              }};
+  world.cast.programs = {"phs:sse.so"};
+  world.cast.computes = [](const std::string&, const ParamsPtr&) { return true; };
+  EXPECT_EQ(about(world.claims(), "30% less").verdict, holds);
+  world.cast.quick = true;
+  EXPECT_EQ(about(world.claims(), "30% less").verdict, untested);
+
+  world.cast.quick = false;
+  share = [](const Record& r) { return r.options.seed == 1 ? 3 : 0.7; };
+  EXPECT_THAT(about(world.claims(), "30% less").ours, HasSubstr("30%, 30%, 30% less"));
+  share = [](const Record& r) { return 0.5 + 0.05 * real(r.options.seed); };
+  EXPECT_THAT(about(world.claims(), "30% less").why, HasSubstr("too great to tell"));
+}
+
 TEST(Verdicts, ABusyHostDecidesNothing) {
   for (const char* name : {"lyra2-avx2", "argon2-netbsd", "tigerphs", "parity"}) {
     World world{.study = name, .seconds = [](const Record& r) { return 1e-8 * steps(r); }};
