@@ -32,7 +32,7 @@ constexpr std::array troubles{
     Trouble{"busy-host",
             "The host was busy during {}, which may be too slow; repeat them on a quiet machine."},
     Trouble{"throttling",
-            "The device slowed down or was throttled during {}, which may be too slow."},
+            "The device slowed down or was throttled during {}; those figures may read slow."},
     Trouble{"above-ceiling",
             "The rate passes the modelled ceiling in {}, so there it is no bound."},
     Trouble{"far-below-ceiling", "The rate is far below the ceiling in {}; plan for the ceiling."}};

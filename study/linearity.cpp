@@ -51,19 +51,25 @@ Claim judge_linear(const Claim& claim, const Curves& curves, const std::string& 
     (is_blurred ? blurred : clear).emplace_back(fit, label);
   }
   if (clear.empty() && blurred.empty()) return claim.untested(lack);
-  const auto [worst, where] = std::ranges::min(clear.empty() ? blurred : clear, {},
-                                               [](const auto& one) { return one.first.explained; });
+  const auto worst_of = [](const auto& fits) {
+    return std::ranges::min(fits, {}, [](const auto& one) { return one.first.explained; });
+  };
+  const bool bends = !clear.empty() && worst_of(clear).first.explained < least_explained;
+  // Only curves that miss are ever blurred, so a few that pass could be a lucky few.
+  const bool is_decided = bends || clear.size() >= blurred.size();
+  const auto [worst, where] = worst_of(is_decided ? clear : blurred);
   auto found = fmt::format("R² = {:.3f} at worst ({})", worst.explained, where);
   const auto test = fmt::format("a rising line must have R² ≥ {}", least_explained);
-  if (clear.empty()) {
+  if (!is_decided) {
     return claim.untested(
         std::isinf(worst.noise) ? busy_host : test + "; the noise is too great to tell", found);
   }
   if (!blurred.empty()) {
-    found += fmt::format(", leaving out {} of {} curves that rise too little above their noise",
-                         blurred.size(), blurred.size() + clear.size());
+    found += fmt::format(
+        ", leaving out {} of {} curves (down to {:.3f}) whose misfit is within their noise",
+        blurred.size(), blurred.size() + clear.size(), worst_of(blurred).first.explained);
   }
-  return claim.decided(worst.explained >= least_explained, found, test);
+  return claim.decided(!bends, found, test);
 }
 
 Claim judge_flat(const Claim& claim, const Curves& curves, const std::string& lack) {

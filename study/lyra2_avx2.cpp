@@ -252,6 +252,8 @@ Study lyra2_avx2() {
       .method = {"The median time of one hash with its allocation, on one core: draft 2.5, "
                  "C = 256, 64 bytes out, and R = T = 16, 32 and 64. SSE code rotates by 128 "
                  "bits and AVX2 code by 256, so their hashes differ, as they did in the paper.",
+                 "This program's hash takes fresh pages from the system and wipes them, which "
+                 "weighs most at the smallest size; its records also have the time without that.",
                  "The full form times every code in turn, nine times over. A figure is the median "
                  "of the ratios within a round, and its error is their scatter. The quick form has "
                  "one round, and takes the scatter between the sizes for its error.",

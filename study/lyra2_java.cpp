@@ -267,7 +267,7 @@ Study lyra2_java() {
                  "2048. The quick form has four values of each, and C = 256.",
                  "A time is taken to drift by 5% between records, and peak memory to move in steps "
                  "of 2 MiB, as it does on huge pages. A curve whose misfit those could explain "
-                 "decides nothing.",
+                 "decides nothing, and a claim holds only if at least half its curves pass.",
                  "C means the authors' program if it is named, and otherwise this one. Sixteen "
                  "of the thesis's printed hashes need 12 rounds, which their command lines "
                  "leave out."},

@@ -119,14 +119,18 @@ TEST(Verdicts, OnlyALineIsLinear) {
   EXPECT_EQ(verdict(2, 0.3), untested);
 }
 
-TEST(Verdicts, ACurveLostInNoiseLeavesTheVerdictToTheOthers) {
+TEST(Verdicts, ACurveLostInNoiseLeavesTheVerdictToTheOthersIfTheyAreHalf) {
   const std::vector<Reading> steps{{1, {7, 0.1}}, {2, {7, 0.1}}, {3, {9, 0.1}}, {4, {9, 0.1}}};
   const std::vector<Reading> line{{1, {10}}, {2, {20}}, {3, {30}}, {4, {40}}};
   const std::vector<Reading> bend{{1, {10}}, {2, {10}}, {3, {10}}, {4, {40}}};
   const Claim claim = judge_linear({"", ""}, {{"steps", steps}, {"line", line}}, "");
   EXPECT_EQ(claim.verdict, holds);
-  EXPECT_THAT(claim.ours, HasSubstr("leaving out 1 of 2"));
-  EXPECT_EQ(judge_linear({"", ""}, {{"steps", steps}, {"bend", bend}}, "").verdict, does_not_hold);
+  EXPECT_THAT(claim.ours, HasSubstr("leaving out 1 of 2 curves (down to 0.800)"));
+  const auto beside_two_lost = [&](const std::vector<Reading>& curve) {
+    return judge_linear({"", ""}, {{"a", steps}, {"b", steps}, {"c", curve}}, "").verdict;
+  };
+  EXPECT_EQ(beside_two_lost(line), untested);
+  EXPECT_EQ(beside_two_lost(bend), does_not_hold);
 }
 
 TEST(Verdicts, PrintedHashesMustAllBeEqual) {
