@@ -7,7 +7,6 @@ costs="{password} {salt} {outlen} {tcost} {mcost}"
 port="java -jar lyra2.jar --sponge {sponge} --blocks {blocks} --columns {columns} --half-rounds {rounds}"
 others=(--device "cmd:$port $costs" --device "cmd:./Lyra2-{sponge}-{columns} $costs")
 
-# All three programs on the lines with C = 256, and this one on those with 2048 and on a coarse grid.
-"${study[@]}" --part hashes --part lines-256 --max-time 700ms "${others[@]}"
-"${study[@]}" --part lines-2048 --max-time 700ms
-"${study[@]}" --part grid-256 --quick
+# All three programs on the lines, and this one on the grid with C = 256.
+"${study[@]}" --part hashes --part lines-256 --part lines-2048 "${others[@]}"
+"${study[@]}" --part grid-256 --max-time 300ms
