@@ -10,7 +10,7 @@
 namespace gpubench::cpu {
 namespace {
 
-using Word = std::uint32_t;
+using Word32 = std::uint32_t;
 using Count = std::uint64_t;
 
 Count hi(Count x) { return x >> 32U; }
@@ -36,11 +36,11 @@ class Level {
   Bytes run(const Bytes& h, Count F, Observer& seen) {
     EightWords K = big_endian_words(hmac_sha256({}, h));
     std::vector<EightWords> S(Q);
-    seen.begin({.block_bytes = B * sizeof(Word), .state_bytes = sizeof(EightWords)});
-    for (Word q = 0; q < Q; ++q) {
+    seen.begin({.block_bytes = B * sizeof(Word32), .state_bytes = sizeof(EightWords)});
+    for (Word32 q = 0; q < Q; ++q) {
       seen.step(q, {}, {q * N}, Addresses::fixed);
       S[q] = blake2s_words(K, q);
-      for (Word i = 0; i < B / 8; ++i)
+      for (Word32 i = 0; i < B / 8; ++i)
         std::ranges::copy(blake2s_words(S[q], i), X(q, 0) + Count{8} * i);
     }
     for (Count slice = 0; slice < 4; ++slice) {
@@ -63,20 +63,20 @@ class Level {
   }
 
  private:
-  Word* X(Count q, Count i) { return &memory[(q * N + i) * B]; }
+  Word32* X(Count q, Count i) { return &memory[(q * N + i) * B]; }
 
-  void mix(EightWords& S, const Word* A, const Word* R, Count C, Word* Y) const {
+  void mix(EightWords& S, const Word32* A, const Word32* R, Count C, Word32* Y) const {
     const EightWords f = S;
-    Word z = 1;
+    Word32 z = 1;
     for (Count repetition = 0; repetition < Count{1} << p.tcost; ++repetition) {
       for (Count c = 0; c < B / C; ++c) {
-        Word y = R[c * C];
+        Word32 y = R[c * C];
         const Count a = C * (y % (B / C));
         for (Count g = 0; g < C; g += 8) {
           for (Count k = 0; k < p.multiplies; ++k) {
             const Count product = Count{z} * (f[k] | 1U);
-            z = static_cast<Word>(product) ^ y;
-            y += static_cast<Word>(hi(product));
+            z = static_cast<Word32>(product) ^ y;
+            y += static_cast<Word32>(hi(product));
           }
           for (Count w = 0; w < 8; ++w) {
             S[w] = std::rotl((S[w] + A[a + g + w]) ^ R[c * C + g + w], 8);
@@ -92,7 +92,7 @@ class Level {
   Count Q = 1;
   Count N = 0;
   Count B = 16;
-  std::vector<Word> memory;
+  std::vector<Word32> memory;
 };
 
 Bytes derive(const TigerParams& p, const Bytes& key, const Bytes& x) {
