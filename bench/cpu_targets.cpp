@@ -83,6 +83,27 @@ void against_peers(Scoreboard& board, const DevicePtr& cpu, const Peers& peers, 
           {cpu, lyra2("blake2b", small), login(Workload::warm_login)}, theirs, 1.15, seconds);
 }
 
+void against_avx2(Scoreboard& board, const DevicePtr& avx512, const DevicePtr& avx2,
+                  double seconds) {
+  constexpr double no_slower = 0.97;  // 1, less a margin for noise
+  for (const std::string size : {"1MiB", "64MiB"}) {
+    const Settings memory{{"memory", size}};
+    const std::map<std::string, ParamsPtr> hashes{
+        {"Lyra2 blake2b", lyra2("blake2b", memory)},
+        {"Lyra2 blamka", lyra2("blamka", memory)},
+        {"Argon2id", find_scheme("argon2id").parse(memory)},
+        {"TigerPHS", find_scheme("tigerphs").parse(memory)}};
+    for (const auto& [name, params] : hashes) {
+      const Entrant theirs{avx2, params, login(Workload::warm_login)};
+      compare(board, fmt::format("{}, {}, one warm hash", name, size),
+              {avx512, params, theirs.request}, theirs, no_slower, seconds);
+      compare(board, fmt::format("{}, {}, attacker on one core", name, size),
+              best_attacker(theirs, avx512, 1, seconds), best_attacker(theirs, avx2, 1, seconds),
+              no_slower, seconds);
+    }
+  }
+}
+
 void peak_memory(Scoreboard& board, const std::string& program) {
   constexpr double matrix_mib = 384;
   std::vector<std::string> words{program,      "hash", "--memory", "384MiB",

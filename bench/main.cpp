@@ -13,11 +13,24 @@
 namespace gpubench::bench {
 namespace {
 
+void print_heading(const Device& cpu) {
+  fmt::print("lyra2-gpubench {} ({}); {}, {} cores, {}; huge pages: {}\n\n", version(), commit(),
+             host::cpu_name(), host::cores(), cpu.info().driver, host::huge_pages());
+}
+
+bool run_avx512_targets(double seconds) {
+  Machine machine;
+  const DevicePtr avx512 = machine.open("cpu:avx512");
+  print_heading(*avx512);
+  Scoreboard board;
+  against_avx2(board, avx512, machine.open("cpu:avx2"), seconds);
+  return board.close();
+}
+
 bool run_targets(const std::string& cpu_id, const Peers& peers, double seconds, bool peers_only) {
   Machine machine;
   const DevicePtr cpu = machine.open(cpu_id);
-  fmt::print("lyra2-gpubench {} ({}); {}, {} cores, {}; huge pages: {}\n\n", version(), commit(),
-             host::cpu_name(), host::cores(), cpu->info().driver, host::huge_pages());
+  print_heading(*cpu);
   Scoreboard board;
   // First, because a child's peak counts whatever its parent held when it was started.
   peak_memory(board, PROGRAM_PATH);
@@ -49,6 +62,7 @@ int run(int argc, char** argv) {
   std::string cpu = "cpu";
   std::string time = "4s";
   bool peers_only = false;
+  bool avx512_only = false;
   for (const std::string sponge : sponges) {
     app.add_option_function<std::string>(
         "--authors-" + sponge,
@@ -65,12 +79,15 @@ int run(int argc, char** argv) {
   app.add_option("--cpu", cpu, "The CPU code to measure, such as cpu:avx2");
   app.add_option("--time", time, "For each comparison (4s)");
   app.add_flag("--peers-only", peers_only, "Stop after the comparisons with other people's code");
+  app.add_flag("--avx512-only", avx512_only, "Only time cpu:avx512 against cpu:avx2");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  return run_targets(cpu, peers, parse_seconds("--time", time), peers_only) ? 0 : 1;
+  const double seconds = parse_seconds("--time", time);
+  if (avx512_only) return run_avx512_targets(seconds) ? 0 : 1;
+  return run_targets(cpu, peers, seconds, peers_only) ? 0 : 1;
 }
 
 }  // namespace

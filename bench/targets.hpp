@@ -26,6 +26,8 @@ inline ParamsPtr lyra2(const std::string& sponge, Settings settings) {
 
 // `seconds` is spent on each comparison.
 void against_peers(Scoreboard& board, const DevicePtr& cpu, const Peers& peers, double seconds);
+void against_avx2(Scoreboard& board, const DevicePtr& avx512, const DevicePtr& avx2,
+                  double seconds);
 void other_schemes(Scoreboard& board, const DevicePtr& cpu, double seconds);
 void peak_memory(Scoreboard& board, const std::string& program);
 void opencl_on_cpu(Scoreboard& board, const DevicePtr& cpu, const DevicePtr& opencl,
