@@ -30,6 +30,7 @@ def blocks(results: Path) -> dict[str, str]:
     tradeoff = (folder / "targets.md").read_text().split("\n\n")[-1]
     return {
         "hash-targets": "\n".join(row for row in rows if "| unmeasured |" not in row),
+        "avx512-targets": "\n".join(tables_in(results / "avx512/targets.md")[0]),
         "report-targets": "\n".join(report),
         "tradeoff-targets": code(tradeoff),
         "machine-code": code((folder / "machine-code.txt").read_text()),
