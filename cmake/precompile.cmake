@@ -5,6 +5,10 @@
 if(CMAKE_CXX_COMPILER_LAUNCHER OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
   return()
 endif()
+# CMake keeps one suffix for the headers of all languages, and GCC's is not Clang's.
+if(CMAKE_C_COMPILER_ID AND NOT CMAKE_C_COMPILER_ID STREQUAL CMAKE_CXX_COMPILER_ID)
+  return()
+endif()
 
 function(gpubench_header_target name level with_gtest)
   set(source ${PROJECT_BINARY_DIR}/precompiled.cpp)
