@@ -63,3 +63,12 @@ class ProgramTest(unittest.TestCase):
     def exits(self, status: int, result: Result) -> Result:
         self.assertEqual(result.status, status, result.out + result.err)
         return result
+
+    def peak_mib_of_a_hash(self, memory: str) -> float:
+        """The kernel's own count, so that it holds under a sanitizer too."""
+        arguments = [PROGRAM, "hash", f"--memory={memory}", "--password=p", "--salt=s"]
+        quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+        child = os.posix_spawn(PROGRAM, arguments, os.environ, file_actions=quiet)
+        _, status, usage = os.wait4(child, 0)
+        self.assertEqual(status, 0)
+        return usage.ru_maxrss / 1024

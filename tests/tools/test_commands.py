@@ -45,12 +45,8 @@ class Hash(ProgramTest):
 
     @unittest.skipIf("SANITIZER" in os.environ, "a sanitizer has memory of its own")
     def test_peak_memory_is_little_more_than_the_matrix(self) -> None:
-        arguments = [PROGRAM, "hash", "--memory=192MiB", "--password=p", "--salt=s"]
-        quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-        child = os.posix_spawn(PROGRAM, arguments, os.environ, file_actions=quiet)
-        _, status, usage = os.wait4(child, 0)
-        self.assertEqual(status, 0)
-        self.assertTrue(192 <= usage.ru_maxrss / 1024 <= 192 * 1.02 + 16, usage.ru_maxrss)
+        peak = self.peak_mib_of_a_hash("192MiB")
+        self.assertTrue(192 <= peak <= 192 * 1.02 + 16, peak)
 
     @unittest.skipUnless(platform.machine() == "x86_64", "the program is not built for x86-64")
     @unittest.skipIf("SANITIZER" in os.environ, "qemu cannot hold a sanitizer's shadow memory")

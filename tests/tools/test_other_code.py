@@ -49,7 +49,9 @@ class SomeoneElsesProgram(ProgramTest):
         self.assertGreater(record["cpu_seconds_per_hash"], 0)
         self.assertGreater(record["verified"], 0)
         self.assertIsNone(record["warm_latency_seconds"])
-        self.assertTrue(24 < record["peak_memory_bytes"] / 2**20 < 48, record["peak_memory_bytes"])
+        peak = record["peak_memory_bytes"] / 2**20
+        self.assertGreater(peak, 24)
+        self.assertAlmostEqual(peak, self.peak_mib_of_a_hash("24MiB"), delta=8)
 
     def test_peak_memory_leaves_out_our_own(self) -> None:
         # We hash in 24 MiB to check it, and it only looks its answers up.
