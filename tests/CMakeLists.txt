@@ -38,7 +38,7 @@ function(gpubench_program_tests group)
       ASAN_OPTIONS=${options}
       UBSAN_OPTIONS=${options}:print_stacktrace=1
       LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp
-      TSAN_OPTIONS=${options}:suppressions=${PROJECT_SOURCE_DIR}/tests/races.supp)
+      TSAN_OPTIONS=${options})
   endif()
   foreach(name IN LISTS ARGN)
     add_test(NAME ${group}.${name} COMMAND Python3::Interpreter -m unittest -v test_${name}
