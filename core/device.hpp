@@ -65,6 +65,13 @@ struct Setup {
   std::uint64_t memory_bytes = 0;
   // Inputs in one run. It is unlimited where a slot can take one input after another.
   std::uint64_t max_inputs = 0;
+  // The whole hashes that a run computes for each input. Staggered hashes need two, since the
+  // device must stay full while the loaded ones start and end.
+  std::uint64_t hashes_per_input = 1;
+  // Of a GPU: how many of the batch it works on at once, and the bytes that one hash reads and
+  // writes in device memory by its kernel's formula, before any cache.
+  std::uint64_t resident = 0;
+  double traffic_bytes = 0;
   // Slots next to the end of a buffer, where addressing faults show.
   std::vector<std::uint64_t> boundary_slots{};
   double compile_seconds = 0;

@@ -34,15 +34,16 @@ class GpuDevice final : public Device {
         matrix_stride(built->plan) + 2 * built->plan.state_bytes + params->output_bytes();
     fit(built->plan, request, 1, hash_bytes);
 
-    Setup setup{.tuning = built->plan.tuning};
+    Setup setup{.tuning = built->plan.tuning, .traffic_bytes = built->plan.traffic_bytes};
     setup.compile_seconds = seconds_for([&] { build(*built); });
-    const std::uint64_t planned =
-        fit(built->plan, request, preferred_batch(*params, *built), hash_bytes);
+    const std::uint64_t preferred = preferred_batch(*params, *built);
+    const std::uint64_t planned = fit(built->plan, request, preferred, hash_bytes);
 
     // Each refusal doubles the cut, so a small shortfall costs little and a large one few tries.
     std::uint64_t cut = divide_up(planned, 64);
     for (std::uint64_t batch = planned;; batch -= std::min(cut, divide_up(batch, 2)), cut *= 2) {
       setup.tuning.batch = setup.max_inputs = batch;
+      setup.resident = std::min(batch, divide_up(preferred, built->plan.waves));
       setup.memory_bytes = batch * hash_bytes;
       try {
         return make_hasher(*runtime_, params, built, setup);

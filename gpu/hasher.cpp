@@ -121,7 +121,7 @@ class GpuHasher final : public Hasher {
     for (std::size_t i = 0; i < matrix_buffer_count; ++i) {
       buffers[i] = matrices_[std::min(i, matrices_.size() - 1)].get();
     }
-    std::ranges::copy(std::array{states_.get(), inputs_.get(), outputs_.get()},
+    std::ranges::copy(std::array{states_.get(), inputs_.get(), outputs_.get(), states_.get()},
                       &buffers[matrix_buffer_count]);
     std::array<std::uint64_t, Arguments::number_count> numbers{
         hashes_, per_buffer_, matrix_stride(plan_), input_stride_, first, last};

@@ -60,7 +60,7 @@ class Prober {
     buffers[0] = from_.get();
     const auto time = [&] {
       const std::array<std::uint64_t, Arguments::number_count> numbers{
-          0, 0, 0, 0, 0, units, 0x9e3779b1, 0x7f4a7c15};
+          0, 0, 0, 0, 0, units, 0, 0x9e3779b1, 0x7f4a7c15};
       return seconds_for([&] {
         kernel->launch(groups(units), {buffers, numbers});
         runtime_.finish();

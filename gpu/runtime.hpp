@@ -18,8 +18,8 @@ class Buffer {
 
 // Every kernel takes these, in this order: the buffers, none null, then 64-bit numbers.
 struct Arguments {
-  static constexpr std::size_t buffer_count = 11;
-  static constexpr std::size_t number_count = 10;
+  static constexpr std::size_t buffer_count = 12;
+  static constexpr std::size_t number_count = 11;
 
   std::span<Buffer* const, buffer_count> buffers;
   std::span<const std::uint64_t, number_count> numbers;

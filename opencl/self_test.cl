@@ -1,8 +1,8 @@
 // Uses everything in the prelude that depends on the dialect. self_test.cpp has the answers.
 KERNEL self_test(GLOBAL u64* input, GLOBAL u64* output, GLOBAL u8* b2, GLOBAL u8* b3, GLOBAL u8* b4,
                  GLOBAL u8* b5, GLOBAL u8* b6, GLOBAL u8* b7, GLOBAL u8* b8, GLOBAL u8* b9,
-                 GLOBAL u8* b10, u64 n0, u64 n1, u64 n2, u64 n3, u64 n4, u64 n5, u64 n6, u64 n7,
-                 u64 n8, u64 n9) {
+                 GLOBAL u8* b10, GLOBAL u8* b11, u64 n0, u64 n1, u64 n2, u64 n3, u64 n4, u64 n5,
+                 u64 n6, u64 n7, u64 n8, u64 n9, u64 n10) {
   DECLARE_SHARED(shared);
   const u32 thread = thread_in_group();
   start_copy(shared + 16 * thread, (GLOBAL u8*)input + 16 * thread);

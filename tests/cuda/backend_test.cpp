@@ -129,8 +129,8 @@ TEST_F(Power, NoMeterWithoutTheCardOrTheLibrary) {
 }
 
 constexpr const char* small_kernels = R"(
-#define ARGUMENTS u64* out, u8*, u8*, u8*, u8*, u8*, u8*, u8*, u8*, u8*, u64* last_buffer, \
-                  u64 first, u64, u64, u64, u64, u64, u64, u64, u64, u64 last
+#define ARGUMENTS u64* out, u8*, u8*, u8*, u8*, u8*, u8*, u8*, u8*, u8*, u8*, u64* last_buffer, \
+                  u64 first, u64, u64, u64, u64, u64, u64, u64, u64, u64, u64 last
 KERNEL swap(ARGUMENTS) {
   DECLARE_SHARED(shared);
   u64* end = (u64*)(shared + SHARED_BYTES);
