@@ -53,6 +53,7 @@ Card describe_card(const Driver& driver, int ordinal) {
       std::max(required(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
                if_known(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
   card.limits.shuffle_width = required(CU_DEVICE_ATTRIBUTE_WARP_SIZE);
+  card.limits.free_warps = true;
   card.architecture = static_cast<int>(10 * required(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                                        required(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
   card.reserved_shared_bytes = if_known(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK);

@@ -1,10 +1,14 @@
 #include "gpu/hasher.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
 
 #include "core/clock.hpp"
+#include "core/error.hpp"
+#include "gpu/schedule.hpp"
 
 namespace gpubench::gpu {
 namespace {
@@ -20,11 +24,20 @@ class GpuHasher final : public Hasher {
         built_(std::move(built)),
         plan_(built_->plan),
         setup_(std::move(setup)),
-        slices_(plan_.stages.size(), 1) {
+        schedule_(schedule_for(plan_, setup_.tuning.batch)),
+        stages_(plan_.stages),
+        slices_(stages_.size(), 1),
+        tick_(schedule_.ticks) {
+    if (schedule_.ticks > 1) {
+      // The schedule has seen to the phases and the stops; a launch does part of a tick.
+      stages_[plan_.main_stage] = {.numbers = stages_[plan_.main_stage].numbers,
+                                   .phase_ends = {schedule_.tick_units}};
+      setup_.hashes_per_input = 2;
+    }
     allocate();
     // Some drivers finish compiling only at the first launch.
     setup_.compile_seconds += seconds_for([&] {
-      for (std::size_t stage = 0; stage < plan_.stages.size(); ++stage) launch(stage, 0, 0);
+      for (std::size_t stage = 0; stage < stages_.size(); ++stage) launch(stage, 0, 0);
       runtime_.finish();
     });
   }
@@ -44,11 +57,20 @@ class GpuHasher final : public Hasher {
     runtime_.finish();
   }
 
+  // Staggered hashes keep the device full from one run to the next, so every tick is one of the
+  // steady state. The loaded inputs start during the first period and have ended after the second,
+  // in which they start again. Those second hashes end in the next run, and check the first.
   double run() override {
-    return seconds_for([&] {
-      for (std::size_t stage = 0; stage < plan_.stages.size(); ++stage) run_stage(stage);
-      runtime_.finish();
-    });
+    double seconds = run_period();
+    if (schedule_.ticks == 1) return seconds;
+    const Bytes repeated = outputs();
+    runtime_.fill(*outputs_, poison_byte);
+    runtime_.finish();
+    seconds += run_period();
+    const Bytes fresh = outputs();
+    check_repeats(repeated, fresh);
+    earlier_outputs_ = fresh;
+    return seconds;
   }
 
   Bytes outputs() override {
@@ -58,32 +80,40 @@ class GpuHasher final : public Hasher {
   }
 
   double estimate(double budget) override {
+    earlier_outputs_.clear();
     double predicted = 0;
-    for (std::size_t stage = 0; stage < plan_.stages.size(); ++stage) {
-      const std::vector<std::uint64_t>& ends = plan_.stages[stage].phase_ends;
-      const double enough =
-          std::min(budget / 8 / real(ends.size()) /
-                       (stage == plan_.main_stage ? 1 : real(plan_.stages.size())),
-                   slice_seconds / 4);
+    for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
+      const std::vector<std::uint64_t>& ends = stages_[stage].phase_ends;
+      const double enough = std::min(
+          budget / 8 / real(ends.size()) / (stage == plan_.main_stage ? 1 : real(stages_.size())),
+          slice_seconds / 4);
       for (std::size_t phase = 0; phase < ends.size(); ++phase) {
-        predicted += real(plan_.stages[stage].repeats) *
+        predicted += real(stages_[stage].repeats) *
                      estimate_phase(stage, phase == 0 ? 0 : ends[phase - 1], ends[phase], enough);
       }
     }
+    predicted *= real(schedule_.ticks * setup_.hashes_per_input);
     return predicted < budget / 2 ? run() : predicted;
   }
 
  private:
   void allocate() {
     const std::uint64_t batch = setup_.tuning.batch;
-    const std::uint64_t stride = matrix_stride(plan_);
-    per_buffer_ = divide_up(batch, divide_up(batch, runtime_.limits().buffer_bytes / stride));
-    for (std::uint64_t first = 0; first < batch; first += per_buffer_) {
-      matrices_.push_back(runtime_.allocate(std::min(per_buffer_, batch - first) * stride));
+    const std::uint64_t stride = place_bytes(plan_, schedule_);
+    const std::uint64_t places = schedule_.places();
+    per_buffer_ = divide_up(places, divide_up(places, runtime_.limits().buffer_bytes / stride));
+    for (std::uint64_t first = 0; first < places; first += per_buffer_) {
+      matrices_.push_back(runtime_.allocate(std::min(per_buffer_, places - first) * stride));
       // Not zero, which Argon2 maps to itself: an estimate would then read no random block.
       runtime_.fill(*matrices_.back(), poison_byte);
-      if (first != 0) setup_.boundary_slots.insert(setup_.boundary_slots.end(), {first - 1, first});
+      // A staggered hash lies elsewhere each time, and is checked against its repeat.
+      if (first != 0 && schedule_.ticks == 1) {
+        setup_.boundary_slots.insert(setup_.boundary_slots.end(), {first - 1, first});
+      }
     }
+    schedule_buffer_ = runtime_.allocate(sizeof schedule_);
+    runtime_.write(*schedule_buffer_,
+                   {reinterpret_cast<const std::uint8_t*>(&schedule_), sizeof schedule_});
     states_ = runtime_.allocate(batch * plan_.state_bytes);
     runtime_.fill(*states_, 0);
     outputs_ = runtime_.allocate(batch * params_->output_bytes());
@@ -121,22 +151,45 @@ class GpuHasher final : public Hasher {
     for (std::size_t i = 0; i < matrix_buffer_count; ++i) {
       buffers[i] = matrices_[std::min(i, matrices_.size() - 1)].get();
     }
-    std::ranges::copy(std::array{states_.get(), inputs_.get(), outputs_.get(), states_.get()},
-                      &buffers[matrix_buffer_count]);
+    std::ranges::copy(
+        std::array{states_.get(), inputs_.get(), outputs_.get(), schedule_buffer_.get()},
+        &buffers[matrix_buffer_count]);
     std::array<std::uint64_t, Arguments::number_count> numbers{
-        hashes_, per_buffer_, matrix_stride(plan_), input_stride_, first, last};
-    std::ranges::copy_backward(plan_.stages[index].numbers, numbers.end());
+        hashes_, per_buffer_, place_bytes(plan_, schedule_), input_stride_, first, last, tick_};
+    std::ranges::copy_backward(stages_[index].numbers, numbers.end());
+    built_->kernels[index]->launch(groups_for(plan_, schedule_, index, hashes_),
+                                   {buffers, numbers});
+  }
 
-    const Stage& stage = plan_.stages[index];
-    const std::uint64_t groups = divide_up(hashes_ * stage.items_per_hash, stage.items_per_group);
-    built_->kernels[index]->launch(std::max<std::uint64_t>(groups, 1), {buffers, numbers});
+  // As long as one hash lives.
+  double run_period() {
+    return seconds_for([&] {
+      for (std::uint64_t left = schedule_.ticks; left > 0; --left, ++tick_) {
+        for (std::size_t stage = 0; stage < stages_.size(); ++stage) run_stage(stage);
+      }
+      runtime_.finish();
+    });
+  }
+
+  // The hashes that start in a period's first tick also end in that period, so they are fresh.
+  void check_repeats(ByteView repeated, ByteView fresh) const {
+    const std::uint64_t length = params_->output_bytes();
+    const ByteView earlier = earlier_outputs_;
+    for (std::uint64_t slot = 0; slot < std::min(hashes_, earlier.size() / length); ++slot) {
+      const ByteView expected = slot % schedule_.ticks == 0 ? fresh : earlier;
+      if (!std::ranges::equal(repeated.subspan(slot * length, length),
+                              expected.subspan(slot * length, length))) {
+        throw Mismatch(
+            fmt::format("slot {} of {} gave two different hashes of one input", slot, hashes_));
+      }
+    }
   }
 
   // Runs units first..last to their end, and learns from that how many make a slice.
   double run_slice(std::size_t stage, std::uint64_t first, std::uint64_t last) {
     const double seconds = seconds_for([&] {
       for (std::uint64_t at = first; at < last;) {
-        const std::uint64_t stop = std::min(plan_.stages[stage].next_stop(at), last);
+        const std::uint64_t stop = std::min(stages_[stage].next_stop(at), last);
         launch(stage, at, stop);
         at = stop;
       }
@@ -150,7 +203,7 @@ class GpuHasher final : public Hasher {
   }
 
   void run_stage(std::size_t stage) {
-    const Stage& work = plan_.stages[stage];
+    const Stage& work = stages_[stage];
     const std::uint64_t units = work.units();
     if (units == 1) {
       launch(stage, 0, 1);
@@ -182,7 +235,12 @@ class GpuHasher final : public Hasher {
   std::shared_ptr<const BuiltPlan> built_;
   const Plan& plan_;
   Setup setup_;
+  Schedule schedule_;
+  std::vector<Stage> stages_;
   std::vector<std::uint64_t> slices_;  // units in a slice, by stage
+  std::uint64_t tick_;                 // a multiple of the schedule's ticks between periods
+  Bytes earlier_outputs_;              // of the last run, while its repeats are under way
+  std::unique_ptr<Buffer> schedule_buffer_;
   std::vector<std::unique_ptr<Buffer>> matrices_;
   std::unique_ptr<Buffer> states_;
   std::unique_ptr<Buffer> inputs_;

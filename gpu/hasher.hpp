@@ -9,9 +9,6 @@ namespace gpubench::gpu {
 
 inline constexpr std::uint64_t matrix_buffer_count = 8;
 
-// Matrices start on a boundary that suits every access and every cache line.
-inline std::uint64_t matrix_stride(const Plan& plan) { return round_up(plan.matrix_bytes, 128); }
-
 // A plan with its kernels built, one for each stage.
 struct BuiltPlan {
   Plan plan;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "gpu/schedule.hpp"
 #include "gpu/schemes.hpp"
 
 namespace gpubench::gpu {
@@ -46,8 +47,12 @@ Bytes counted(ByteView bytes) {
 Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
                      std::vector<Define> defines, const std::vector<std::string>& files,
                      std::vector<std::string> kernels) {
-  defines.insert(defines.end(), {{"GROUP_SIZE", group_size}, {"SHARED_BYTES", shared_bytes}});
-  Source source{"", std::string(embedded_file("batch.cl")), std::move(kernels)};
+  defines.insert(defines.end(), {{"GROUP_SIZE", group_size},
+                                 {"SHARED_BYTES", shared_bytes},
+                                 {"MOST_TICKS", Schedule::most_ticks},
+                                 {"MOST_SLABS", Schedule::most_slabs}});
+  Source source{"", std::string(embedded_file("batch.cl")).append(embedded_file("stagger.cl")),
+                std::move(kernels)};
   for (const Define& define : defines) {
     source.defines += fmt::format("#define {} {}\n", define.name, define.value);
   }

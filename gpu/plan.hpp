@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,7 @@ struct Define {
   std::uint64_t value;
 };
 
-// `files` are from gpu/kernels, and follow batch.cl.
+// `files` are from gpu/kernels, and follow batch.cl and stagger.cl.
 Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
                      std::vector<Define> defines, const std::vector<std::string>& files,
                      std::vector<std::string> kernels);
@@ -64,6 +65,16 @@ struct Stage {
   [[nodiscard]] std::uint64_t next_stop(std::uint64_t unit) const;
 };
 
+// For a scheme whose hashes start one after another, as schedule.hpp describes. The stages before
+// the main one then serve the newest hashes, and those after it the oldest.
+struct Stagger {
+  std::uint64_t rows = 0;            // the main stage's first units, each of which fills a row
+  std::vector<double> unit_costs{};  // in each of its phases, as any measure of time
+  std::uint64_t most_ticks = 0;
+  std::uint64_t hashes_per_item = 1;  // of one age
+  bool paired = false;                // items alternate between full matrices and those that fill
+};
+
 struct Plan {
   Tuning tuning{};  // with the scheme's defaults filled in
   std::vector<Program> programs{};
@@ -74,6 +85,7 @@ struct Plan {
   std::uint64_t matrix_bytes = 0;
   std::uint64_t state_bytes = 0;  // for one hash, beside its matrix
   double traffic_bytes = 0;
+  std::optional<Stagger> stagger{};
 };
 
 struct SchemeKernels {

@@ -49,8 +49,10 @@ struct Limits {
   std::uint64_t buffer_bytes = unlimited;
   // Neighbouring threads that can shuffle: a power of two, or 0 if the prelude has no shuffle.
   std::uint64_t shuffle_width = 0;
+  bool free_warps = false;  // the prelude's FREE_WARPS: warps of a group can meet without the rest
   // Filled in from the device's description.
   DeviceKind kind = DeviceKind::gpu;
+  std::uint64_t memory_bytes_per_unit = 0;
 };
 
 class Runtime {

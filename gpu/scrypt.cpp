@@ -80,7 +80,7 @@ std::vector<Tuning> tunings(const Params& params, const Limits& limits) {
     all.push_back({.kernel = kernel, .keep = short_of_memory ? 4U : 1U});
   }
   for (const char* kernel : {on_chip_name, in_memory_name}) {
-    for (const std::uint64_t keep : {2U, 8U, 1U, 4U, 3U, 16U, 6U, 32U, 64U})
+    for (const std::uint64_t keep : {6U, 12U, 2U, 8U, 1U, 4U, 3U, 16U, 32U, 64U})
       all.push_back({.kernel = kernel, .keep = keep});
   }
   return all;

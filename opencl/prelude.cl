@@ -32,9 +32,11 @@ FUNCTION u32 thread_in_group(void) { return (u32)get_local_id(0); }
 FUNCTION u64 group_index(void) { return get_group_id(0); }
 FUNCTION u32 rotate_left32(u32 x, u32 bits) { return rotate(x, bits); }
 FUNCTION u32 floor_log2(u32 x) { return 31 - clz(x); }
+FUNCTION u32 high_product(u32 x, u32 y) { return (u32)((u64)x * y >> 32); }
+FUNCTION u64x2 load_pair(const __global u8* from) { return *(const __global u64x2*)from; }
 FUNCTION void group_sync(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 
-// Arithmetic. multiply_add gives sum + low32(x) * low32(y).
+// Arithmetic. blamka_sum gives x + y + 2 low32(x) low32(y); cuda/prelude.cuh explains its PTX.
 #if defined(NVIDIA_PTX)
 FUNCTION u32 funnel_right(u32 low, u32 high, u32 bits) {
   u32 result;
@@ -47,25 +49,35 @@ FUNCTION u64 rotate_right(u64 x, u32 bits) {
   if (bits == 32) return (u64)high << 32 | low;
   return (u64)funnel_right(high, low, bits) << 32 | funnel_right(low, high, bits);
 }
-FUNCTION u64 multiply_add(u64 x, u64 y, u64 sum) {
-  __asm__("mad.wide.u32 %0, %1, %2, %0;" : "+l"(sum) : "r"((u32)x), "r"((u32)y));
+FUNCTION u64 blamka_sum(u64 x, u64 y) {
+  const u32 factor = 2 * (u32)x + 1, rest = (u32)y * ((u32)x >> 31) + (u32)(y >> 32);
+  u32 low, high;
+  u64 sum;
+  __asm__("mad.lo.cc.u32 %0, %2, %3, %4; madc.hi.u32 %1, %2, %3, %5;"
+          : "=&r"(low), "=r"(high)
+          : "r"((u32)y), "r"(factor), "r"((u32)x), "r"((u32)(x >> 32)));
+  __asm__("mov.b64 %0, {%1, %2};" : "=l"(sum) : "r"(low), "r"(high + rest));
   return sum;
 }
 FUNCTION u64x4 rotate_right4(u64x4 p, u32 bits) {
   return U64X4(rotate_right(p.x, bits), rotate_right(p.y, bits), rotate_right(p.z, bits),
                rotate_right(p.w, bits));
 }
-FUNCTION u64x4 multiply_add4(u64x4 p, u64x4 q, u64x4 sum) {
-  return U64X4(multiply_add(p.x, q.x, sum.x), multiply_add(p.y, q.y, sum.y),
-               multiply_add(p.z, q.z, sum.z), multiply_add(p.w, q.w, sum.w));
+FUNCTION u64x4 blamka_sum4(u64x4 p, u64x4 q) {
+  return U64X4(blamka_sum(p.x, q.x), blamka_sum(p.y, q.y), blamka_sum(p.z, q.z),
+               blamka_sum(p.w, q.w));
 }
 #else
 FUNCTION u64 rotate_right(u64 x, u32 bits) { return rotate(x, (u64)(64 - bits)); }
-FUNCTION u64 multiply_add(u64 x, u64 y, u64 sum) { return sum + (u64)(u32)x * (u32)y; }
+FUNCTION u64 blamka_sum(u64 x, u64 y) {
+  const u64 product = (u64)(u32)x * (u32)y;
+  return x + y + product + product;
+}
 FUNCTION u64x4 rotate_right4(u64x4 p, u32 bits) { return rotate(p, (u64x4)(64 - bits)); }
 // Masks, where a conversion would narrow the vector: on x86 this is one vpmuludq.
-FUNCTION u64x4 multiply_add4(u64x4 p, u64x4 q, u64x4 sum) {
-  return sum + (p & 0xffffffffUL) * (q & 0xffffffffUL);
+FUNCTION u64x4 blamka_sum4(u64x4 p, u64x4 q) {
+  const u64x4 product = (p & 0xffffffffUL) * (q & 0xffffffffUL);
+  return p + q + product + product;
 }
 #endif
 
@@ -134,9 +146,19 @@ FUNCTION u64 shuffle64(u64 x, u32 from, u32 width) {
 // Each copy of a loop with barriers in it costs a CPU's compiler dearly, and gains nothing.
 #if HAS_SHUFFLE && !defined(CPU_DEVICE)
 #define UNROLL_BY_4 _Pragma("unroll 4")
+#define UNROLL_BY_8 _Pragma("unroll 8")
+#define UNROLL_BY_16 _Pragma("unroll 16")
 #else
 #define UNROLL_BY_4
+#define UNROLL_BY_8
+#define UNROLL_BY_16
 #endif
+
+// OpenCL C 1.2 has no barrier for part of a group, and no hints for the caches.
+#define FREE_WARPS 0
+FUNCTION void meet_at(u32 barrier_number, u32 threads) { group_sync(); }
+#define read_once(from) (*(from))
+FUNCTION void fetch_into_cache(const __global u8* at) {}
 
 // Sixteen bytes, which have arrived once the same thread has called await_copies.
 #ifdef ASYNC_COPIES

@@ -13,7 +13,7 @@ KERNEL self_test(GLOBAL u64* input, GLOBAL u64* output, GLOBAL u8* b2, GLOBAL u8
   GLOBAL u64* results = output + 6 * thread;
   store_pair_if(true, (GLOBAL u8*)results,
                 rotate_right(pair.x, 24) + rotate_right(pair.x, 32) + rotate_right(pair.x, 63),
-                multiply_add(pair.x, pair.y, pair.y));
+                blamka_sum(pair.x, pair.y));
   store_word_if(thread % 2 == 1, (GLOBAL u8*)(results + 5), settled(pair.x));
   results[2] = warp_any(thread % 4 == 3);
 #if HAS_SHUFFLE

@@ -23,7 +23,7 @@ Words answers(const Words& input, std::uint64_t width) {
   Words words;
   for (std::uint64_t thread = 0; thread < input.size() / 2; ++thread) {
     words.push_back(std::rotr(x(thread), 24) + std::rotr(x(thread), 32) + std::rotr(x(thread), 63));
-    words.push_back(y(thread) + (x(thread) & max_u32) * (y(thread) & max_u32));
+    words.push_back(x(thread) + y(thread) + 2 * (x(thread) & max_u32) * (y(thread) & max_u32));
     words.push_back(1);
     words.push_back(width == 0 ? 0 : x(thread / 4 * 4 + (thread + 1) % 4));
     words.push_back(width == 0 ? 0 : y(thread | (width - 1)) & max_u32);

@@ -7,4 +7,4 @@ FUNCTION u32 stored_word(u32 word) {
   return k / 2 * 64 + thread * 2 + k % 2;
 }
 
-#define BLOCK_AT(matrix, lane, column) ((matrix) + ((lane) * lane_blocks + (column)) * 1024)
+#define BLOCK_AT(lane, column) row_of(BATCH, job, lane_blocks, 1024, (u32)(lane), column)

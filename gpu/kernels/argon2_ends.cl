@@ -77,25 +77,27 @@ FUNCTION void store_bytes(GLOBAL u8* to, u64 word) {
 
 // One thread for each of the first two blocks of each lane. The input is H0's message.
 KERNEL argon2_start(BATCH_PARAMETERS, u64 lane_blocks, u64 passes, u64 lanes, u64 outlen) {
-  const u64 hash = thread_in_launch() / (2 * lanes);
-  const u64 item = thread_in_launch() % (2 * lanes);
-  if (hash >= hashes) return;
+  const Job job = job_at(BATCH, thread_in_launch() / (2 * lanes), 0);
+  if (!job.present) return;
+  const u64 hash = job.hash, item = thread_in_launch() % (2 * lanes);
   GLOBAL u8* scratch = STATE_OF(hash) + FINAL_BYTES + item * 128;
   GLOBAL u64* words = (GLOBAL u64*)scratch;
   store_message(words, blake2b(INPUT_OF(hash) + 2, INPUT_OF(hash)[1], 64));
   words[8] = item / 2 << 32 | item % 2;
   NO_UNROLL for (u32 i = 9; i > 0; --i) store_bytes(scratch + 8 * i - 4, words[i - 1]);
-  blake2b_long(words, 72, BLOCK_AT(MATRIX_OF(hash), item / 2, item % 2), 1024, true);
+  blake2b_long(words, 72, BLOCK_AT(item / 2, item % 2), 1024, true);
 }
 
 KERNEL argon2_finish(BATCH_PARAMETERS, u64 lane_blocks, u64 passes, u64 lanes, u64 outlen) {
-  const u64 hash = thread_in_launch();
-  if (hash >= hashes) return;
-  GLOBAL const u8* matrix = MATRIX_OF(hash);
+  const Job job = job_at(BATCH, thread_in_launch(), SCHEDULE->ticks - 1);
+  if (!job.present) return;
+  const u64 hash = job.hash;
+  GLOBAL const u64* last_block = (GLOBAL const u64*)BLOCK_AT(0, lane_blocks - 1);
+  const u64 lane_words = 128 * row_in_slab((u32)SCHEDULE->slab_bits, lane_blocks, 1, 0);
   NO_UNROLL for (u32 word = 0; word < 128; ++word) {
     u64 sum = 0;
     NO_UNROLL for (u64 lane = 0; lane < lanes; ++lane) {
-      sum ^= ((GLOBAL const u64*)BLOCK_AT(matrix, lane, lane_blocks - 1))[stored_word(word)];
+      sum ^= last_block[lane * lane_words + stored_word(word)];
     }
     store_bytes(STATE_OF(hash) + 4 + 8 * word, sum);
   }

@@ -4,8 +4,11 @@
 #define BATCH_PARAMETERS                                                                      \
   GLOBAL u8 *m0, GLOBAL u8 *m1, GLOBAL u8 *m2, GLOBAL u8 *m3, GLOBAL u8 *m4, GLOBAL u8 *m5,   \
       GLOBAL u8 *m6, GLOBAL u8 *m7, GLOBAL u8 *states, GLOBAL u8 *inputs, GLOBAL u8 *outputs, \
-      GLOBAL const u32 *schedule, u64 hashes, u64 per_buffer, u64 matrix_stride,              \
-      u64 input_stride, u64 first, u64 last, u64 tick
+      GLOBAL u8 *schedule, u64 hashes, u64 per_buffer, u64 matrix_stride, u64 input_stride,   \
+      u64 first, u64 last, u64 tick
+#define BATCH                                                                            \
+  m0, m1, m2, m3, m4, m5, m6, m7, states, inputs, outputs, schedule, hashes, per_buffer, \
+      matrix_stride, input_stride, first, last, tick
 
 #define BUFFER(i)                                                  \
   ((i) < 4 ? ((i) < 2 ? ((i) < 1 ? m0 : m1) : ((i) < 3 ? m2 : m3)) \

@@ -6,23 +6,17 @@
 
 typedef struct {
   Row a, b, c, d;
+  Row early_b;  // b before its last rotation, for whoever cannot wait
 } Grid;
 
-FUNCTION Row sponge_add(Row x, Row y) {
-#if SPONGE == 0
-  return x + y;
-#else
-  // The plain sum runs beside the multiplication, and one shift-and-add joins them.
-  const Row product = MULTIPLY_ADD(x, y, ZERO_ROW);
-  return SETTLED(x + y) + product + product;
-#endif
-}
+FUNCTION Row sponge_add(Row x, Row y) { return SPONGE == 0 ? x + y : BLAMKA_SUM(x, y); }
 
 FUNCTION void half_mix(Grid* s, u32 d_bits, u32 b_bits) {
   s->a = sponge_add(s->a, s->b);
   s->d = ROTATE_RIGHT(s->d ^ s->a, d_bits);
   s->c = sponge_add(s->c, s->d);
-  s->b = ROTATE_RIGHT(s->b ^ s->c, b_bits);
+  s->early_b = s->b ^ s->c;
+  s->b = ROTATE_RIGHT(s->early_b, b_bits);
 }
 
 FUNCTION void mix_columns(Grid* s) {

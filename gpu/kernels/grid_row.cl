@@ -9,6 +9,7 @@ typedef struct {
   bool live;
   bool computes;
   SHARED u64* mailbox;  // three words for each thread of the group, where there is no shuffle
+  u32 spread;           // the lanes lie 2^spread threads apart; those between are their copies
 } Thread;
 
 #if LANES == 1
@@ -16,7 +17,7 @@ typedef struct {
 typedef u64x4 Row;
 #define ZERO_ROW U64X4(0, 0, 0, 0)
 #define ROTATE_RIGHT rotate_right4
-#define MULTIPLY_ADD multiply_add4
+#define BLAMKA_SUM blamka_sum4
 #define SETTLED(row) (row)
 
 FUNCTION Thread alone() {
@@ -53,15 +54,15 @@ FUNCTION void store_row(Thread t, GLOBAL u64* to, Row r) { *(GLOBAL u64x4*)to = 
 typedef u64 Row;
 #define ZERO_ROW ((u64)0)
 #define ROTATE_RIGHT rotate_right
-#define MULTIPLY_ADD multiply_add
+#define BLAMKA_SUM blamka_sum
 #define SETTLED settled
 
 FUNCTION void shift_rows(Thread t, Row* p, u32 p_places, Row* q, u32 q_places, Row* r,
                          u32 r_places) {
 #if HAS_SHUFFLE
-  *p = shuffle64(*p, (t.rank + p_places) % 4, 4);
-  *q = shuffle64(*q, (t.rank + q_places) % 4, 4);
-  *r = shuffle64(*r, (t.rank + r_places) % 4, 4);
+  *p = shuffle64(*p, (t.rank + p_places) % 4 << t.spread, 4 << t.spread);
+  *q = shuffle64(*q, (t.rank + q_places) % 4 << t.spread, 4 << t.spread);
+  *r = shuffle64(*r, (t.rank + r_places) % 4 << t.spread, 4 << t.spread);
 #else
   SHARED u64* four = t.mailbox + thread_in_group() / 4 * 12;
   four[t.rank % 4] = *p;
@@ -81,7 +82,7 @@ FUNCTION Row spliced(Thread t, Row low, Row high) { return t.rank % 4 < 2 ? low 
 FUNCTION u32 word_modulo(Thread t, Row r, u32 word, u32 n) {
   const u32 own = (u32)(r % n);
 #if HAS_SHUFFLE
-  return shuffle32(own, word, TEAM);
+  return shuffle32(own, word << t.spread, TEAM << t.spread);
 #else
   t.mailbox[thread_in_group()] = own;
   warp_sync();

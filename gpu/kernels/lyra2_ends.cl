@@ -5,10 +5,11 @@
 
 // One thread for each lane. The input holds each lane's padded message in turn.
 KERNEL lyra2_start(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lanes, u64 outlen) {
-  const u64 chain = thread_in_launch();
-  if (chain >= hashes * lanes) return;
-  const u64 lane = chain % lanes;
-  GLOBAL const u64* input = INPUT_OF(chain / lanes);
+  const Job job = job_at(BATCH, thread_in_launch() / lanes, 0);
+  if (!job.present) return;
+  const u64 lane = thread_in_launch() % lanes;
+  const u64 chain = job.hash * lanes + lane;
+  GLOBAL const u64* input = INPUT_OF(job.hash);
   const u64 words = input[0] / 8 / lanes;
   GLOBAL const u64* m = input + 1 + lane * words;
 
@@ -38,11 +39,11 @@ FUNCTION void emit_row(GLOBAL u8* out, u64 at, u64 end, Row r, bool merge) {
 
 // One thread for each hash. The last cell is already in each lane's state.
 KERNEL lyra2_finish(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lanes, u64 outlen) {
-  const u64 hash = thread_in_launch();
-  if (hash >= hashes) return;
-  GLOBAL u8* out = outputs + hash * outlen;
+  const Job job = job_at(BATCH, thread_in_launch(), SCHEDULE->ticks - 1);
+  if (!job.present) return;
+  GLOBAL u8* out = outputs + job.hash * outlen;
   for (u64 lane = 0; lane < lanes; ++lane) {
-    Grid s = load_grid(alone(), STATE_OF(hash * lanes + lane));
+    Grid s = load_grid(alone(), STATE_OF(job.hash * lanes + lane));
     for (u64 at = 0; at < outlen; at += BLOCKS * 8) {
       permute(alone(), &s, FULL_ROUNDS);
       const u64 end = lesser(at + BLOCKS * 8, outlen);

@@ -30,6 +30,7 @@ KERNEL lyra2_mix(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lane_count, u64 out
   h.t.live = LANES == 1 || present;
   h.t.computes = h.t.live && h.t.rank < LANES;
   h.t.mailbox = (SHARED u64*)(shared_bytes + MAILBOX_OFFSET);
+  h.t.spread = 0;
   h.s = load_grid(h.t, state);
   h.last_column = 0;
   u32 last_a = present ? (u32)state[LAST_A] : 0;
@@ -49,33 +50,20 @@ KERNEL lyra2_mix(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lane_count, u64 out
 
   // One loop for the three kinds of pass: after each loop that holds a barrier and may be skipped,
   // PoCL compiles the rest of the kernel twice.
-  u32 visited = lane;
-  u64 meeting = 5;
+  Visited visited = own_lane(lane);
   NO_UNROLL for (u64 pass = first; pass < last; ++pass) {
     if (pass < 3) {
       first_row(&h, matrix + own_rows, (u32)pass);
     } else if (pass < rows) {
-      for (; PARALLEL && meeting <= pass; meeting += 1u << (root_bits((u32)meeting) - 1)) {
-        visited = visited + 1 == lanes ? 0 : visited + 1;
-      }
-      MATRIX u8* theirs = matrix + visited * rows * ROW_BYTES;
+      if (PARALLEL) meet_up_to(&visited, pass, lanes);
+      MATRIX u8* theirs = matrix + visited.lane * rows * ROW_BYTES;
       fill_row(&h, matrix + own_rows + pass * ROW_BYTES,
                theirs + revisited_row((u32)pass) * ROW_BYTES,
                theirs + revisited_row((u32)pass - 1) * ROW_BYTES);
     } else {
-#if PARALLEL
-      const u32 span = (u32)rows / 2;
-      const u64 meetings = pass == rows ? 0 : (pass - rows - 1) >> root_bits((u32)rows);
-      const u32 mine = meetings % 2 == 0 ? 0 : span;
-      const u32 a = lane * (u32)rows + mine + word_modulo(h.t, h.s.a, 0, span);
-      const u32 their_first = word_modulo(h.t, h.s.b, 0, lanes) * (u32)rows + span - mine;
-      const u32 b = their_first + word_modulo(h.t, h.s.a, 2, span);
-#else
-      const u32 a = word_modulo(h.t, h.s.a, 0, (u32)rows);
-      const u32 b = word_modulo(h.t, SPIN == 4 ? h.s.b : h.s.a, SPIN == 4 ? 0 : 2, (u32)rows);
-#endif
-      const Visit v = {matrix + a * ROW_BYTES, matrix + b * ROW_BYTES, matrix + last_a * ROW_BYTES,
-                       matrix + last_b * ROW_BYTES};
+      const Drawn drawn = draw_rows(h.t, h.s, pass, (u32)rows, lane, lanes);
+      const Visit v = {matrix + drawn.a * ROW_BYTES, matrix + drawn.b * ROW_BYTES,
+                       matrix + last_a * ROW_BYTES, matrix + last_b * ROW_BYTES};
 #if ROWS_ON_CHIP && HAS_SHUFFLE
       if (!warp_any(rows_alias(v))) {
         wander_row(&h, v, false);
@@ -84,8 +72,8 @@ KERNEL lyra2_mix(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lane_count, u64 out
       {
         wander_row(&h, v, true);
       }
-      last_a = a;
-      last_b = b;
+      last_a = drawn.a;
+      last_b = drawn.b;
     }
     end_pass();
   }

@@ -89,12 +89,11 @@ FUNCTION Cell picked_cell(const Chain* h, u32 which, MATRIX const u8* row, u32 c
 
 FUNCTION Picked pick(const Chain* h, Visit v, bool may_alias) {
   Picked picked;
-  picked.column = word_modulo(h->t, SPIN == 4 ? h->s.c : h->s.b, PARALLEL ? 2 : 0, COLUMNS);
+  picked.column = column_in_a(h->t, h->s);
 #if PARALLEL
   picked.b = ZERO_CELL;
 #else
-  const u32 other = word_modulo(h->t, SPIN == 4 ? h->s.a : h->s.b, SPIN == 4 ? 0 : 2, COLUMNS);
-  picked.b = picked_cell(h, 1, v.last_b, other, may_alias);
+  picked.b = picked_cell(h, 1, v.last_b, column_in_b(h->t, h->s), may_alias);
 #endif
   picked.a = picked_cell(h, 0, v.last_a, picked.column, may_alias);
   return picked;

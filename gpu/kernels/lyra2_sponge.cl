@@ -11,8 +11,9 @@ typedef struct {
 #define LAST_B 17
 
 FUNCTION Grid load_grid(Thread t, GLOBAL const u64* from) {
-  const Grid s = {load_row(t, from), load_row(t, from + 4), load_row(t, from + 8),
-                  load_row(t, from + 12)};
+  Grid s = {load_row(t, from), load_row(t, from + 4), load_row(t, from + 8),
+            load_row(t, from + 12)};
+  s.early_b = ROTATE_RIGHT(s.b, 1);
   return s;
 }
 

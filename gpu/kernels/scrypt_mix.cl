@@ -33,7 +33,7 @@ FUNCTION Quarter xor_quarters(Quarter p, Quarter q) {
 
 FUNCTION Quarter salsa20_8(Thread t, Quarter in) {
   Quarter x = in;
-  UNROLL_BY_4 for (u32 i = 0; i < 8; ++i) {
+  UNROLL_BY_8 for (u32 i = 0; i < 8; ++i) {
     x.b ^= rotate_left32(x.a + x.d, 7);
     x.c ^= rotate_left32(x.b + x.a, 9);
     x.d ^= rotate_left32(x.c + x.b, 13);
@@ -59,7 +59,7 @@ FUNCTION void block_mix(Thread t, WORK u8* out, WORK const u8* p, bool with_p, W
                         bool with_q) {
   Quarter x = xor_quarters(load_quarter(p, PARTS - 1, with_p), load_quarter(q, PARTS - 1, with_q));
   Quarter next = xor_quarters(load_quarter(p, 0, with_p), load_quarter(q, 0, with_q));
-  NO_UNROLL for (u32 i = 0; i < PARTS; ++i) {
+  UNROLL_BY_4 for (u32 i = 0; i < PARTS; ++i) {
     x = xor_quarters(x, next);
     next = xor_quarters(load_quarter(p, (i + 1) % PARTS, with_p),
                         load_quarter(q, (i + 1) % PARTS, with_q));

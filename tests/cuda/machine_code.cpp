@@ -9,7 +9,11 @@ gpu::Limits limits_of(int architecture) {
   if (architecture == 75) shared_kib = 64;
   if (architecture == 80) shared_kib = 163;
   if (architecture == 90 || architecture == 100) shared_kib = 227;
-  return {.group_size = 1024, .shared_bytes = shared_kib * KiB, .shuffle_width = 32};
+  return {.group_size = 1024,
+          .shared_bytes = shared_kib * KiB,
+          .shuffle_width = 32,
+          .free_warps = true,
+          .memory_bytes_per_unit = 80 * GiB / 132};
 }
 
 std::vector<Shape> shapes(Settings cell, int architecture, bool every_tuning) {

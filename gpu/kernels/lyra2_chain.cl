@@ -1,0 +1,143 @@
+// The chain's side of a team: steps on cells in shared memory, and as little else as can be.
+
+#define HELD_ROWS (PARALLEL ? 1 : 2)
+#define CHUNKS ((COLUMNS + DEPTH - 1) / DEPTH)
+// The chain reads one cell ahead, so each chunk ends in a spare one.
+#define CHUNK_BYTES ((DEPTH + 1) * CELL_BYTES)
+
+// Where a column is a byte of the state, one instruction turns it into an address. A chain with a
+// warp to itself also has eight copies of each lane, so one ballot spells out both columns, in
+// half the time of a shuffle.
+#define BYTE_COLUMNS (FREE_WARPS && COLUMNS == 256 && SPIN == 2)
+#define BY_BALLOT (BYTE_COLUMNS && CHAINS == 1)
+
+// What a chain and its helper share.
+typedef struct {
+  SHARED Drawn* drawn;
+  SHARED u8* chunks;  // two, used in turn
+  SHARED u8* held;    // the last row a, then the last row b
+} Shared;
+
+FUNCTION SHARED u8* chunk_cell(Shared shared, u32 chunk, u32 i) {
+  return shared.chunks + chunk % 2 * CHUNK_BYTES + i * CELL_BYTES;
+}
+
+FUNCTION SHARED u8* held_cell(Shared shared, u32 row, u32 column) {
+  return shared.held + (row * COLUMNS + column) * CELL_BYTES;
+}
+
+// Threads beyond a chain's four lanes are copies of them. Under CUDA the copies read, and write the
+// same values, since a predicate on a store costs a wandering step 20 cycles. Elsewhere they idle.
+typedef struct {
+  Thread t;
+  Grid s;
+  Cell picked_a, picked_b;
+  u32 picked_column, last_column;  // in the last row a; the drafts finish at the one last read
+} Chain;
+
+// Parts one copy's reads from another's writes.
+FUNCTION void sync_copies() {
+#if FREE_WARPS
+  warp_sync();
+#endif
+}
+
+#if BYTE_COLUMNS
+FUNCTION Cell held_at_byte(Thread t, Shared shared, u32 row, u32 word, u32 byte) {
+  const u32 offset = row * (u32)ROW_BYTES;
+  const u64x2 pair =
+      *(const u64x2*)(shared_at_byte(shared.held + PAIR_AT, word, byte, CELL_BYTES) + offset);
+  const u8* third = shared_at_byte(shared.held + THIRD_AT, word, byte, CELL_BYTES) + offset;
+  return make_cell(pair.x, pair.y, HAS_THIRD ? *(const u64*)third : 0);
+}
+#endif
+
+// Starts the only reads that wait on the step before.
+FUNCTION void pick(Chain* h, Shared shared) {
+  const Thread t = h->t;
+#if BY_BALLOT
+  // Copy k votes with bit k of b, which it can read before b's last rotation.
+  const u64 bit = rotate_right((u64)1 << thread_in_group() % 8, SPONGE == 2 ? 0 : 1);
+  const u32 a = warp_ballot(((SPONGE == 2 ? h->s.b : h->s.early_b) & settled(bit)) != 0), b = a;
+  const u32 a_byte = PARALLEL ? 2 : 0, b_byte = 2;
+#elif BYTE_COLUMNS
+  const u32 a = shuffle32((u32)h->s.b, PARALLEL ? 2 : 0, 4), a_byte = 0;
+  const u32 b = PARALLEL ? 0 : shuffle32((u32)h->s.b, 2, 4), b_byte = 0;
+#endif
+#if BYTE_COLUMNS
+  h->picked_column = a >> 8 * a_byte & 255;
+  h->picked_a = held_at_byte(t, shared, 0, a, a_byte);
+  h->picked_b = PARALLEL ? ZERO_CELL : held_at_byte(t, shared, 1, b, b_byte);
+#else
+  h->picked_column = column_in_a(t, h->s);
+  h->picked_a = load_shared(t, held_cell(shared, 0, h->picked_column), h->t.computes);
+  h->picked_b = PARALLEL
+                    ? ZERO_CELL
+                    : load_shared(t, held_cell(shared, 1, column_in_b(t, h->s)), h->t.computes);
+#endif
+}
+
+// Which of a pass's two updates fall on a held row.
+typedef struct {
+  bool is_a, is_b;
+} Alias;
+
+FUNCTION void update_held(const Chain* h, SHARED u8* at, Cell old, Alias alias, Cell turned) {
+  const Cell change =
+      xor_cells(alias.is_a ? rate(h->s) : ZERO_CELL, alias.is_b ? turned : ZERO_CELL);
+  store_shared(h->t, at, xor_cells(old, change), h->t.computes);
+}
+
+// One step. Its cell of the chunk holds the sum of the rows that are read in order, which `in` has
+// fetched already, and gets the rate.
+FUNCTION void chain_step(Chain* h, SHARED u8* cell, Cell* in, bool wanders) {
+  const Cell sum = wanders ? add_cells(add_cells(*in, h->picked_a), h->picked_b) : *in;
+  *in = load_shared(h->t, cell + CELL_BYTES, h->t.computes);
+  if (DRAFT && wanders) h->last_column = h->picked_column;
+  absorb(&h->s, sum);
+  permute(h->t, &h->s, ROUNDS);
+}
+
+// Unrolling lets the compiler overlap the end of one step with the start of the next.
+#if LANES == 4 && ROUNDS == 1
+#define EACH_STEP UNROLL_BY_8
+#else
+#define EACH_STEP NO_UNROLL
+#endif
+
+FUNCTION u32 cells_in_chunk(u32 chunk) {
+  return COLUMNS % DEPTH == 0 || chunk + 1 < CHUNKS ? DEPTH : COLUMNS % DEPTH;
+}
+
+// `wanders` is a constant at each call.
+FUNCTION void run_chunk(Chain* h, Shared shared, u32 chunk, bool wanders) {
+  SHARED u8* cell = chunk_cell(shared, chunk, 0);
+  Cell in = load_shared(h->t, cell, h->t.computes);
+  EACH_STEP for (u32 i = 0; i < cells_in_chunk(chunk); ++i, cell += CELL_BYTES) {
+    chain_step(h, cell, &in, wanders);
+    if (wanders) pick(h, shared);
+    sync_copies();
+    store_shared(h->t, cell, rate(h->s), h->t.computes);
+  }
+}
+
+// About four passes in R write to a row that is held. The next step may read that very cell, so
+// the chain cannot leave the update to its helper.
+FUNCTION void run_aliased_chunk(Chain* h, Shared shared, u32 chunk, Alias last_a, Alias last_b) {
+  SHARED u8* cell = chunk_cell(shared, chunk, 0);
+  Cell in = load_shared(h->t, cell, h->t.computes);
+  NO_UNROLL for (u32 i = 0; i < cells_in_chunk(chunk); ++i, cell += CELL_BYTES) {
+    SHARED u8* in_a = held_cell(shared, 0, chunk * DEPTH + i);
+    SHARED u8* in_b = held_cell(shared, HELD_ROWS - 1, chunk * DEPTH + i);
+    const Cell old_a = load_shared(h->t, in_a, h->t.computes),
+               old_b = load_shared(h->t, in_b, h->t.computes);
+    chain_step(h, cell, &in, true);
+    const Cell turned = PARALLEL ? ZERO_CELL : spun(h->t, h->s);
+    sync_copies();
+    update_held(h, in_a, old_a, last_a, turned);
+    if (!PARALLEL) update_held(h, in_b, old_b, last_b, turned);
+    sync_copies();
+    pick(h, shared);
+    store_shared(h->t, cell, rate(h->s), h->t.computes);
+  }
+}

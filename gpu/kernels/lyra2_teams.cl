@@ -1,0 +1,178 @@
+// Lyra2's passes by teams. A team is one warp that runs CHAINS chains of steps, and a helper warp
+// for each chain. A group has the chain warps of its TEAMS teams first, so that each gets a
+// scheduler of its own, and then the helpers. With no shuffle, a chain is a single thread.
+//
+// With STAGGERED, odd teams take the hashes that are in setup, and hold no rows on chip. All the
+// lanes of a hash are then in one team, so they meet at every chunk.
+
+#define TEAM_THREADS (CHAIN_THREADS + CHAINS * HELPER_THREADS)
+
+// A thread's place.
+typedef struct {
+  u32 team;  // in the group
+  u32 lane;
+  Job job;
+  Shared shared;
+} Place;
+
+FUNCTION Place place_of(BATCH_PARAMETERS, SHARED u8* shared_bytes, u32 team, u32 chain, u32 lanes) {
+  Place place;
+  place.team = team;
+  const u64 number = group_index() * TEAMS + team;
+#if STAGGERED
+  const u32 per_team = CHAINS / lanes;
+  const u32 teams_of_an_age = ((u32)SCHEDULE->rings + per_team - 1) / per_team;
+  const u32 in_setup = (u32)SCHEDULE->filling_ticks, nth = (u32)(number / 2 / teams_of_an_age);
+  const u64 age = number % 2 == 0 ? in_setup + nth : nth < in_setup ? nth : MOST_TICKS;
+  place.lane = chain % lanes;
+  place.job = job_at(BATCH, number / 2 % teams_of_an_age * per_team + chain / lanes, age);
+  place.job.present = place.job.present && chain / lanes < per_team;
+  if (age >= SCHEDULE->ticks) place.job.last = place.job.first;
+  const u32 holder = team / 2;
+#else
+  place.lane = (u32)((number * CHAINS + chain) % lanes);
+  place.job = job_at(BATCH, (number * CHAINS + chain) / lanes, 0);
+  const u32 holder = team;
+#endif
+  place.shared.chunks = shared_bytes + (team * CHAINS + chain) * SLOT_BYTES;
+  place.shared.drawn = (SHARED Drawn*)(place.shared.chunks + 2 * CHUNK_BYTES);
+  place.shared.held = shared_bytes + TEAMS * CHAINS * SLOT_BYTES +
+                      (holder * CHAINS + chain) * HELD_ROWS * ROW_BYTES;
+  return place;
+}
+
+#if STAGGERED
+#define ROW_AT(lane, row) row_of(BATCH, place.job, rows, ROW_BYTES, lane, row)
+#else
+#define ROW_AT(lane, row) (MATRIX_OF(place.job.ring) + ((lane) * rows + (row)) * ROW_BYTES)
+#endif
+#define ROW_NUMBERED(n) (PARALLEL ? ROW_AT((n) / (u32)rows, (n) % (u32)rows) : ROW_AT(0, n))
+
+FUNCTION void meet_team(Place place) { meet_at(TEAMS == 1 ? 0 : place.team, TEAM_THREADS); }
+
+FUNCTION Pass setup_pass(BATCH_PARAMETERS, Place place, u64 rows, u32 row, u32 visited_lane) {
+  Pass pass;
+  pass.out = ROW_AT(place.lane, row);
+  pass.p = ROW_AT(place.lane, row == 0 ? 0 : row - 1);
+  pass.q = ROW_AT(visited_lane, row < 2 ? 0 : revisited_row(row));
+  pass.r = ROW_AT(visited_lane, row < 3 ? 0 : revisited_row(row - 1));
+  pass.has_p = row >= 1;
+  pass.has_q = pass.writes_q = row >= (DRAFT ? 2 : 3);
+  pass.has_r = row >= 3;
+  // Row 0 takes the rate before each step, so its last cell is the chain's to write.
+  pass.out_first = row == 0 ? COLUMNS - 2 : COLUMNS - 1;
+  pass.out_step = -1;
+  return pass;
+}
+
+FUNCTION Pass wandering_pass(BATCH_PARAMETERS, Place place, u64 rows, Drawn drawn) {
+  Pass pass;
+  pass.p = pass.r = pass.out = ROW_NUMBERED(drawn.a);
+  pass.q = ROW_NUMBERED(drawn.b);
+  pass.has_p = pass.has_q = true;
+  pass.has_r = false;
+  pass.writes_q = !PARALLEL;
+  pass.out_first = 0, pass.out_step = 1;
+  return pass;
+}
+
+// Both roles go through the same barriers, as OpenCL demands. Under CUDA `helps` is a constant.
+FUNCTION void run_passes(BATCH_PARAMETERS, u64 rows, u64 passes, u32 lanes, Place place, Thread t,
+                         u32 helper_thread, bool helps) {
+  const Job job = place.job;
+  const bool runs = !helps && (LANES == 4 || t.computes);
+  GLOBAL u64* state = STATE_OF(job.hash * lanes + place.lane);
+  Drawn held = {job.present ? (u32)state[LAST_A] : 0, job.present ? (u32)state[LAST_B] : 0};
+  Visited visited = own_lane(place.lane);
+
+  Helper helper = {t, helper_thread};
+  Chain h = {t};
+  if (runs && job.present) h.s = load_grid(t, state);
+
+  NO_UNROLL for (u64 pass = job.first; pass < job.last; ++pass) {
+    const bool wanders = pass >= rows;
+    if (runs && wanders) {
+      const Drawn drawn = draw_rows(t, h.s, pass, (u32)rows, place.lane, lanes);
+      if (t.computes && t.rank == 0) *place.shared.drawn = drawn;
+    }
+    if (runs && pass == 0 && job.present) {
+      store_global(t, ROW_AT(place.lane, 0) + ROW_BYTES - CELL_BYTES, rate(h.s), t.computes);
+    }
+    meet_team(place);
+
+    const Drawn drawn = wanders ? *place.shared.drawn : held;
+    const Alias last_a = {held.a == drawn.a, !PARALLEL && held.a == drawn.b};
+    const Alias last_b = {!PARALLEL && held.b == drawn.a, !PARALLEL && held.b == drawn.b};
+    bool aliased = last_a.is_a || last_a.is_b || last_b.is_a || last_b.is_b;
+    if (runs && LANES == 4 && (FREE_WARPS || CHAINS > 1))
+      aliased = warp_any(aliased && job.present);
+
+    Pass rows_of_pass;
+    if (helps && job.present && wanders) {
+      NO_UNROLL for (u32 row = 0; row < HELD_ROWS; ++row) {
+        hold_row(&helper, held_cell(place.shared, row, 0),
+                 ROW_NUMBERED(row == 0 ? held.a : held.b));
+      }
+      rows_of_pass = wandering_pass(BATCH, place, rows, drawn);
+    } else if (helps && job.present) {
+      if (PARALLEL) meet_up_to(&visited, pass, lanes);
+      rows_of_pass = setup_pass(BATCH, place, rows, (u32)pass, visited.lane);
+    }
+    held = drawn;
+
+    NO_UNROLL for (u32 turn = 0; turn < CHUNKS + 2; ++turn) {
+      if (helps && job.present) help(&helper, place.shared, rows_of_pass, turn);
+      if (runs && turn - 1 < CHUNKS) {
+        if (wanders && turn == 1) pick(&h, place.shared);
+        if (!wanders) {
+          run_chunk(&h, place.shared, turn - 1, false);
+        } else if (!aliased) {
+          run_chunk(&h, place.shared, turn - 1, true);
+        } else {
+          run_aliased_chunk(&h, place.shared, turn - 1, last_a, last_b);
+        }
+      }
+      meet_team(place);
+    }
+  }
+
+  if (!runs || !job.present || !t.computes || job.first == job.last) return;
+  if (job.last == passes) {
+    absorb(&h.s, load_global(t, ROW_NUMBERED(held.a) + h.last_column * CELL_BYTES, true));
+  }
+  store_grid(t, state, h.s);
+  if (t.rank == 0) state[LAST_A] = held.a, state[LAST_B] = held.b;
+}
+
+// `rows` and `passes` count for one lane.
+KERNEL lyra2_mix(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lane_count, u64 outlen) {
+  DECLARE_SHARED(shared_bytes);
+  const u32 lanes = PARALLEL ? (u32)lane_count : 1;
+  const u32 thread = thread_in_group();
+#if FREE_WARPS
+  // The shuffle tells the compiler that a whole warp takes the same branches.
+  const u32 first_of_warp = shuffle32(thread, 0, 32);
+#else
+  const u32 first_of_warp = thread;
+#endif
+  const bool helps = first_of_warp >= TEAMS * CHAIN_THREADS;
+  const u32 helper = (first_of_warp - TEAMS * CHAIN_THREADS) / HELPER_THREADS;
+  const u32 helper_thread = (thread - TEAMS * CHAIN_THREADS) % HELPER_THREADS;
+  const Thread helping = {helper_thread % LANES, true, true, 0, 0};
+
+  const u32 width = CHAIN_THREADS / CHAINS, own = thread % width, spread = BY_BALLOT ? 3 : 0;
+  const Thread running = {(own >> spread) % LANES, true, FREE_WARPS || own < LANES, 0, spread};
+
+  const Place place =
+      place_of(BATCH, shared_bytes, helps ? helper / CHAINS : first_of_warp / CHAIN_THREADS,
+               helps ? helper % CHAINS : thread % CHAIN_THREADS / width, lanes);
+#if FREE_WARPS
+  if (helps) {
+    run_passes(BATCH, rows, passes, lanes, place, helping, helper_thread, true);
+  } else {
+    run_passes(BATCH, rows, passes, lanes, place, running, 0, false);
+  }
+#else
+  run_passes(BATCH, rows, passes, lanes, place, helps ? helping : running, helper_thread, helps);
+#endif
+}

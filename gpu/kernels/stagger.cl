@@ -1,0 +1,52 @@
+// Which hash is how far along, and where its rows lie. gpu/schedule.hpp explains the schedule, and
+// has this structure too. An unstaggered batch is the case of one tick and one slab.
+
+typedef struct {
+  u64 ticks, rings, filling_ticks, tick_units, slab_bits, slabs;
+  u64 unit_at[MOST_TICKS + 1];
+  u32 first_place[MOST_SLABS + 2];
+} Schedule;
+#define SCHEDULE ((GLOBAL const Schedule*)schedule)
+
+// One hash's part in a launch: units first..last.
+typedef struct {
+  bool present;
+  u32 ring;
+  u32 born;  // the tick in which it started
+  u64 hash, first, last;
+} Job;
+
+// The hash of this ring that started `age` ticks ago. One that is absent has the units of its age,
+// and the memory of the first ring, which it must not touch.
+FUNCTION Job job_at(BATCH_PARAMETERS, u64 ring, u64 age) {
+  const u32 ticks = (u32)SCHEDULE->ticks;
+  Job job;
+  job.born = (u32)(tick - age);
+  job.hash = ring * ticks + job.born % ticks;
+  job.present = age < ticks && job.hash < hashes;
+  job.ring = job.present ? (u32)ring : 0;
+  job.first = first, job.last = last;
+  if (ticks > 1) {
+    const u64 begin = SCHEDULE->unit_at[lesser(age, ticks)];
+    const u64 length = SCHEDULE->unit_at[lesser(age + 1, ticks)] - begin;
+    job.first = begin + length * first / SCHEDULE->tick_units;
+    job.last = begin + length * last / SCHEDULE->tick_units;
+  }
+  return job;
+}
+
+FUNCTION GLOBAL u8* slab_of(BATCH_PARAMETERS, Job job, u32 slab) {
+  GLOBAL const u32* first_place = SCHEDULE->first_place;
+  const u32 place = first_place[slab] + job.born % (first_place[slab + 1] - first_place[slab]);
+  return MATRIX_OF(job.ring * first_place[SCHEDULE->slabs] + place);
+}
+
+// A slab holds the same rows of every lane, one lane after another. A lane has `rows` in all.
+FUNCTION u64 row_in_slab(u32 slab_bits, u64 rows, u32 lane, u64 row) {
+  return lane * lesser(rows, (u64)1 << slab_bits) + (row & (((u64)1 << slab_bits) - 1));
+}
+
+FUNCTION GLOBAL u8* row_of(BATCH_PARAMETERS, Job job, u64 rows, u64 row_bytes, u32 lane, u64 row) {
+  const u32 bits = (u32)SCHEDULE->slab_bits;
+  return slab_of(BATCH, job, (u32)(row >> bits)) + row_in_slab(bits, rows, lane, row) * row_bytes;
+}

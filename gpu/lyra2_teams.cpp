@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <bit>
+
+#include "core/error.hpp"
+#include "gpu/lyra2.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+// Chain warps beyond this would share a multiprocessor's four schedulers.
+constexpr std::uint64_t most_teams = 4;
+// Each chain has a helper warp, and all of a group's warps must find registers.
+constexpr std::uint64_t most_chains_in_group = 8;
+
+struct Layout {
+  std::uint64_t teams = 1;
+  std::uint64_t chains = 1;  // in a team
+  std::uint64_t depth = 0;
+};
+
+class Teams {
+ public:
+  Teams(const Lyra2Params& params, const Tuning& tuning, const Limits& limits)
+      : p_(params),
+        tuning_(tuning),
+        limits_(limits),
+        staggered_(tuning.kernel == staggered),
+        lanes_(limits.shuffle_width != 0 ? 4 : 1),
+        // A CPU runs a group's threads one after another, so more of them gain nothing.
+        helper_threads_(limits.kind == DeviceKind::cpu && lanes_ == 1 ? 2 : warp) {}
+
+  [[nodiscard]] Lyra2Mix mix() const {
+    const Layout layout = choose();
+    Lyra2Mix made{.group = threads(layout),
+                  .depth = layout.depth,
+                  .shared_bytes = shared_bytes(layout),
+                  .defines = {{"LANES", lanes_},
+                              {"TEAM", lanes_},
+                              {"TEAMS", layout.teams},
+                              {"CHAINS", layout.chains},
+                              {"CHAIN_THREADS", chain_threads(layout)},
+                              {"HELPER_THREADS", helper_threads_},
+                              {"DEPTH", layout.depth},
+                              {"SLOT_BYTES", slot_bytes(layout)},
+                              {"STAGGERED", staggered_ ? 1U : 0U}},
+                  .files = {"lyra2_chain.cl", "lyra2_helper.cl", "lyra2_teams.cl"},
+                  .items_per_hash = staggered_ ? 1 : p_.lanes,
+                  .items_per_group = layout.teams * (staggered_ ? 1 : layout.chains),
+                  .lanes_meet_in_group = staggered_};
+    if (staggered_) made.stagger = stagger(layout);
+    return made;
+  }
+
+ private:
+  // Outside CUDA a wavefront may be 64 threads, and must not hold both roles.
+  [[nodiscard]] std::uint64_t chain_threads(const Layout& layout) const {
+    if (limits_.free_warps) return warp;
+    return helper_threads_ == warp ? 2 * warp : layout.chains;
+  }
+
+  [[nodiscard]] std::uint64_t threads(const Layout& layout) const {
+    return layout.teams * (chain_threads(layout) + layout.chains * helper_threads_);
+  }
+
+  [[nodiscard]] std::uint64_t holders(const Layout& layout) const {
+    return layout.chains * (staggered_ ? divide_up(layout.teams, 2) : layout.teams);
+  }
+
+  // Two chunks with a spare cell each, and the numbers of the rows drawn.
+  [[nodiscard]] std::uint64_t slot_bytes(const Layout& layout) const {
+    return 2 * (layout.depth + 1) * p_.blocks * 8 + 32;
+  }
+
+  [[nodiscard]] std::uint64_t shared_bytes(const Layout& layout) const {
+    return layout.teams * layout.chains * slot_bytes(layout) +
+           holders(layout) * (p_.lanes > 1 ? 1 : 2) * p_.row_bytes();
+  }
+
+  // The deepest chunks that fit. The helper's registers hold two chunks, which bounds them too.
+  [[nodiscard]] Layout deepened(Layout layout) const {
+    const std::uint64_t at_once = helper_threads_ / lanes_;
+    const std::uint64_t most = (threads(layout) > 256 || lanes_ == 1 ? 2 : 4) * at_once;
+    layout.depth = std::min(
+        round_up(std::min(tuning_.depth != 0 ? tuning_.depth : 32, p_.columns), at_once), most);
+    while (layout.depth > at_once && shared_bytes(layout) > limits_.shared_bytes)
+      layout.depth -= at_once;
+    return layout;
+  }
+
+  // Layouts grow by teams and then by chains in a team, since a chain alone in its warp is the
+  // faster. The default is the first with which one group on each multiprocessor could hold as
+  // many hashes as the device's memory does.
+  [[nodiscard]] Layout choose() const {
+    if (staggered_ && p_.lanes > most_chains_in_group) {
+      throw Infeasible("staggered takes at most 8 lanes: use chain-and-helper");
+    }
+    const double hashes = real(limits_.memory_bytes_per_unit) / real(p_.memory_bytes());
+    // Staggering fits more hashes, but only those past their setup hold rows.
+    const double holding = staggered_ ? (1 - setup_share()) / (1 - setup_share() / 2) : 1;
+    const double wanted = hashes * holding * real(p_.lanes);
+
+    Layout layout{.chains = staggered_ ? std::bit_ceil(p_.lanes) : 1};
+    if (staggered_ && limits_.free_warps && layout.chains < most_chains_in_group) layout.teams = 2;
+    layout = deepened(layout);
+    while (limits_.free_warps && (tuning_.group != 0 || real(holders(layout)) < wanted)) {
+      Layout next = layout;
+      (layout.teams < most_teams ? next.teams : next.chains) *= 2;
+      next = deepened(next);
+      if (next.teams * next.chains > most_chains_in_group ||
+          shared_bytes(next) > limits_.shared_bytes ||
+          (tuning_.group != 0 && threads(next) > tuning_.group)) {
+        break;
+      }
+      layout = next;
+    }
+    return layout;
+  }
+
+  // A wandering step's time over a setup step's, from the cycles that tools/sass-report computes.
+  [[nodiscard]] double wandering_cost() const {
+    const double setup = real(p_.rounds) * (p_.sponge == Sponge::half_round_blamka ? 90 : 170) + 15;
+    return 1 + 68 / setup;
+  }
+
+  [[nodiscard]] double setup_share() const { return 1 / (1 + real(p_.tcost) * wandering_cost()); }
+
+  [[nodiscard]] Stagger stagger(const Layout& layout) const {
+    // A tick of so many steps takes some 2 ms, beside which its three launches cost little.
+    constexpr std::uint64_t least_steps = 16384;
+    const std::uint64_t steps = saturating_product(p_.passes(), p_.columns * p_.rounds);
+    return {.rows = p_.lane_rows(),
+            .unit_costs = {1, wandering_cost()},
+            .most_ticks = std::max<std::uint64_t>(steps / least_steps, 7),
+            .hashes_per_item = layout.chains / p_.lanes,
+            .paired = true};
+  }
+
+  const Lyra2Params& p_;
+  const Tuning& tuning_;
+  const Limits& limits_;
+  bool staggered_;
+  std::uint64_t lanes_;  // threads that hold one state
+  std::uint64_t helper_threads_;
+};
+
+}  // namespace
+
+Lyra2Mix mix_in_teams(const Lyra2Params& params, const Tuning& tuning, const Limits& limits) {
+  return Teams(params, tuning, limits).mix();
+}
+
+}  // namespace gpubench::gpu
