@@ -28,6 +28,8 @@ struct DeviceInfo {
   double bytes_per_second = 0;
   std::uint64_t cache_bytes = 0;
   std::uint64_t shared_bytes_per_unit = 0;
+  // Which of its API's drivers lists it. OpenCL can have several, and two may list one card.
+  std::uint64_t platform = 0;
 };
 
 // Choices that change the speed and never the hash. Zero or empty leaves one to the device.
@@ -108,6 +110,8 @@ struct Probes {
   double copy_bytes_per_second = 0;  // read plus written
   double instruction_seconds = 0;    // one dependent 32-bit instruction
   double operations_per_second = 0;
+  double shuffle_seconds = 0;      // one dependent 32-bit shuffle; 0 where there is none
+  double shared_read_seconds = 0;  // one dependent 32-bit read of shared memory
 };
 
 class Device {

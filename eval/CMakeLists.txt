@@ -3,8 +3,8 @@ find_package(yaml-cpp REQUIRED)
 gpubench_library(eval
   advice_json.cpp provenance.cpp tradeoff_json.cpp
   batch_timer.cpp cards.cpp ceiling.cpp checker.cpp comparison.cpp duration_guard.cpp json_input.cpp
-  layout.cpp measure.cpp power_log.cpp record.cpp record_json.cpp sampler.cpp sampling.cpp summary.cpp table.cpp
-  tuned.cpp tuner.cpp vectors.cpp warnings.cpp results.cpp
+  explanation.cpp layout.cpp measure.cpp power_log.cpp record.cpp record_json.cpp sampler.cpp sampling.cpp
+  summary.cpp table.cpp tuned.cpp tuner.cpp vectors.cpp warnings.cpp results.cpp
   input/answers.cpp input/authors_answers.cpp input/cells.cpp input/columns.cpp input/encoding.cpp
   input/imports.cpp input/json_field.cpp input/json_stream.cpp input/numbers.cpp input/plan.cpp input/point.cpp
   input/record_reader.cpp input/remarks.cpp input/sheet.cpp input/text.cpp input/yaml_answers.cpp)

@@ -84,7 +84,7 @@ TimedBatch BatchTimer::time(std::uint64_t count) {
   for (std::size_t i = 0; i < slots.size(); ++i) inputs[slots[i]] = answers_[i].input;
   hasher_->load(inputs);
 
-  TimedBatch batch{.hashes = count, .verified = slots.size()};
+  TimedBatch batch{.hashes = count * hasher_->setup().hashes_per_input, .verified = slots.size()};
   if (observer_) observer_(true);
   const auto* foreign = dynamic_cast<const ForeignHasher*>(hasher_);
   const auto cpu_seconds = [&] {

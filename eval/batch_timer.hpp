@@ -11,9 +11,9 @@
 namespace gpubench::eval {
 
 struct TimedBatch {
-  double seconds = 0;      // wall time
-  double cpu_seconds = 0;  // of this process, or of those that run someone else's code
-  std::uint64_t hashes = 0;
+  double seconds = 0;          // wall time
+  double cpu_seconds = 0;      // of this process, or of those that run someone else's code
+  std::uint64_t hashes = 0;    // whole ones, which may be several for each input
   std::uint64_t verified = 0;  // those compared with a trusted answer
   std::optional<std::uint64_t> peak_memory_bytes{};
 

@@ -6,8 +6,10 @@
 #include <new>
 
 #include "core/error.hpp"
+#include "core/units.hpp"
 #include "eval/ceiling.hpp"
 #include "eval/duration_guard.hpp"
+#include "eval/explanation.hpp"
 #include "eval/foreign.hpp"
 #include "eval/sampler.hpp"
 #include "eval/tuner.hpp"
@@ -46,6 +48,8 @@ class Measurement {
       record_.refuse(error);
     } catch (const Mismatch& error) {
       record_.fail(Status::mismatch, explain(error));
+    } catch (const DeviceError& error) {
+      record_.fail(Status::error, explain(error));
     } catch (const std::bad_alloc&) {
       record_.fail(Status::error, "the host ran out of memory");
     } catch (const std::exception& error) {
@@ -104,18 +108,21 @@ class Measurement {
 
     // A CPU's batch may leave the checker no memory, so the answers come first.
     make_answers(3);
-    const auto hasher = prepare(attack_request(tuned.tuning, options));
+    const Tuning tuning = choose_in_time(tuned);
+    const Request request = attack_request(tuning, options);
+    const auto hasher = prepare(request);
     cover_boundaries(hasher->setup());
-    // If compiling has used up the time, a little more still buys a warm-up for a quick batch.
+    // If tuning has used up the time, a little more still buys a warm-up for a quick batch.
     const double until =
         std::max(deadline(), now() + (1 - deadline_share) * options.max_seconds / 2);
-    const auto power = meter != nullptr ? std::make_unique<PowerLog>(*meter) : nullptr;
+    const auto power =
+        meter != nullptr ? std::make_unique<PowerLog>(*meter, surroundings_->clock) : nullptr;
     figures_.rate =
         take_samples(*hasher, {.label = "rate", .deadline = until, .power = power.get()}, true);
     if (power) figures_.power = power->summary();
 
     const std::uint64_t batch = figures_.tuning.batch;
-    figures_.curve = tuned.curve;
+    figures_.curve = curve_of(tuned, tuning);
     std::erase_if(figures_.curve, [&](const CurvePoint& point) { return point.batch == batch; });
     figures_.curve.push_back({.batch = batch,
                               .memory_bytes = figures_.device_memory_bytes,
@@ -124,13 +131,15 @@ class Measurement {
     std::ranges::sort(figures_.curve, {}, &CurvePoint::batch);
     figures_.ceiling = ceiling_of(record_.device, surroundings_->catalogue, *record_.params,
                                   figures_.probes, options.memory_cap);
+    figures_.explanation = explanation_of(record_, figures_, request, hasher->setup());
     return figures_;
   }
 
  private:
   [[nodiscard]] double now() const { return surroundings_->clock(); }
   [[nodiscard]] double deadline() const {
-    return start_ + deadline_share * record_.options.max_seconds;
+    const Times& times = record_.times;
+    return start_ + times.compile + times.probe + deadline_share * record_.options.max_seconds;
   }
 
   void note(const std::string& text) {
@@ -142,10 +151,19 @@ class Measurement {
     std::string reason = fmt::format("{}, checked against {}", error.what(), checker_->id());
     if (is_foreign(record_.device)) {
       reason += fmt::format("; {}", foreign_mismatch_hint);
-    } else if (!kernel_.empty()) {
-      reason += ", with kernel " + kernel_;
+    } else if (!prepared_.kernel.empty()) {
+      reason += ", with kernel " + prepared_.kernel;
     }
     return reason;
+  }
+
+  // On CUDA one fault fails every later call, so the error in hand may be only its echo.
+  [[nodiscard]] std::string explain(const DeviceError& error) const {
+    std::vector<std::string> faults = faults_;
+    if (faults.empty() || !faults.back().ends_with(error.what())) {
+      faults.push_back(blame(record_.device, prepared_, error.what()));
+    }
+    return join(faults, "; then ");
   }
 
   // Even a GPU's record needs a few hashes in a row from the CPU, to check it.
@@ -168,10 +186,26 @@ class Measurement {
     record_.times.compile += tuned.compile_seconds;
     record_.times.tune = std::max(0.0, now() - before - tuned.compile_seconds);
     for (const std::string& text : tuned.notes) note(text);
-    conditions_.untried_kernels = tuned.untried_kernels;
+    faults_ = tuned.faults;
+    conditions_.untried = tuned.untried;
     figures_.tuning_source = tuned.source;
-    refuse_if_too_long("one batch", tuned.batch_seconds, record_.options);
     return tuned;
+  }
+
+  Tuning choose_in_time(const Tuned& tuned) {
+    // No rate is given up to save a second, or to make up for a slow search.
+    const double seconds = std::max({deadline() - now(), record_.options.max_seconds / 3, 1.0});
+    const Trial chosen = choose(tuned, seconds);
+    refuse_if_too_long("one batch", chosen.seconds, record_.options);
+    conditions_.chosen = chosen;
+    conditions_.fastest = tuned.fastest;
+    if (chosen.seconds > seconds) {
+      note(fmt::format(
+          "no tuning within {:.0f}% of the fastest has a batch that fits --max-time, so "
+          "one of about {} was run",
+          100 * most_rate_given_up, format_seconds(chosen.seconds)));
+    }
+    return chosen.tuning;
   }
 
   std::optional<Probes> probe() {
@@ -181,7 +215,8 @@ class Measurement {
     try {
       probes = device_->probe();
     } catch (const DeviceError& error) {
-      note(fmt::format("the probes failed: {}", error.what()));
+      faults_.push_back(fmt::format("the probes failed: {}", error.what()));
+      note(faults_.back());
     } catch (const Infeasible& error) {
       note(fmt::format("the probes did not fit: {}", error.what()));
     }
@@ -208,7 +243,8 @@ class Measurement {
   std::unique_ptr<Hasher> prepare(const Request& request) {
     auto hasher = device_->prepare(record_.params, request);
     record_.times.compile += hasher->setup().compile_seconds;
-    kernel_ = hasher->setup().tuning.kernel;
+    prepared_ = hasher->setup().tuning;
+    faults_.clear();  // the device has outlived them
     return hasher;
   }
 
@@ -244,7 +280,8 @@ class Measurement {
   Conditions conditions_;
   Figures figures_;
   std::vector<Answer> answers_;
-  std::string kernel_;  // the last one prepared
+  Tuning prepared_;                  // the last one
+  std::vector<std::string> faults_;  // since the device last worked
 };
 
 }  // namespace

@@ -7,8 +7,10 @@
 
 namespace gpubench::eval {
 
-PowerLog::PowerLog(PowerMeter& meter)
-    : meter_(&meter), poller_([this](const std::stop_token& stop) { poll(stop); }) {}
+PowerLog::PowerLog(PowerMeter& meter, Clock clock)
+    : meter_(&meter),
+      clock_(std::move(clock)),
+      poller_([this](const std::stop_token& stop) { poll(stop); }) {}
 
 void PowerLog::poll(const std::stop_token& stop) {
   constexpr std::chrono::milliseconds interval{50};
@@ -29,6 +31,9 @@ void PowerLog::read() {
 
 void PowerLog::set_running(bool running) {
   const std::scoped_lock lock(mutex_);
+  const double now = clock_();
+  (running_ ? busy_seconds_ : idle_seconds_) += now - last_change_.value_or(now);
+  last_change_ = now;
   if (!running && !read_this_run_) read();
   running_ = running;
   read_this_run_ = false;
@@ -37,12 +42,14 @@ void PowerLog::set_running(bool running) {
 void PowerLog::clear() {
   const std::scoped_lock lock(mutex_);
   readings_.clear();
+  busy_seconds_ = idle_seconds_ = 0;
 }
 
 std::optional<Power> PowerLog::summary() {
   const std::scoped_lock lock(mutex_);
   if (readings_.empty()) return {};
-  Power power{.readings = readings_.size()};
+  Power power{
+      .readings = readings_.size(), .busy_seconds = busy_seconds_, .idle_seconds = idle_seconds_};
   const double count = real(readings_.size());
   for (const PowerReading& reading : readings_) {
     power.watts += reading.watts / count;

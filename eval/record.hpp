@@ -33,6 +33,7 @@ struct Options {
   std::uint64_t memory_cap = unlimited;  // on an attacker's device memory
   std::uint64_t seed = 1;                // of the inputs, and of the slots that are checked
   double patience_seconds = 0;           // for a hash of someone else's code; 0 is default_patience
+  std::vector<std::string> skipped_kernels{};  // that the tuner must leave alone
 };
 
 // The rate that no code can pass on a card. Each bound is in hashes a second.
@@ -62,6 +63,19 @@ struct Power {
   double memory_megahertz = 0;
   std::vector<std::string> throttling{};
   std::uint64_t readings = 0;
+  double busy_seconds = 0;  // of hashing, while they were taken
+  double idle_seconds = 0;  // between the batches, which a sensor averages in
+};
+
+// What a GPU's measured rate comes to, and what holds it below the ceiling.
+struct Explanation {
+  double traffic_bytes_per_second = 0;  // by the kernel's formula, before any cache
+  std::uint64_t resident = 0;           // hashes that the card works on at once
+  double cycles_per_step = 0;           // of one chain; 0 if no clock is known
+  double clock_hertz = 0;
+  std::string clock_source{};  // "nvml" or "stated"
+  std::string held_by{};       // "traffic", "instructions", "memory", "batch" or "places"
+  std::string reason{};        // the same for people, on one line
 };
 
 // All that a record says of speed. Only an `ok` record has any of it.
@@ -82,6 +96,7 @@ struct Figures {
   std::optional<Probes> probes{};
   std::vector<CurvePoint> curve{};
   std::optional<Power> power{};
+  std::optional<Explanation> explanation{};
 };
 
 // Where a record's wall time went, in seconds.
@@ -92,6 +107,9 @@ struct Times {
   double probe = 0;
   double check = 0;  // making trusted answers
   double timed = 0;  // the samples
+
+  // What counts against --max-time. The rest is paid once, and would starve the first record.
+  [[nodiscard]] double counted() const { return total - compile - probe; }
 };
 
 struct Warning {

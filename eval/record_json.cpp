@@ -52,6 +52,20 @@ Json json_of(const Probes& probes) {
   json["copy_bytes_per_second"] = if_set(probes.copy_bytes_per_second);
   json["instruction_seconds"] = if_set(probes.instruction_seconds);
   json["operations_per_second"] = if_set(probes.operations_per_second);
+  json["shuffle_seconds"] = if_set(probes.shuffle_seconds);
+  json["shared_read_seconds"] = if_set(probes.shared_read_seconds);
+  return json;
+}
+
+Json json_of(const Explanation& explanation) {
+  Json json;
+  json["traffic_bytes_per_second"] = explanation.traffic_bytes_per_second;
+  json["resident"] = explanation.resident;
+  json["cycles_per_step"] = if_set(explanation.cycles_per_step);
+  json["clock_hertz"] = if_set(explanation.clock_hertz);
+  json["clock_source"] = if_set(explanation.clock_source);
+  json["held_by"] = explanation.held_by;
+  json["reason"] = explanation.reason;
   return json;
 }
 
@@ -71,6 +85,7 @@ Json json_of(const Options& options) {
   json["max_time_seconds"] = options.max_seconds;
   json["cores"] = if_set(options.cores);
   json["kernel"] = if_set(options.kernel);
+  json["skipped_kernels"] = if_set(options.skipped_kernels);
   json["batch"] = if_set(options.batch);
   json["group"] = if_set(options.group);
   json["device_memory_bytes"] = options.memory_cap == unlimited ? Json() : Json(options.memory_cap);
@@ -131,6 +146,7 @@ void add_measurement(Json& json, const Figures& figures) {
     entry["estimated"] = point.estimated;
   }
   json["probes"] = json_of(figures.probes);
+  json["explanation"] = json_of(figures.explanation);
 
   Json& power = json["power"];
   if (!figures.power) return;
@@ -141,6 +157,8 @@ void add_measurement(Json& json, const Figures& figures) {
   power["memory_megahertz"] = if_set(figures.power->memory_megahertz);
   power["throttling"] = figures.power->throttling;
   power["readings"] = figures.power->readings;
+  power["busy_seconds"] = if_set(figures.power->busy_seconds);
+  power["idle_seconds"] = if_set(figures.power->idle_seconds);
 }
 
 }  // namespace

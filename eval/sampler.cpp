@@ -42,6 +42,14 @@ Sampled sample(Hasher& hasher, const std::vector<Answer>& answers, const Samplin
         std::max(sampled.sum.peak_memory_bytes, batch.peak_memory_bytes);
   };
 
+  // A power sensor must first forget the idle card, and then needs time to see the busy one.
+  const bool is_metered = plan.power != nullptr;
+  const double warm_at =
+      clock() + (is_metered ? std::min(sensor_seconds, (plan.deadline - clock()) / 4) : 0);
+  const StoppingRule rule =
+      is_metered ? StoppingRule{.most_samples = 2000, .least_seconds = 2 * sensor_seconds}
+                 : StoppingRule{};
+
   surroundings.progress(plan.label + ", first batch");
   std::uint64_t count = is_rate ? full_count(hasher.setup()) : 1;
   while (true) {
@@ -56,17 +64,17 @@ Sampled sample(Hasher& hasher, const std::vector<Answer>& answers, const Samplin
       return sampled;
     }
     sampled.warmed_up = true;
-    if (next == count) break;
+    if (next == count && clock() >= warm_at) break;
     count = next;
   }
 
-  if (plan.power != nullptr) plan.power->clear();
+  if (is_metered) plan.power->clear();
   const double start = clock();
   std::optional<std::string> verdict;
   while (!verdict) {
     surroundings.progress(fmt::format("{}, sample {}", plan.label, samples.size() + 1));
     keep(timer.time(count));
-    verdict = StoppingRule{}.verdict(samples, clock() - start, plan.deadline - clock());
+    verdict = rule.verdict(samples, clock() - start, plan.deadline - clock());
   }
   sampled.series = summarise(samples, *verdict);
   return sampled;

@@ -6,6 +6,7 @@
 
 #include "core/units.hpp"
 #include "eval/comparison.hpp"
+#include "eval/explanation.hpp"
 #include "eval/layout.hpp"
 
 namespace gpubench::eval {
@@ -94,6 +95,10 @@ std::string details(const Comparison& comparison) {
       if (facts.empty()) continue;
       rows.push_back(
           {fmt::format("{} {}:", short_id(record->device.id), name_of(role)), join(facts, "; ")});
+      if (!figures->explanation) continue;
+      for (const std::string& line : describe(*figures->explanation)) {
+        rows.push_back({"", printable(line)});
+      }
     }
   }
   return rows.empty() ? "" : lay_out(rows, "lll") + '\n';

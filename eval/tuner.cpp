@@ -10,27 +10,11 @@
 #include "core/units.hpp"
 #include "core/version.hpp"
 #include "eval/duration_guard.hpp"
+#include "eval/foreign.hpp"
 #include "eval/sampler.hpp"
 
 namespace gpubench::eval {
 namespace {
-
-struct Trial {
-  Tuning tuning{};          // as asked for: an open batch follows the memory free at the time
-  std::uint64_t batch = 0;  // as granted
-  std::uint64_t memory_bytes = 0;
-  double seconds = 0;
-  double rate = 0;
-};
-
-std::string describe(const Tuning& tuning) {
-  std::string text = tuning.kernel.empty() ? "the default kernel" : tuning.kernel;
-  if (tuning.keep != 0) text += fmt::format(", keep {}", tuning.keep);
-  if (tuning.group != 0) text += fmt::format(", group {}", tuning.group);
-  if (tuning.depth != 0) text += fmt::format(", depth {}", tuning.depth);
-  if (tuning.batch != 0) text += fmt::format(", batch {}", tuning.batch);
-  return text;
-}
 
 // The first candidate of each kernel.
 std::vector<Tuning> shapes_among(const std::vector<Tuning>& candidates) {
@@ -41,6 +25,17 @@ std::vector<Tuning> shapes_among(const std::vector<Tuning>& candidates) {
     }
   }
   return shapes;
+}
+
+// The most trials that can come before the batch is searched.
+std::size_t trials_planned(const std::vector<Tuning>& candidates) {
+  const std::vector<Tuning> shapes = shapes_among(candidates);
+  std::ptrdiff_t variants = 0;
+  for (const Tuning& shape : shapes) {
+    variants =
+        std::max(variants, std::ranges::count(candidates, shape.kernel, &Tuning::kernel) - 1);
+  }
+  return shapes.size() + static_cast<std::size_t>(variants);
 }
 
 class Search {
@@ -55,30 +50,25 @@ class Search {
         budget_(budget) {}
 
   Tuned run(const std::vector<Tuning>& candidates) {
-    const std::vector<Tuning> shapes = shapes_among(candidates);
-    for (const Tuning& shape : shapes) {
+    // The other half is for allocating, and for the batch.
+    trial_allowance_ =
+        std::min({budget_ / 2 / real(trials_planned(candidates)), budget_ / 20, 0.25});
+    for (const Tuning& shape : shapes_among(candidates)) {
       // Something must run, however late it is.
       if (best_.rate == 0 || has_time(1)) {
         consider(shape);
       } else {
-        tuned_.untried_kernels.push_back(shape.kernel);
+        tuned_.untried.push_back(shape.kernel);
       }
     }
     search_keeps(candidates);
-    if (best_.rate == 0) std::rethrow_exception(first_failure_);
-
-    const Tuning shape = best_.tuning;
-    for (Tuning candidate : candidates) {
-      candidate.keep = shape.keep;
-      const bool tried = std::ranges::find(tried_, candidate) != tried_.end();
-      // The last quarter of the time is kept for the batch.
-      if (candidate.kernel == shape.kernel && !tried && has_time(0.75)) consider(candidate);
+    if (best_.rate == 0) {
+      if (!tuned_.faults.empty()) throw DeviceError(join(tuned_.faults, "; then "));
+      std::rethrow_exception(first_failure_);
     }
-    add_to_curve(best_);
+    search_variants(candidates);
     if (options_->batch == 0) search_batches();
-
-    tuned_.tuning = best_.tuning;
-    tuned_.batch_seconds = best_.seconds;
+    tuned_.fastest = best_;
     return tuned_;
   }
 
@@ -91,19 +81,16 @@ class Search {
     return trial.rate > best_.rate * (idles_cores ? 1.15 : 1.02);
   }
 
-  [[nodiscard]] double elapsed() const { return surroundings_->clock() - start_; }
+  // The search's clock stands still while a kernel compiles.
+  [[nodiscard]] double elapsed() const {
+    return surroundings_->clock() - start_ - tuned_.compile_seconds;
+  }
 
   // Whether a trial like the last would end within this share of the budget.
   bool has_time(double share) {
     const bool fits = elapsed() + last_trial_seconds_ <= share * budget_;
     if (!fits) tuned_.budget = budget_;
     return fits;
-  }
-
-  void add_to_curve(const Trial& trial) {
-    tuned_.curve.push_back({.batch = trial.batch,
-                            .memory_bytes = trial.memory_bytes,
-                            .hashes_per_second = trial.rate});
   }
 
   // The first candidate of each other keep. One may fit where no kernel's default did.
@@ -116,10 +103,28 @@ class Search {
       if (best_.rate == 0 || has_time(1)) {
         consider(candidate);
       } else {
-        tuned_.untried_kernels.push_back(
-            fmt::format("{} with keep {}", candidate.kernel, candidate.keep));
+        tuned_.untried.push_back(fmt::format("{} with keep {}", candidate.kernel, candidate.keep));
       }
     }
+  }
+
+  // The best shape's other group sizes and depths.
+  void search_variants(const std::vector<Tuning>& candidates) {
+    const Tuning shape = best_.tuning;
+    int left_out = 0;
+    for (Tuning candidate : candidates) {
+      candidate.keep = shape.keep;
+      if (candidate.kernel != shape.kernel || std::ranges::count(seen_, candidate) != 0) continue;
+      if (has_time(0.9)) {
+        consider(candidate);
+      } else {
+        seen_.push_back(candidate);
+        ++left_out;
+      }
+    }
+    if (left_out == 0) return;
+    tuned_.untried.push_back(
+        fmt::format("{} variant{} of {}", left_out, left_out == 1 ? "" : "s", shape.kernel));
   }
 
   void search_batches() {
@@ -127,16 +132,13 @@ class Search {
     const auto try_batch = [&](std::uint64_t batch) {
       Tuning tuning = full.tuning;
       tuning.batch = batch;
-      const Trial trial = consider(tuning);
-      const bool is_new =
-          std::ranges::find(tuned_.curve, trial.batch, &CurvePoint::batch) == tuned_.curve.end();
-      if (trial.rate > 0 && is_new) add_to_curve(trial);
+      consider(tuning);
     };
     // A GPU with memory to spare may want more than it guessed. A CPU's batch follows its cores.
     const DeviceInfo& info = device_->info();
     const std::uint64_t memory = std::min(info.memory_bytes, options_->memory_cap);
     const std::uint64_t most = info.kind == DeviceKind::gpu ? 16 * full.batch : 0;
-    while (best_.batch < most && best_.memory_bytes < memory / 4 * 3 && has_time(0.85)) {
+    while (best_.batch < most && best_.memory_bytes < memory / 4 * 3 && has_time(1)) {
       const std::uint64_t before = best_.batch;
       try_batch(2 * before);
       if (best_.batch <= before) break;
@@ -148,9 +150,8 @@ class Search {
     }
   }
 
-  // The trial's rate is 0 if it failed.
-  Trial consider(Tuning tuning) {
-    tried_.push_back(tuning);
+  void consider(Tuning tuning) {
+    seen_.push_back(tuning);
     if (options_->batch != 0) tuning.batch = options_->batch;
     surroundings_->progress("tuning " + describe(tuning));
     const double before = elapsed();
@@ -158,24 +159,44 @@ class Search {
       if (!first_failure_) first_failure_ = std::current_exception();
       tuned_.notes.push_back(fmt::format("{} did not run: {}", describe(tuning), error.what()));
     };
-    Trial trial;
     try {
-      trial = time_backing_off(tuning);
+      const Trial trial = time_backing_off(tuning);
+      tuned_.trials.push_back(trial);
+      tuned_.faults.clear();
+      if (beats_best(trial)) best_ = trial;
     } catch (const Infeasible& error) {
+      note(error);
+    } catch (const OutOfDeviceMemory& error) {
       note(error);
     } catch (const DeviceError& error) {
       note(error);
+      // A lost device gives every later kernel the same error, which is no fault of theirs.
+      if (tuned_.faults.empty() || !tuned_.faults.back().ends_with(error.what())) {
+        tuned_.faults.push_back(blame(device_->info(), tuning, error.what()));
+      }
+    } catch (const Mismatch& error) {
+      throw Mismatch(blame(device_->info(), tuning, error.what()));
     }
     last_trial_seconds_ = elapsed() - before;
-    if (beats_best(trial)) best_ = trial;
-    return trial;
+  }
+
+  std::unique_ptr<Hasher> prepare(const Tuning& tuning) {
+    const double before = elapsed();
+    try {
+      auto hasher = device_->prepare(params_, attack_request(tuning, *options_));
+      tuned_.compile_seconds += hasher->setup().compile_seconds;
+      return hasher;
+    } catch (const std::runtime_error&) {
+      // No setup says how long it compiled, and little else in a refusal takes time.
+      tuned_.compile_seconds += elapsed() - before;
+      throw;
+    }
   }
 
   // An allocation can succeed and the first launch fail. Only one hasher lives at a time.
   Trial time_backing_off(Tuning tuning) {
     while (true) {
-      const auto hasher = device_->prepare(params_, attack_request(tuning, *options_));
-      tuned_.compile_seconds += hasher->setup().compile_seconds;
+      const auto hasher = prepare(tuning);
       try {
         return time(*hasher, tuning);
       } catch (const OutOfDeviceMemory& error) {
@@ -190,8 +211,7 @@ class Search {
 
   // The best of a few estimates, where they are cheap: the first also warms the memory.
   Trial time(Hasher& hasher, const Tuning& tuning) {
-    const double allowance = std::min(budget_ / 20, 0.25);
-    const double deadline = elapsed() + allowance;
+    const double deadline = elapsed() + trial_allowance_;
     Trial trial{.tuning = tuning,
                 .batch = hasher.setup().tuning.batch,
                 .memory_bytes = hasher.setup().memory_bytes};
@@ -201,10 +221,11 @@ class Search {
       const double before = elapsed();
       while (inputs.size() < count) inputs.push_back(make_input(options_->seed, inputs.size()));
       hasher.load(inputs);
-      const double seconds = hasher.estimate(allowance);
+      const double seconds = hasher.estimate(trial_allowance_);
       if (!(seconds > 0)) throw DeviceError(fmt::format("it timed a batch at {} seconds", seconds));
-      if (real(count) / seconds > trial.rate) {
-        trial.rate = real(count) / seconds;
+      const double rate = real(count * hasher.setup().hashes_per_input) / seconds;
+      if (rate > trial.rate) {
+        trial.rate = rate;
         trial.seconds = seconds;
       }
       if (elapsed() + (elapsed() - before) > deadline) break;
@@ -219,8 +240,9 @@ class Search {
   const Surroundings* surroundings_;
   double start_;
   double budget_;
+  double trial_allowance_ = 0;
   double last_trial_seconds_ = 0;
-  std::vector<Tuning> tried_;
+  std::vector<Tuning> seen_;  // tried, or left out for lack of time
   Trial best_;
   Tuned tuned_;
   std::exception_ptr first_failure_;
@@ -238,6 +260,11 @@ std::vector<Tuning> allowed_candidates(Device& device, const Params& params,
     }
     std::erase_if(candidates, [&](const Tuning& tuning) { return tuning.kernel != kernel; });
   }
+  const auto skipped = std::erase_if(candidates, [&](const Tuning& tuning) {
+    return std::ranges::count(options.skipped_kernels, tuning.kernel) != 0;
+  });
+  if (skipped != 0 && candidates.empty())
+    throw Infeasible("--skip-kernel leaves no kernel that fits");
   // Asked to prepare what it did not offer, the device says why it cannot.
   if (candidates.empty()) candidates.push_back({.kernel = kernel});
   if (options.group == 0) return candidates;
@@ -251,10 +278,10 @@ std::vector<Tuning> allowed_candidates(Device& device, const Params& params,
 
 // Everything that could change the winner.
 std::string cache_key(const DeviceInfo& device, const Params& params, const Options& options) {
-  return fmt::format("{} {}|{}|{}|{}|{} {}|{}|{} {} {} {} {}", version(), commit(), device.id,
+  return fmt::format("{} {}|{}|{}|{}|{} {}|{}|{} {} {} {} {}|{}", version(), commit(), device.id,
                      device.name, device.driver, device.memory_bytes, device.compute_units,
                      params.describe(), options.kernel, options.batch, options.group,
-                     options.memory_cap, options.cores);
+                     options.memory_cap, options.cores, join(options.skipped_kernels));
 }
 
 std::optional<Tuned> recall(const DiskCache& cache, const std::string& key,
@@ -262,7 +289,7 @@ std::optional<Tuned> recall(const DiskCache& cache, const std::string& key,
   std::optional<Tuned> tuned = tuned_from_text(cache.get(key).value_or(""));
   // With much more time than cut the last search short, a new one may do better.
   if (!tuned || budget > 1.25 * tuned->budget) return {};
-  Tuning open = tuned->tuning;
+  Tuning open = tuned->fastest.tuning;
   open.batch = 0;
   // The search may join one candidate's keep to another's group and depth.
   const auto is_its_shape = [&](Tuning candidate) {
@@ -279,6 +306,11 @@ std::optional<Tuned> recall(const DiskCache& cache, const std::string& key,
 
 }  // namespace
 
+std::string blame(const DeviceInfo& device, const Tuning& tuning, std::string_view what) {
+  if (is_foreign(device) || tuning.kernel.empty()) return std::string(what);
+  return fmt::format("kernel {}: {}", describe(tuning), what);
+}
+
 Request attack_request(const Tuning& tuning, const Options& options) {
   Request request{.tuning = tuning,
                   .exact_batch = options.batch != 0,
@@ -291,26 +323,29 @@ Request attack_request(const Tuning& tuning, const Options& options) {
 
 Tuned tune(Device& device, const ParamsPtr& params, const Options& options,
            const Surroundings& surroundings, double budget) {
+  // Asked for its kernels, a device may first start its compiler and try it out.
+  const double start = surroundings.clock();
   const std::vector<Tuning> candidates = allowed_candidates(device, *params, options);
+  const double starting_seconds = surroundings.clock() - start;
+
   const bool given = !options.kernel.empty() && options.batch != 0;
   const std::string key = cache_key(device.info(), *params, options);
-  if (auto tuned = recall(surroundings.tunings, key, candidates, budget)) return *tuned;
-
-  // Native code cannot time part of a hash, and one trial is a few hashes on each core.
-  if (device.info().api == "native" && 4 * rough_cpu_seconds(*params) > budget) {
-    Tuned tuned{.tuning = candidates.front(), .source = given ? "given" : "default"};
+  Tuned tuned;
+  if (auto remembered = recall(surroundings.tunings, key, candidates, budget)) {
+    tuned = *std::move(remembered);
+  } else if (device.info().api == "native" && 4 * rough_cpu_seconds(*params) > budget) {
+    // Native code cannot time part of a hash, and one trial is a few hashes on each core.
+    tuned = {.fastest = {.tuning = candidates.front()}, .source = given ? "given" : "default"};
     for (const Tuning& shape : shapes_among(candidates)) {
-      if (shape.kernel != tuned.tuning.kernel) tuned.untried_kernels.push_back(shape.kernel);
+      if (shape.kernel != candidates.front().kernel) tuned.untried.push_back(shape.kernel);
     }
-    return tuned;
+  } else {
+    tuned = Search(device, params, options, surroundings, budget).run(candidates);
+    tuned.source = given ? "given" : "searched";
+    // The next search may do better if a failure was a passing one.
+    if (tuned.notes.empty()) surroundings.tunings.put(key, to_text(tuned));
   }
-
-  Tuned tuned = Search(device, params, options, surroundings, budget).run(candidates);
-  tuned.source = given ? "given" : "searched";
-  // The next search may do better if a failure was a passing one, or if compiling cut this one
-  // short, since compiled kernels are cached.
-  const bool starved = tuned.budget <= budget && tuned.compile_seconds > budget / 4;
-  if (tuned.notes.empty() && !starved) surroundings.tunings.put(key, to_text(tuned));
+  if (device.info().api != "native") tuned.compile_seconds += starting_seconds;
   return tuned;
 }
 

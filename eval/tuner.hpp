@@ -9,9 +9,13 @@ namespace gpubench::eval {
 // The attacker's request for a tuning, under the user's options.
 Request attack_request(const Tuning& tuning, const Options& options);
 
+// "kernel four-lane, depth 2: what"; only `what` where the kernel is not ours.
+std::string blame(const DeviceInfo& device, const Tuning& tuning, std::string_view what);
+
 // Picks the shape, then the share of blocks that it keeps, then its group size and depth, then the
-// batch, in about `budget` seconds; or recalls an earlier choice. A candidate that fails is noted.
-// If all do, it throws the first failure. A Mismatch always passes through.
+// batch, in about `budget` seconds besides compiling; or recalls an earlier search. A candidate
+// that fails is noted. If all do, it throws their faults, or else the first refusal. A Mismatch
+// always passes through.
 Tuned tune(Device& device, const ParamsPtr& params, const Options& options,
            const Surroundings& surroundings, double budget);
 

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "core/units.hpp"
+#include "eval/power_log.hpp"
 
 namespace gpubench::eval {
 namespace {
@@ -44,6 +47,24 @@ void check_samples(const Figures& figures, Warnings& warnings) {
   }
 }
 
+void check_power(const Figures& figures, Warnings& warnings) {
+  if (!figures.power || figures.power->watts == 0) return;
+  const double busy = figures.power->busy_seconds;
+  const double idle = figures.power->idle_seconds;
+  if (busy < sensor_seconds) {
+    warnings.push_back(
+        {"rough-power", fmt::format("the watts rest on {} of work, which a card's sensor "
+                                    "may miss; raise --max-time",
+                                    format_seconds(busy))});
+  } else if (idle > busy / 9) {
+    warnings.push_back(
+        {"rough-power",
+         fmt::format("the card was idle between batches for {:.0f}% of the time, so the "
+                     "watts may be too low; longer hashes leave less of a gap",
+                     100 * idle / (busy + idle))});
+  }
+}
+
 void check_ceiling(const Figures& figures, Warnings& warnings) {
   if (!figures.ceiling) return;
   const double share = figures.rate.median / figures.ceiling->hashes_per_second;
@@ -66,10 +87,22 @@ void check_conditions(const Conditions& conditions, Warnings& warnings) {
     warnings.push_back(
         {"no-warm-up", "a figure rests on one batch with no warm-up; raise --max-time for more"});
   }
-  if (!conditions.untried_kernels.empty()) {
+  if (!conditions.untried.empty()) {
     warnings.push_back(
         {"tuning-cut-short", fmt::format("there was no time to try {}; raise --max-time to do so",
-                                         join(conditions.untried_kernels))});
+                                         join(conditions.untried))});
+  }
+  if (const Trial& fastest = conditions.fastest; conditions.chosen.rate < fastest.rate) {
+    // Tuning may take half of the time, and checking some more.
+    const double enough = std::ceil(3 * fastest.seconds);
+    warnings.push_back(
+        {"faster-passed-over",
+         fmt::format(
+             "the tuner put {} at {}% above this tuning, but its batch takes about {}; a real "
+             "attacker would use it, and so does --max-time {:.0f}s",
+             describe(fastest.tuning),
+             format_number(100 * (fastest.rate / conditions.chosen.rate - 1)),
+             format_seconds(fastest.seconds), enough)});
   }
   // The system counts CPU time in ticks, so a little of it shows nothing.
   const double allowed = 0.05 + 0.1 * conditions.sampling_seconds * real(conditions.host_cores);
@@ -86,14 +119,17 @@ void check_conditions(const Conditions& conditions, Warnings& warnings) {
 
 std::vector<Warning> warnings_for(const Record& record, const Conditions& conditions) {
   Warnings warnings;
-  if (record.times.total > record.options.max_seconds) {
-    warnings.push_back({"overrun", fmt::format("this record took {}, past the --max-time of {}",
-                                               format_seconds(record.times.total),
-                                               format_seconds(record.options.max_seconds))});
+  if (record.times.counted() > record.options.max_seconds) {
+    warnings.push_back(
+        {"overrun", fmt::format("this record took {}{}, past the --max-time of {}",
+                                format_seconds(record.times.counted()),
+                                record.times.compile >= 0.01 ? " besides compiling" : "",
+                                format_seconds(record.options.max_seconds))});
   }
   if (!record.figures) return warnings;
   check_conditions(conditions, warnings);
   check_samples(*record.figures, warnings);
+  check_power(*record.figures, warnings);
   check_ceiling(*record.figures, warnings);
   return warnings;
 }

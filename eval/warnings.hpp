@@ -1,6 +1,7 @@
 #pragma once
 
 #include "eval/record.hpp"
+#include "eval/tuned.hpp"
 
 namespace gpubench::eval {
 
@@ -10,7 +11,9 @@ struct Conditions {
   double sampling_seconds = 0;    // wall time, from the first batch to the last
   double others_cpu_seconds = 0;  // used by other processes meanwhile
   std::uint64_t host_cores = 1;
-  std::vector<std::string> untried_kernels{};
+  std::vector<std::string> untried{};
+  Trial fastest{};
+  Trial chosen{};
 };
 
 // Every reason to doubt a record's figures.

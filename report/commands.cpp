@@ -43,6 +43,9 @@ std::string option_words(const Record& record) {
   }
   if (record.source != eval::Source::measured) return words;
   if (attacks && !options.kernel.empty()) words += " --kernel " + shell_word(options.kernel);
+  for (const std::string& kernel : options.skipped_kernels) {
+    if (attacks) words += " --skip-kernel " + shell_word(kernel);
+  }
   if (attacks && options.batch != 0) words += fmt::format(" --batch {}", options.batch);
   if (attacks && options.group != 0) words += fmt::format(" --group {}", options.group);
   if (record.cores != 0) words += fmt::format(" --cores {}", record.cores);

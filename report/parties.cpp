@@ -36,6 +36,7 @@ std::vector<std::string> imposed_tuning(const Record& record) {
   const eval::Options& options = record.options;
   std::vector<std::string> words;
   if (!options.kernel.empty()) words.push_back("kernel " + options.kernel);
+  for (const std::string& kernel : options.skipped_kernels) words.push_back("without " + kernel);
   if (options.batch != 0) words.push_back(fmt::format("batch {}", options.batch));
   if (options.group != 0) words.push_back(fmt::format("group {}", options.group));
   return words;

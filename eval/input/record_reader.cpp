@@ -64,6 +64,16 @@ CurvePoint read_curve_point(const JsonField& json) {
           .estimated = json["estimated"].flag(true)};
 }
 
+Explanation read_explanation(const JsonField& json) {
+  return {.traffic_bytes_per_second = json["traffic_bytes_per_second"].number(),
+          .resident = json["resident"].count(),
+          .cycles_per_step = json["cycles_per_step"].number(),
+          .clock_hertz = json["clock_hertz"].number(),
+          .clock_source = json["clock_source"].text(),
+          .held_by = json["held_by"].text(),
+          .reason = json["reason"].text()};
+}
+
 Figures read_figures(const JsonField& record) {
   const JsonField sampling = record["sampling"];
   const JsonField tuning = record["tuning"];
@@ -90,14 +100,19 @@ Figures read_figures(const JsonField& record) {
   if (const JsonField probes = record["probes"]) {
     figures.probes = {.copy_bytes_per_second = probes["copy_bytes_per_second"].number(),
                       .instruction_seconds = probes["instruction_seconds"].number(),
-                      .operations_per_second = probes["operations_per_second"].number()};
+                      .operations_per_second = probes["operations_per_second"].number(),
+                      .shuffle_seconds = probes["shuffle_seconds"].number(),
+                      .shared_read_seconds = probes["shared_read_seconds"].number()};
   }
+  if (const JsonField json = record["explanation"]) figures.explanation = read_explanation(json);
   if (const JsonField power = record["power"]) {
     figures.power = {.watts = power["watts"].number(),
                      .core_megahertz = power["core_megahertz"].number(),
                      .memory_megahertz = power["memory_megahertz"].number(),
                      .throttling = power["throttling"].texts(),
-                     .readings = power["readings"].count()};
+                     .readings = power["readings"].count(),
+                     .busy_seconds = power["busy_seconds"].number(),
+                     .idle_seconds = power["idle_seconds"].number()};
   }
   return figures;
 }
@@ -111,7 +126,8 @@ Options read_options(const JsonField& json) {
           .group = json["group"].count(),
           .memory_cap = json["device_memory_bytes"].count(usual.memory_cap),
           .seed = json["seed"].count(usual.seed),
-          .patience_seconds = json["patience_seconds"].number()};
+          .patience_seconds = json["patience_seconds"].number(),
+          .skipped_kernels = json["skipped_kernels"].texts()};
 }
 
 Times read_times(const JsonField& json) {

@@ -10,6 +10,7 @@
 
 #include "core/device.hpp"
 #include "core/error.hpp"
+#include "core/power.hpp"
 
 namespace gpubench::eval {
 
@@ -44,6 +45,11 @@ struct ScratchFolder {
   }
 };
 
+struct FakeMeter final : PowerMeter {
+  std::optional<PowerReading> reading;
+  std::optional<PowerReading> read() override { return reading; }
+};
+
 // A device whose speed and faults are scripted. It hashes with FNV-1a and moves a shared clock.
 class FakeDevice final : public Device {
  public:
@@ -57,6 +63,9 @@ class FakeDevice final : public Device {
   std::vector<std::uint64_t> boundaries{};
   bool reuses_slots = false;
   double compile_seconds = 0;
+  std::uint64_t places = 0;
+  double traffic_bytes = 0;
+  std::function<void(const Request&)> on_prepare = [](const Request&) {};
   // Of one round of hashes in flight.
   std::function<double(const Request&)> seconds = [](const Request&) { return 0.03125; };
   double estimate_bias = 1;
@@ -85,6 +94,7 @@ class FakeDevice final : public Device {
         fit_batch(request, preferred_batch, params->memory_bytes(), free_bytes, description.id);
     requests.push_back(granted);
     *now += compile_seconds;
+    on_prepare(granted);
     return std::make_unique<FakeHasher>(*this, *params, granted);
   }
 
@@ -98,6 +108,9 @@ class FakeDevice final : public Device {
           setup_{.tuning = request.tuning,
                  .memory_bytes = request.tuning.batch * params.memory_bytes(),
                  .max_inputs = device.reuses_slots ? unlimited : request.tuning.batch,
+                 .hashes_per_input = request.tuning.kernel == "staggered" ? 2U : 1U,
+                 .resident = std::min(request.tuning.batch, device.places),
+                 .traffic_bytes = device.traffic_bytes,
                  .boundary_slots = device.boundaries,
                  .compile_seconds = device.compile_seconds} {
       device.most_alive = std::max(device.most_alive, ++device.alive);

@@ -149,7 +149,7 @@ TEST_F(Attacker, LosesEveryFigureToALateMismatch) {
 
 TEST_F(Attacker, ReportsAFaultOrALackOfMemoryAsItsStatus) {
   device.on_launch = [](const Request&) { throw DeviceError("fell off the bus"); };
-  EXPECT_EQ(attack().reason, "fell off the bus");
+  EXPECT_EQ(attack().reason, "kernel plain: fell off the bus");
   device.free_bytes = 1000;
   const Record record = attack();
   EXPECT_EQ(record.status, Status::infeasible);
@@ -231,10 +231,7 @@ TEST_F(Attacker, IsProbedOnceASweepAndSurvivesAFailedProbe) {
 }
 
 TEST_F(Attacker, HasItsPowerRead) {
-  struct Meter final : PowerMeter {
-    std::optional<PowerReading> reading;
-    std::optional<PowerReading> read() override { return reading; }
-  } meter;
+  FakeMeter meter;
   EXPECT_FALSE(attack(&meter).figures.value().power);
   meter.reading = {.watts = 500, .core_megahertz = 1700, .throttling = {"power cap"}};
   const Record record = attack(&meter);
@@ -244,6 +241,32 @@ TEST_F(Attacker, HasItsPowerRead) {
   EXPECT_GE(power.readings, 5U);
   EXPECT_THAT(power.throttling, ElementsAre("power cap"));
   EXPECT_THAT(flags_of(record), ElementsAre("throttling"));
+}
+
+TEST_F(Attacker, WorksLongEnoughForAPowerSensorOrSaysSo) {
+  FakeMeter meter;
+  meter.reading = {.watts = 500};
+  device.seconds = [](const Request&) { return 0.004; };
+  const Record record = attack(&meter);
+  EXPECT_GE(record.figures.value().power.value().busy_seconds, 1.99);
+  EXPECT_GE(0.004 * device.runs - record.times.timed, 0.99);  // the warm-up
+  EXPECT_THAT(flags_of(record), IsEmpty());
+
+  options.max_seconds = 1;
+  EXPECT_THAT(flags_of(attack(&meter)), ElementsAre("rough-power"));
+  options.max_seconds = 10;
+  device.tamper = [this](Bytes&) { now += 0.001; };
+  EXPECT_THAT(attack(&meter).warnings.at(0).message, HasSubstr("idle between batches for 20%"));
+}
+
+TEST_F(Attacker, NamesTheKernelOrProbeThatFaultedAfterTuning) {
+  device.tamper = [](Bytes&) { throw DeviceError("bad address"); };
+  EXPECT_EQ(attack().reason, "kernel plain, batch 64: bad address");
+  device.probes = [this]() -> Probes {
+    device.on_prepare = [](const Request&) { throw DeviceError("lost"); };
+    throw DeviceError("bad address");
+  };
+  EXPECT_EQ(attack().reason, "the probes failed: bad address; then lost");
 }
 
 class Defender : public Scripted {
