@@ -52,10 +52,17 @@ std::string pci_address(const std::string& id) {
   return std::ranges::equal(text, std::string_view("xxxx:xx:xx.x"), fits) ? text : "";
 }
 
-// Partitions of one card share its address too, but are separate devices of a single API.
+// One driver lists a card once, so what it lists twice are two cards, or partitions of one. Where
+// a driver tells no address, the name must do.
 bool is_another_view(const std::vector<DevicePtr>& views, const DeviceInfo& device) {
-  return !device.pci_address.empty() && views.front()->info().pci_address == device.pci_address &&
-         std::ranges::none_of(views, [&](const auto& v) { return v->info().api == device.api; });
+  const DeviceInfo& first = views.front()->info();
+  const bool is_same_card =
+      first.pci_address.empty() || device.pci_address.empty()
+          ? first.kind == DeviceKind::gpu && device.kind == first.kind && first.name == device.name
+          : first.pci_address == device.pci_address;
+  return is_same_card && std::ranges::none_of(views, [&](const DevicePtr& view) {
+           return view->info().api == device.api && view->info().platform == device.platform;
+         });
 }
 
 void add_kernel_names(const Device& device, std::vector<std::string>& names) {
@@ -165,11 +172,12 @@ bool has_kernel(const Device& device, const std::string& kernel) {
   return std::ranges::find(names, kernel) != names.end();
 }
 
-void require_kernel(const std::vector<DevicePtr>& devices, const std::string& kernel) {
+void require_kernel(const std::vector<DevicePtr>& devices, const std::string& kernel,
+                    std::string_view flag) {
   std::vector<std::string> names;
   for (const auto& device : devices) add_kernel_names(*device, names);
   if (std::ranges::find(names, kernel) != names.end()) return;
-  throw UsageError("--kernel", kernel,
+  throw UsageError(flag, kernel,
                    names.empty() ? "it applies only to a measured attacker, and there is none"
                                  : "the chosen devices have only " + join(names));
 }

@@ -80,17 +80,22 @@ std::optional<Role> parse_role(const Arguments& arguments) {
   throw UsageError("--role", *text, "must be defender or attacker; leave it out for both");
 }
 
-// CPUs and GPUs name their kernels differently, so --kernel goes to the attackers that have it.
-void check_kernel(const std::string& kernel, Lineup& lineup) {
+// CPUs and GPUs name their kernels differently, so a name goes to the attackers that have it.
+void check_kernels(const Arguments& arguments, Lineup& lineup) {
+  const std::optional<std::string> kernel = arguments.text("--kernel");
   std::vector<DevicePtr> attackers;
   for (const Entrant& entrant : lineup.entrants) {
     if (entrant.role != Role::attacker || !entrant.device) continue;
     attackers.push_back(entrant.device);
-    if (has_kernel(*entrant.device, kernel)) continue;
+    if (!kernel || has_kernel(*entrant.device, *kernel)) continue;
     lineup.notes.push_back(fmt::format("{} has no kernel {}, so the tuner chooses its kernel",
-                                       entrant.info.id, kernel));
+                                       entrant.info.id, *kernel));
   }
-  require_kernel(attackers, kernel);
+  if (kernel) require_kernel(attackers, *kernel);
+  for (const std::string& skipped : arguments.all("--skip-kernel")) {
+    if (skipped == kernel) throw UsageError("--skip-kernel", skipped, "--kernel asks for that one");
+    require_kernel(attackers, skipped, "--skip-kernel");
+  }
 }
 
 int measure(std::span<const sweep::Point> points, const sweep::Conduct& conduct, bool json) {
@@ -125,7 +130,7 @@ int run(const Arguments& arguments) {
   Machine machine;
   Lineup lineup = choose_lineup(machine, surroundings.catalogue, arguments.all("--device"),
                                 parse_role(arguments));
-  if (arguments.has("--kernel")) check_kernel(options.kernel, lineup);
+  check_kernels(arguments, lineup);
   std::deque<sweep::Station> stations;
   std::vector<sweep::Station*> everyone;
   for (const Entrant& entrant : lineup.entrants) {
@@ -159,6 +164,7 @@ Command run_command() {
        {"--max-time", "TIME", "for each record; one batch always completes (default 10s)"},
        {"--patience", "TIME", "for one hash of phs: or cmd:, before it counts as hung"},
        {"--kernel", "NAME", "an attacker's kernel, in place of the tuner's choice"},
+       {"--skip-kernel", "NAME", "a kernel that the tuner must not try; may be repeated", true},
        {"--batch", "N", "an attacker's hashes in flight, in place of the tuner's choice"},
        {"--group", "N", "threads in a work-group of a GPU kernel, in place of the tuner's choice"},
        {"--device-memory", "SIZE", "the most memory that an attacker may use"},

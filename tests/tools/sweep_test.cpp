@@ -103,6 +103,7 @@ TEST(Ledger, TellsApartWhateverChangesAResult) {
                                                [](Record& r) { r.device.driver = "2"; },
                                                [](Record& r) { r.cores = 2; },
                                                [](Record& r) { r.options.kernel = "four-lane"; },
+                                               [](Record& r) { r.options.skipped_kernels = {"a"}; },
                                                [](Record& r) { r.options.batch = 8; },
                                                [](Record& r) { r.options.group = 8; },
                                                [](Record& r) { r.options.memory_cap = 50; },

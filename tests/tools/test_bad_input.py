@@ -86,6 +86,8 @@ BAD_COMMANDS = [
     ("run --patience 3", "--patience 3", "10s"),
     ("verify no-such.jsonl", "no-such.jsonl", "read"),
     ("verify --batch 0", "--batch 0", "from 1"),
+    ("run --device cpu --skip-kernel four-lane", "--skip-kernel four-lane", "single"),
+    ("run --kernel single --skip-kernel single", "--skip-kernel single", "--kernel asks"),
     ("verify --device cpu --kernel=", "--kernel ''", "single"),
     ("run --mcost 8,,9", "--mcost 8,,9", "1,2,4"),
     ("run --mcost 8,2", "--mcost 2", "from 3"),

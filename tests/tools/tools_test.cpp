@@ -30,12 +30,14 @@ class ListedDevice final : public Device {
 };
 
 DevicePtr listed(const std::string& id, const std::string& address,
-                 DeviceKind kind = DeviceKind::gpu) {
+                 DeviceKind kind = DeviceKind::gpu, std::uint64_t platform = 0) {
   return std::make_shared<ListedDevice>(DeviceInfo{.id = id,
+                                                   .name = "Card",
                                                    .kind = kind,
                                                    .api = id.substr(0, id.find(':')),
                                                    .pci_address = address,
-                                                   .memory_bytes = GiB});
+                                                   .memory_bytes = GiB,
+                                                   .platform = platform});
 }
 
 Backend one_nvidia_card() { return {.api = "cuda", .devices = {listed("cuda:0", "0000:3b:00.0")}}; }
@@ -79,6 +81,19 @@ std::vector<std::string> entrants(const Lineup& lineup) {
 TEST(Machine, ACardSeenThroughTwoApisIsOneCard) {
   EXPECT_THAT(hardware_ids(machine_with(one_nvidia_card)),
               ElementsAre("[cuda:0][opencl:1]", "[opencl:0]", "[opencl:2]"));
+}
+
+TEST(Machine, ACardUnderTwoOpenClPlatformsIsOneCard) {
+  const auto two_cards_thrice = []() -> Backend {
+    constexpr DeviceKind gpu = DeviceKind::gpu;
+    return {.api = "opencl",
+            .devices = {listed("opencl:0", "0000:3b:00.0"), listed("opencl:1", "0000:af:00.0"),
+                        listed("opencl:2", "0000:af:00.0", gpu, 1),
+                        listed("opencl:3", "0000:3b:00.0", gpu, 1), listed("opencl:4", "", gpu, 2),
+                        listed("opencl:5", "", gpu, 2)}};
+  };
+  EXPECT_THAT(hardware_ids(machine_with(no_nvrtc, two_cards_thrice)),
+              ElementsAre("[opencl:0][opencl:3][opencl:4]", "[opencl:1][opencl:2][opencl:5]"));
 }
 
 TEST(Machine, PartitionsOfACardStayApart) {

@@ -1,5 +1,7 @@
 #include "tools/sweep/flags.hpp"
 
+#include <set>
+
 #include "core/host.hpp"
 #include "core/units.hpp"
 
@@ -35,6 +37,10 @@ eval::Options parse_options(const Arguments& arguments, eval::Options options) {
   options.group = arguments.count("--group", 1, 1024).value_or(options.group);
   options.seed = arguments.count("--seed", 0, unlimited).value_or(options.seed);
   options.kernel = arguments.text("--kernel").value_or(options.kernel);
+  // In order, since records are compared by them.
+  const std::vector<std::string> given = arguments.all("--skip-kernel");
+  const std::set<std::string> skipped(given.begin(), given.end());
+  options.skipped_kernels.assign(skipped.begin(), skipped.end());
   return options;
 }
 

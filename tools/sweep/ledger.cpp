@@ -35,6 +35,7 @@ std::string Ledger::identity_of(const Record& record) const {
     if (record.role == eval::Role::attacker) {
       parts.push_back(fmt::format("{} {} {} {}", options.batch, options.group, options.memory_cap,
                                   options.kernel));
+      parts.push_back(join(options.skipped_kernels));
     }
   }
   return join(parts, std::string_view("\0", 1));

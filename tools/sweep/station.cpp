@@ -18,6 +18,8 @@ Station::Station(Entrant entrant, eval::Options options, eval::Surroundings surr
     : entrant_(std::move(entrant)), options_(std::move(options)) {
   if (!entrant_.device) return;
   if (!has_kernel(*entrant_.device, options_.kernel)) options_.kernel.clear();
+  std::erase_if(options_.skipped_kernels,
+                [&](const std::string& kernel) { return !has_kernel(*entrant_.device, kernel); });
   if (entrant_.info.api == "native" || eval::is_foreign(entrant_.info)) options_.group = 0;
   surroundings.progress = [this](const std::string& step) { progress_(step); };
   measurer_.emplace(options_, std::move(surroundings));
