@@ -9,6 +9,7 @@ namespace gpubench::gpu {
 namespace {
 
 constexpr std::uint64_t group_size = 128;
+constexpr std::uint64_t shared_bytes = 128;
 constexpr std::uint64_t instructions_per_round = 128;
 constexpr std::uint64_t piece_bytes = 16;
 constexpr std::uint64_t pieces_per_group = 4 * group_size;
@@ -31,12 +32,12 @@ class Prober {
     const auto copy_groups = [](std::uint64_t pieces) { return pieces / pieces_per_group; };
     const double pieces =
         best_rate("probe_copy", pieces_per_group, bytes_ / piece_bytes, copy_groups);
-    const double alone = best_rate("probe_latency", 1, max_u32, [](auto) { return 1U; });
     const double each = best_rate("probe_rate", 1, max_u32, [&](auto) { return rate_groups; });
-    return {
-        .copy_bytes_per_second = 2 * piece_bytes * pieces,
-        .instruction_seconds = 1 / (alone * instructions_per_round),
-        .operations_per_second = each * instructions_per_round * real(rate_groups * group_size)};
+    return {.copy_bytes_per_second = 2 * piece_bytes * pieces,
+            .instruction_seconds = latency("probe_latency"),
+            .operations_per_second = each * instructions_per_round * real(rate_groups * group_size),
+            .shuffle_seconds = runtime_.limits().shuffle_width != 0 ? latency("probe_shuffle") : 0,
+            .shared_read_seconds = latency("probe_shared_read")};
   }
 
  private:
@@ -49,18 +50,22 @@ class Prober {
     return std::max(room - room % group_bytes, group_bytes);
   }
 
+  double latency(const char* name) {
+    return 1 / (instructions_per_round * best_rate(name, 1, max_u32, [](auto) { return 1U; }));
+  }
+
   // Units a second. The work grows until the launch's own cost is a small part of the time, and
   // the best of several tries counts, since a probe asks what the device can do.
   template <class Groups>
   double best_rate(const char* name, std::uint64_t units, std::uint64_t most, Groups groups) {
     constexpr double long_enough = 0.02;
-    const std::unique_ptr<Kernel> kernel = module_->kernel(name, group_size, 0);
+    const std::unique_ptr<Kernel> kernel = module_->kernel(name, group_size, shared_bytes);
     std::array<Buffer*, Arguments::buffer_count> buffers{};
     buffers.fill(to_.get());
     buffers[0] = from_.get();
     const auto time = [&] {
       const std::array<std::uint64_t, Arguments::number_count> numbers{
-          0, 0, 0, 0, 0, units, 0, 0x9e3779b1, 0x7f4a7c15};
+          1, 0, 0, 0, 0, units, 0, 0x9e3779b1, 0x7f4a7c15};
       return seconds_for([&] {
         kernel->launch(groups(units), {buffers, numbers});
         runtime_.finish();
@@ -81,8 +86,9 @@ class Prober {
 }  // namespace
 
 Source probe_source() {
-  return make_program(group_size, 0, {}, {"probes.cl"},
-                      {"probe_copy", "probe_latency", "probe_rate"})
+  return make_program(
+             group_size, shared_bytes, {}, {"probes.cl"},
+             {"probe_copy", "probe_latency", "probe_shuffle", "probe_shared_read", "probe_rate"})
       .source;
 }
 

@@ -20,6 +20,7 @@ constexpr cl_device_info nv_pci_domain = 0x400a;
 constexpr cl_device_info amd_topology = 0x4037;
 constexpr cl_device_info amd_board_name = 0x4038;
 constexpr cl_device_info amd_free_memory = 0x4039;  // KiB in all, then in the largest block
+constexpr cl_device_info amd_local_per_unit = 0x4040;
 constexpr cl_device_info khr_pci_bus_info = 0x410f;
 constexpr std::string_view nv_queries = "cl_nv_device_attribute_query";
 constexpr std::string_view amd_queries = "cl_amd_device_attribute_query";
@@ -39,6 +40,17 @@ struct AmdTopology {
   std::array<cl_uchar, 17> unused;
   cl_uchar bus, device, function;
 };
+
+// From the CUDA Programming Guide's table of compute capabilities. NVIDIA's OpenCL states 48 KiB,
+// the limit of one group, whatever the card.
+std::uint64_t nvidia_shared_kibibytes(unsigned capability) {
+  if (capability >= 120) return 100;
+  if (capability >= 90) return 228;
+  if (capability == 80 || capability == 87) return 164;
+  if (capability > 80) return 100;
+  if (capability == 52 || capability == 61 || capability == 70 || capability == 72) return 96;
+  return capability >= 50 ? 64 : 48;
+}
 
 }  // namespace
 
@@ -126,8 +138,16 @@ std::string Hardware::obstacle() const {
   return {};
 }
 
-// The cache and local sizes are left out: drivers state the first-level cache and one group's share
-// of local memory, and a ceiling worked out from those would be too low.
+// Where the maker's own figure is not known, a unit has at least what one group may take.
+std::uint64_t Hardware::shared_bytes_per_unit() const {
+  if (kind() != DeviceKind::gpu) return 0;
+  if (nvidia_capability() != 0) return nvidia_shared_kibibytes(nvidia_capability()) * KiB;
+  const cl_uint stated =
+      has_extension(amd_queries) ? query<cl_uint>(amd_local_per_unit).value_or(0) : 0;
+  return std::max<std::uint64_t>(stated, query<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE).value_or(0));
+}
+
+// The cache is left out, since drivers state only the first level.
 DeviceInfo Hardware::info(const std::string& id) const {
   const cl_uint megahertz =
       kind() == DeviceKind::gpu ? query<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY).value_or(0) : 0;
@@ -139,7 +159,9 @@ DeviceInfo Hardware::info(const std::string& id) const {
           .pci_address = pci_address(),
           .memory_bytes = query<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE).value_or(0),
           .compute_units = query<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS).value_or(1),
-          .clock_hertz = 1e6 * megahertz};
+          .clock_hertz = 1e6 * megahertz,
+          .shared_bytes_per_unit = shared_bytes_per_unit(),
+          .platform = reinterpret_cast<std::uintptr_t>(platform_)};
 }
 
 gpu::Limits Hardware::limits() const {
@@ -154,16 +176,26 @@ gpu::Limits Hardware::limits() const {
           .buffer_bytes = query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE).value_or(0)};
 }
 
+std::optional<std::uint64_t> Hardware::stated_free_bytes() const {
+  if (!has_extension(amd_queries)) return {};
+  const auto stated = query<std::array<std::size_t, 2>>(amd_free_memory);
+  if (!stated || stated->front() == 0) return {};
+  return stated->front() * KiB;
+}
+
+// ROCm's version is such as "3614.0 (HSA1.1,LC)". AMD's other driver has PAL there.
+bool Hardware::spills_to_host() const {
+  return has_extension(amd_queries) && text(CL_DRIVER_VERSION).find("HSA") != std::string::npos &&
+         query<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_TRUE;
+}
+
 std::uint64_t Hardware::free_bytes(std::uint64_t held) const {
   const std::uint64_t total = query<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE).value_or(0);
   std::uint64_t bytes = saturating_difference(total, held);
   if (kind() == DeviceKind::gpu) {
     // For the context and a desktop. Where others hold more, the batch backs off.
     bytes = saturating_difference(bytes, std::min(total / 4, 512 * MiB + total / 200));
-    if (has_extension(amd_queries)) {
-      const auto stated = query<std::array<std::size_t, 2>>(amd_free_memory);
-      if (stated && stated->front() != 0) bytes = std::min(bytes, stated->front() * KiB);
-    }
+    bytes = std::min(bytes, stated_free_bytes().value_or(bytes));
   }
   if (kind() == DeviceKind::cpu || query<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE) {
     bytes = std::min(bytes, host::free_memory().bytes);

@@ -28,6 +28,10 @@ class Hardware {
   [[nodiscard]] gpu::Limits limits() const;
   // An estimate, given what this process holds: OpenCL has no portable way to ask.
   [[nodiscard]] std::uint64_t free_bytes(std::uint64_t held) const;
+  // The driver's own count, which only AMD's has.
+  [[nodiscard]] std::optional<std::uint64_t> stated_free_bytes() const;
+  // Whether the driver, unasked, puts a buffer in host memory when the card has no room for it.
+  [[nodiscard]] bool spills_to_host() const;
 
   [[nodiscard]] bool has_extension(std::string_view name) const;
   // As 120 for OpenCL 1.2.
@@ -45,6 +49,7 @@ class Hardware {
   [[nodiscard]] std::string platform_text(cl_platform_info what) const;
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::string pci_address() const;
+  [[nodiscard]] std::uint64_t shared_bytes_per_unit() const;
 
   std::shared_ptr<const Api> api_;
   cl_platform_id platform_;

@@ -11,6 +11,8 @@ namespace gpubench::opencl {
 namespace {
 
 constexpr std::uint64_t huge_page = 2 * MiB;
+// Smaller ones may be cut from memory that the driver already holds.
+constexpr std::uint64_t large_buffer = 64 * MiB;
 
 class HugePages {
  public:
@@ -47,6 +49,8 @@ Memory::Memory(QueuePtr queue, std::uint64_t bytes)
       memory_(nullptr, queue_->api().clReleaseMemObject) {
   if (queue_->hardware().kind() == DeviceKind::cpu && bytes_ >= huge_page) {
     create_in_huge_pages();
+  } else if (bytes_ >= large_buffer && queue_->hardware().spills_to_host()) {
+    create_on_card();
   } else {
     create(0, nullptr);
   }
@@ -74,6 +78,19 @@ void Memory::create_in_huge_pages() {
   // From here the buffer owns the pages, since only the driver knows when it has done with them.
   check("clSetMemObjectDestructorCallback",
         queue_->api().clSetMemObjectDestructorCallback(handle(), free_pages, pages.release()));
+}
+
+// Hashes in host memory would be right, and many times too slow. The only sign is that the card's
+// free memory does not fall.
+void Memory::create_on_card() {
+  const Hardware& hardware = queue_->hardware();
+  const std::optional<std::uint64_t> before = hardware.stated_free_bytes();
+  create(0, nullptr);
+  write(Bytes{0});  // a driver may wait for the first use
+  const std::uint64_t after = hardware.stated_free_bytes().value_or(0);
+  if (before && saturating_difference(*before, after) < bytes_ / 2) {
+    throw OutOfDeviceMemory("the driver put " + format_size(bytes_) + " in host memory");
+  }
 }
 
 void Memory::fill(std::uint8_t byte) {

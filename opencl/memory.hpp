@@ -22,6 +22,7 @@ class Memory final : public gpu::Buffer {
  private:
   void create(cl_mem_flags flags, void* host_memory);
   void create_in_huge_pages();
+  void create_on_card();
 
   QueuePtr queue_;
   std::uint64_t bytes_;

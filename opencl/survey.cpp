@@ -32,6 +32,8 @@ Survey survey(const Api& api) {
       return api.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, result...);
     };
     for (cl_device_id device : list<cl_device_id>("clGetDeviceIDs", ask, found.problems)) {
+      // A driver that two ICD files name can be listed twice.
+      if (std::ranges::count(found.usable, device, &Hardware::device) != 0) continue;
       const Hardware hardware(api, platform, device);
       if (const std::string obstacle = hardware.obstacle(); obstacle.empty()) {
         found.usable.push_back(hardware);

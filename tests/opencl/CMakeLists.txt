@@ -12,7 +12,8 @@ gpubench_warnings(opencl_hash_once)
 target_compile_options(opencl_hash_once PRIVATE -O0)
 target_link_libraries(opencl_hash_once PRIVATE gpubench_opencl gpubench_cpu_reference)
 
-add_executable(opencl_tests kernel_test.cpp offline_test.cpp runtime_test.cpp schemes_test.cpp)
+add_executable(opencl_tests kernel_test.cpp offline_test.cpp probes_test.cpp runtime_test.cpp
+                            schemes_test.cpp)
 gpubench_warnings(opencl_tests)
 add_dependencies(opencl_tests opencl_hash_once)
 target_compile_options(opencl_tests PRIVATE -O0)

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/host.hpp"
 #include "opencl/backend.hpp"
+#include "opencl/memory.hpp"
 #include "opencl/program.hpp"
 #include "opencl/self_test.hpp"
 #include "tests/opencl/impostor.hpp"
@@ -93,6 +94,34 @@ TEST(Discover, NumbersGpusFirstAndMakesNoContext) {
   const Backend backend = discover(api);
   EXPECT_EQ(backend.devices.front()->info().kind, DeviceKind::gpu);
   EXPECT_EQ(backend.devices.back()->info().kind, DeviceKind::cpu);
+}
+
+TEST(Discover, ListsADeviceOnceIfItsPlatformIsListedTwice) {
+  static auto* const platform = first_cpu().platform();
+  Api api;
+  api.clGetPlatformIDs = [](cl_uint, cl_platform_id* ids, cl_uint* count) {
+    if (count != nullptr) *count = 2;
+    if (ids != nullptr) ids[0] = ids[1] = platform;
+    return CL_SUCCESS;
+  };
+  const Backend backend = discover(api);
+  ASSERT_EQ(backend.devices.size(), 1U);
+  EXPECT_NE(backend.devices.front()->info().platform, 0U);
+}
+
+TEST(Hardware, KnowsTheLocalMemoryOfAWholeUnit) {
+  Impostor driver;
+  const auto bytes = [&] { return driver.hardware().info("").shared_bytes_per_unit; };
+  EXPECT_EQ(bytes(), 0U);
+  driver.be_nvidia(9, 0);
+  EXPECT_EQ(bytes(), 228 * KiB);
+  driver.be_nvidia(8, 9);
+  EXPECT_EQ(bytes(), 100 * KiB);
+  driver.be_gpu("cl_amd_device_attribute_query");
+  driver.set<cl_uint>(0x4040, 64 * KiB);
+  EXPECT_EQ(bytes(), 64 * KiB);
+  driver.be_gpu("");
+  EXPECT_EQ(bytes(), 48 * KiB);
 }
 
 TEST(Hardware, ReadsThePciAddressFromEachExtension) {
@@ -233,6 +262,30 @@ TEST(Runtime, CountsItsBuffersAgainstFreeMemory) {
   EXPECT_EQ(runtime->free_bytes(), idle - 3 * MiB);
   buffer.reset();
   EXPECT_EQ(runtime->free_bytes(), idle);
+}
+
+TEST(Runtime, RefusesABufferThatRocmPutInHostMemory) {
+  static Impostor* rocm = nullptr;
+  static std::size_t free_after = 0;
+  static constexpr auto state_free = [](std::size_t bytes) {
+    rocm->set(0x4039, std::array{bytes / KiB, bytes / KiB});
+  };
+  Impostor driver;
+  rocm = &driver;
+  driver.be_gpu("cl_amd_device_attribute_query");
+  driver.api.clCreateBuffer = [](auto... arguments) {
+    state_free(free_after);
+    return Impostor::real().clCreateBuffer(arguments...);
+  };
+  const auto allocate = [&](const char* version, std::size_t taken_from_card) {
+    Impostor::set_text(CL_DRIVER_VERSION, version);
+    state_free(GiB);
+    free_after = GiB - taken_from_card;
+    const Memory memory(std::make_shared<Queue>(driver.hardware()), 64 * MiB);
+  };
+  EXPECT_NO_THROW(allocate("3614.0 (HSA1.1,LC)", 64 * MiB));
+  EXPECT_THROW(allocate("3614.0 (HSA1.1,LC)", 0), OutOfDeviceMemory);
+  EXPECT_NO_THROW(allocate("3614.0 (PAL,LC)", 0));
 }
 
 TEST(Runtime, ReportsALackOfMemoryWhereverTheDriverFindsIt) {
