@@ -50,16 +50,18 @@ std::optional<Power> PowerLog::summary() {
   if (readings_.empty()) return {};
   Power power{
       .readings = readings_.size(), .busy_seconds = busy_seconds_, .idle_seconds = idle_seconds_};
-  const double count = real(readings_.size());
   for (const PowerReading& reading : readings_) {
-    power.watts += reading.watts / count;
-    power.core_megahertz += reading.core_megahertz / count;
-    power.memory_megahertz += reading.memory_megahertz / count;
+    power.watts += reading.watts;
+    power.core_megahertz += reading.core_megahertz;
+    power.memory_megahertz += reading.memory_megahertz;
     for (const std::string& cause : reading.throttling) {
       if (std::ranges::find(power.throttling, cause) == power.throttling.end()) {
         power.throttling.push_back(cause);
       }
     }
+  }
+  for (double* sum : {&power.watts, &power.core_megahertz, &power.memory_megahertz}) {
+    *sum /= real(readings_.size());
   }
   return power;
 }

@@ -51,17 +51,15 @@ void check_power(const Figures& figures, Warnings& warnings) {
   if (!figures.power || figures.power->watts == 0) return;
   const double busy = figures.power->busy_seconds;
   const double idle = figures.power->idle_seconds;
-  if (busy < sensor_seconds) {
+  if (idle > busy / 9) {
     warnings.push_back(
-        {"rough-power", fmt::format("the watts rest on {} of work, which a card's sensor "
-                                    "may miss; raise --max-time",
-                                    format_seconds(busy))});
-  } else if (idle > busy / 9) {
-    warnings.push_back(
-        {"rough-power",
-         fmt::format("the card was idle between batches for {:.0f}% of the time, so the "
-                     "watts may be too low; longer hashes leave less of a gap",
-                     100 * idle / (busy + idle))});
+        {"rough-power", fmt::format("the card was idle between batches for {:.0f}% of the time, so "
+                                    "the watts may be too low; longer hashes leave less of a gap",
+                                    100 * idle / (busy + idle))});
+  } else if (busy < sensor_seconds) {
+    warnings.push_back({"rough-power", fmt::format("the watts rest on {} of work, which a card's "
+                                                   "sensor may miss; raise --max-time",
+                                                   format_seconds(busy))});
   }
 }
 
