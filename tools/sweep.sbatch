@@ -21,4 +21,12 @@ if (($# == 0)); then
   echo "usage: sbatch [SLURM OPTION...] sweep.sbatch run|reproduce ARGUMENT..." >&2
   exit 2
 fi
+
+# A whole node comes with all of its GPUs, and the program would measure each point on each of them.
+gpus=${SLURM_GPUS:-${SLURM_GPUS_PER_NODE:-}}
+if [[ $gpus =~ ^([^:,]+:)?([1-9][0-9]*)$ ]]; then
+  for list in CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK; do
+    [[ -z ${!list:-} ]] || export "$list=$(cut -d , -f "1-${BASH_REMATCH[2]}" <<<"${!list}")"
+  done
+fi
 exec "${LYRA2_GPUBENCH:-lyra2-gpubench}" "$@"

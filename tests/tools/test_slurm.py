@@ -46,6 +46,19 @@ while read -r command; do sh -c "$command" </dev/null 2>&1 | tr '\\n' ' '; echo;
 NAMESPACE = ["unshare", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
 
 
+class Script(ProgramTest):
+    def test_a_whole_node_shows_only_the_gpus_that_were_asked_for(self) -> None:
+        for asked, shown in (("1", "4"), ("h100:2", "4,5"), ("", "4,5,6")):
+            result = execute(
+                [SOURCE / "tools/sweep.sbatch", "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"],
+                LYRA2_GPUBENCH="printenv",
+                SLURM_GPUS=asked,
+                CUDA_VISIBLE_DEVICES="4,5,6",
+                ROCR_VISIBLE_DEVICES="4,5,6",
+            )
+            self.assertEqual(result.out.split(), [shown, shown])
+
+
 class Slurm(ProgramTest):
     def setUp(self) -> None:
         super().setUp()
