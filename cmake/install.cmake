@@ -8,6 +8,10 @@ cmake_path(NORMAL_PATH worker_folder)
 set(GPUBENCH_PRIVATE_LIBDIR ${worker_folder}/lib)
 set_target_properties(lyra2-gpubench PROPERTIES INSTALL_RPATH $ORIGIN/../libexec/lyra2-gpubench/lib)
 set_target_properties(lyra2-gpubench-worker PROPERTIES INSTALL_RPATH $ORIGIN/lib)
+# To leave room for another, CMake pads a build's own RUNPATH with empty entries, and the dynamic
+# loader takes those for the current folder.
+set_target_properties(lyra2-gpubench lyra2-gpubench-worker PROPERTIES
+                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS lyra2-gpubench)

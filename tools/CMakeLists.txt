@@ -36,5 +36,3 @@ target_link_libraries(lyra2-gpubench PRIVATE gpubench_commands)
 # before the unoptimised commands, it runs on their copies of the JSON lexer and of std::string.
 target_sources(lyra2-gpubench PRIVATE
   "$<FILTER:$<TARGET_OBJECTS:gpubench_eval>,INCLUDE,/input/(json_stream|text)[.]cpp>")
-# tools/bundle puts the shared libraries there.
-set_target_properties(lyra2-gpubench lyra2-gpubench-worker PROPERTIES BUILD_RPATH $ORIGIN/lib)

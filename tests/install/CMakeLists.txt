@@ -3,6 +3,6 @@ if(GPUBENCH_SANITIZER)
   return()
 endif()
 
-gpubench_program_tests(install packages help configure)
+gpubench_program_tests(install packages help configure bundle)
 set_property(TEST install.packages install.help APPEND PROPERTY ENVIRONMENT
              BUILD=${PROJECT_BINARY_DIR})
