@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/units.hpp"
+#include "cuda/context.hpp"
 #include "cuda/runtime.hpp"
 #include "gpu/device.hpp"
 
@@ -77,6 +78,11 @@ Backend open_cards(const std::shared_ptr<const Driver>& driver) {
 }  // namespace
 
 Backend discover() {
+  try {
+    require_no_fault();
+  } catch (const DeviceError& error) {
+    return lacking("no device", error.what(), "start the program again");
+  }
   try {
     const auto driver = std::make_shared<const Driver>();
     const CUresult result = driver->cuInit(0);

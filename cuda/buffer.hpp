@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
 #include "core/units.hpp"
 #include "cuda/context.hpp"
 
@@ -14,10 +13,9 @@ class Buffer final : public gpu::Buffer {
       : context_(std::move(context)), bytes_(std::max<std::uint64_t>(bytes, 1)) {
     const CUresult result = context_->enter().cuMemAlloc(&address_, bytes_);
     context_->check(result, "allocating " + format_size(bytes_));
-    generation_ = context_->generation();
   }
   ~Buffer() override {
-    if (context_->enter_to_release(generation_)) context_->driver().cuMemFree(address_);
+    if (context_->enter_to_release()) context_->driver().cuMemFree(address_);
   }
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
@@ -28,19 +26,12 @@ class Buffer final : public gpu::Buffer {
   }
 
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
-  // Ask after entering the context, which is when a spoiled one is replaced.
-  [[nodiscard]] CUdeviceptr address() const {
-    if (generation_ != context_->generation()) {
-      throw DeviceError("the memory of " + context_->card().info.id + " was lost in a fault");
-    }
-    return address_;
-  }
+  [[nodiscard]] CUdeviceptr address() const { return address_; }
 
  private:
   std::shared_ptr<Context> context_;
   std::uint64_t bytes_;
   CUdeviceptr address_ = 0;
-  std::uint64_t generation_ = 0;
 };
 
 }  // namespace gpubench::cuda

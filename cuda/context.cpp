@@ -1,41 +1,72 @@
 #include "cuda/context.hpp"
 
+#include <algorithm>
+#include <mutex>
+
+#include "core/error.hpp"
+#include "core/units.hpp"
+
 namespace gpubench::cuda {
+namespace {
+
+constexpr const char* remedy = "; only a new process can use the card";
+
+// Returns the process's first fault, which is `latest` if there was none. Empty means none.
+std::string first_fault(const std::string& latest = {}) {
+  static std::mutex mutex;
+  static std::string first;
+  const std::scoped_lock lock(mutex);
+  if (first.empty()) first = latest;
+  return first;
+}
+
+}  // namespace
+
+void require_no_fault() {
+  if (const std::string fault = first_fault(); !fault.empty()) {
+    throw DeviceError("CUDA was lost earlier, when " + fault + remedy);
+  }
+}
 
 Context::~Context() {
   if (handle_ != nullptr) driver_->cuDevicePrimaryCtxRelease(card_.handle);
 }
 
 const Driver& Context::enter() {
-  if (spoiled_) {
-    // If either fails, so will what follows, with a message.
-    driver_->cuDevicePrimaryCtxReset(card_.handle);
-    driver_->cuDevicePrimaryCtxRelease(card_.handle);
-    handle_ = nullptr;
-    spoiled_ = false;
-  }
+  require_no_fault();
   if (handle_ == nullptr) {
     CUcontext fresh = nullptr;
     driver_->check(driver_->cuDevicePrimaryCtxRetain(&fresh, card_.handle),
-                   (generation_ == 0 ? "opening " : "after a fault, only a new process can use ") +
-                       card_.info.id);
+                   "opening " + card_.info.id);
     handle_ = fresh;
-    ++generation_;
   }
   check(driver_->cuCtxSetCurrent(handle_), "selecting the context");
   return *driver_;
 }
 
+bool Context::enter_to_release() const {
+  return first_fault().empty() && driver_->cuCtxSetCurrent(handle_) == CUDA_SUCCESS;
+}
+
 void Context::check(CUresult result, const std::string& action) {
   if (result == CUDA_SUCCESS) return;
   // Asking again tells a lasting error from a passing one, with no list of codes to keep up.
-  spoiled_ = driver_->cuCtxSynchronize() != CUDA_SUCCESS;
-  driver_->check(result, action + " on " + card_.info.id);
+  const CUresult lasting = driver_->cuCtxSynchronize();
+  if (lasting == CUDA_SUCCESS) driver_->check(result, action + " on " + card_.info.id);
+  require_no_fault();
+  const std::string culprit = unfinished_.empty() ? action : "kernel " + join(unfinished_, " or ");
+  throw DeviceError(
+      first_fault(culprit + " faulted on " + card_.info.id + ": " + driver_->describe(lasting)) +
+      remedy);
 }
 
-bool Context::enter_to_release(std::uint64_t generation) const {
-  return generation == generation_ && handle_ != nullptr && !spoiled_ &&
-         driver_->cuCtxSetCurrent(handle_) == CUDA_SUCCESS;
+void Context::note_launch(const std::string& kernel) {
+  if (std::ranges::find(unfinished_, kernel) == unfinished_.end()) unfinished_.push_back(kernel);
+}
+
+void Context::wait() {
+  check(enter().cuCtxSynchronize(), "running");
+  unfinished_.clear();
 }
 
 }  // namespace gpubench::cuda

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "cuda/card.hpp"
 
 namespace gpubench::cuda {
 
-// A card's primary context, made at first use. A fault in a kernel makes every later call in its
-// context fail, so the next use after one starts a new context, and the sweep can go on.
+// A card's primary context, made at first use. A fault in a kernel takes CUDA from the whole
+// process, on every card, and no new context mends that. So each later use fails at once, naming
+// the first fault.
 class Context {
  public:
   Context(std::shared_ptr<const Driver> driver, Card card)
@@ -21,20 +23,23 @@ class Context {
 
   // Makes it current. Each call must, since the caller may have changed thread or card.
   const Driver& enter();
-  // As Driver::check, and notes whether the failure has spoiled the context.
+  // For destructors: enters, unless a fault has taken all handles with it.
+  [[nodiscard]] bool enter_to_release() const;
+  // As Driver::check, and notes whether the failure is a fault.
   void check(CUresult result, const std::string& action);
 
-  // Counts the contexts made so far. A handle from an earlier one is dead.
-  [[nodiscard]] std::uint64_t generation() const { return generation_; }
-  // For destructors: enters, unless the handles of `generation` are gone already.
-  [[nodiscard]] bool enter_to_release(std::uint64_t generation) const;
+  // A fault shows only at a later call, so it is laid to the kernels launched since the last wait.
+  void note_launch(const std::string& kernel);
+  void wait();
 
  private:
   std::shared_ptr<const Driver> driver_;
   Card card_;
   CUcontext handle_ = nullptr;
-  std::uint64_t generation_ = 0;
-  bool spoiled_ = false;
+  std::vector<std::string> unfinished_;
 };
+
+// Throws a DeviceError if a kernel has faulted in this process.
+void require_no_fault();
 
 }  // namespace gpubench::cuda

@@ -24,7 +24,6 @@ struct Driver {
   GPUBENCH_IMPORT(cuDeviceTotalMem);
   GPUBENCH_IMPORT(cuDevicePrimaryCtxRetain);
   GPUBENCH_IMPORT(cuDevicePrimaryCtxRelease);
-  GPUBENCH_IMPORT(cuDevicePrimaryCtxReset);
   GPUBENCH_IMPORT(cuCtxSetCurrent);
   GPUBENCH_IMPORT(cuCtxSynchronize);
   GPUBENCH_IMPORT(cuMemGetInfo);

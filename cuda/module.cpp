@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/error.hpp"
 #include "cuda/buffer.hpp"
 
 namespace gpubench::cuda {
@@ -11,12 +12,12 @@ namespace {
 // Shared by a module and its kernels, so that either may outlive the other.
 class Code {
  public:
-  Code(std::shared_ptr<Context> context, std::string image, std::string origin)
-      : context_(std::move(context)), image_(std::move(image)), origin_(std::move(origin)) {
-    load();
+  Code(std::shared_ptr<Context> context, const std::string& image, std::string origin)
+      : context_(std::move(context)), origin_(std::move(origin)) {
+    check(context_->enter().cuModuleLoadData(&module_, image.c_str()), "code");
   }
   ~Code() {
-    if (context_->enter_to_release(generation_)) context_->driver().cuModuleUnload(module_);
+    if (context_->enter_to_release()) context_->driver().cuModuleUnload(module_);
   }
   Code(const Code&) = delete;
   Code& operator=(const Code&) = delete;
@@ -24,21 +25,13 @@ class Code {
   [[nodiscard]] Context& context() const { return *context_; }
 
   CUfunction function(const std::string& name) {
-    load();
     CUfunction found = nullptr;
     // Drivers that load lazily judge the code only now.
-    check(context_->driver().cuModuleGetFunction(&found, module_, name.c_str()), "kernel " + name);
+    check(context_->enter().cuModuleGetFunction(&found, module_, name.c_str()), "kernel " + name);
     return found;
   }
 
  private:
-  void load() {
-    const Driver& driver = context_->enter();
-    if (generation_ == context_->generation()) return;
-    check(driver.cuModuleLoadData(&module_, image_.c_str()), "code");
-    generation_ = context_->generation();
-  }
-
   void check(CUresult result, const std::string& what) {
     const std::string action = "loading " + what + " from " + origin_ +
                                " into the driver for CUDA " + context_->driver().version_text();
@@ -52,10 +45,8 @@ class Code {
   }
 
   std::shared_ptr<Context> context_;
-  std::string image_;
   std::string origin_;
   CUmodule module_ = nullptr;
-  std::uint64_t generation_ = 0;
 };
 
 class Kernel final : public gpu::Kernel {
@@ -66,7 +57,16 @@ class Kernel final : public gpu::Kernel {
         name_(std::move(name)),
         group_size_(group_size),
         shared_bytes_(shared_bytes) {
-    bind();
+    Context& context = code_->context();
+    function_ = code_->function(name_);
+    // Without this a launch may ask for 48 KiB at most.
+    set_attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes_);
+    set_attribute(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, 100);
+    int groups = 0;
+    context.check(context.driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                      &groups, function_, static_cast<int>(group_size_), shared_bytes_),
+                  "finding the occupancy of " + name_);
+    groups_per_unit_ = static_cast<std::uint64_t>(groups);
   }
 
   void launch(std::uint64_t groups, const gpu::Arguments& arguments) override {
@@ -74,7 +74,6 @@ class Kernel final : public gpu::Kernel {
     if (groups > max_groups) throw DeviceError("more groups than one CUDA launch takes");
     Context& context = code_->context();
     const Driver& driver = context.enter();
-    if (generation_ != context.generation()) bind();
     set_attribute(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, carve_out_percent(groups));
 
     // The driver takes the address of each argument, and copies them before it returns.
@@ -93,6 +92,7 @@ class Kernel final : public gpu::Kernel {
                                         static_cast<unsigned>(shared_bytes_), nullptr,
                                         addresses.data(), nullptr),
                   "launching " + name_);
+    context.note_launch(name_);
   }
 
   [[nodiscard]] std::uint64_t resident_groups() const override {
@@ -100,20 +100,6 @@ class Kernel final : public gpu::Kernel {
   }
 
  private:
-  void bind() {
-    Context& context = code_->context();
-    function_ = code_->function(name_);
-    // Without this a launch may ask for 48 KiB at most.
-    set_attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes_);
-    set_attribute(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, 100);
-    int groups = 0;
-    context.check(context.driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(
-                      &groups, function_, static_cast<int>(group_size_), shared_bytes_),
-                  "finding the occupancy of " + name_);
-    groups_per_unit_ = static_cast<std::uint64_t>(groups);
-    generation_ = context.generation();
-  }
-
   // Shared memory and the L1 cache divide one store. Take what the groups on a multiprocessor
   // need, and leave the rest to the cache, which serves the random reads of rows not on chip.
   [[nodiscard]] std::uint64_t carve_out_percent(std::uint64_t groups) const {
@@ -138,7 +124,6 @@ class Kernel final : public gpu::Kernel {
   std::uint64_t shared_bytes_;
   CUfunction function_ = nullptr;
   std::uint64_t groups_per_unit_ = 0;
-  std::uint64_t generation_ = 0;
 };
 
 class Module final : public gpu::Module {
@@ -156,10 +141,10 @@ class Module final : public gpu::Module {
 
 }  // namespace
 
-std::unique_ptr<gpu::Module> load_module(std::shared_ptr<Context> context, std::string image,
+std::unique_ptr<gpu::Module> load_module(std::shared_ptr<Context> context, const std::string& image,
                                          std::string origin) {
   return std::make_unique<Module>(
-      std::make_shared<Code>(std::move(context), std::move(image), std::move(origin)));
+      std::make_shared<Code>(std::move(context), image, std::move(origin)));
 }
 
 }  // namespace gpubench::cuda

@@ -24,6 +24,7 @@ class Runtime final : public gpu::Runtime {
   }
 
   std::unique_ptr<gpu::Module> build(const std::string& defines, const std::string& text) override {
+    require_no_fault();
     const std::string target = compiler_->target_for(context_->card().architecture);
     const std::string origin = "NVRTC " + compiler_->version() + " (" + target + ")";
     const std::string source = whole_source(defines, text);
@@ -35,7 +36,7 @@ class Runtime final : public gpu::Runtime {
       image = compiler_->compile(source, target).image;
       cache.put(key, *image);
     }
-    return load_module(context_, std::move(*image), origin);
+    return load_module(context_, *image, origin);
   }
 
   std::unique_ptr<gpu::Buffer> allocate(std::uint64_t bytes) override {
@@ -65,7 +66,7 @@ class Runtime final : public gpu::Runtime {
                     "reading memory");
   }
 
-  void finish() override { context_->check(context_->enter().cuCtxSynchronize(), "running"); }
+  void finish() override { context_->wait(); }
 
  private:
   std::shared_ptr<Context> context_;

@@ -15,55 +15,59 @@ add_executable(write_cubins write_cubins.cpp)
 gpubench_warnings(write_cubins)
 target_link_libraries(write_cubins PRIVATE machine_code)
 
-# One library stands in for the driver, NVRTC and NVML. It is left uninstrumented, since switching
-# fibres is most of its work; the kernels that it compiles get the build's sanitizers.
-find_library(GPUBENCH_BOOST_CONTEXT boost_context REQUIRED)
-set(stand_in ${CMAKE_CURRENT_SOURCE_DIR}/stand_in)
-set(compile_kernel "'${CMAKE_CXX_COMPILER}' -std=c++17 -pipe -shared -fPIC -fno-exceptions \
--fno-strict-aliasing -include '${stand_in}/builtins.cuh'")
-if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
-  string(APPEND compile_kernel " ${CMAKE_CXX_FLAGS_SANITIZE} -O0")
-endif()
-add_library(cuda_stand_in MODULE stand_in/devices.cpp stand_in/executor.cpp stand_in/launch.cpp
-                                 stand_in/memory.cpp stand_in/nvml.cpp stand_in/nvrtc.cpp)
-gpubench_warnings(cuda_stand_in)
-target_compile_options(cuda_stand_in PRIVATE -fno-sanitize=all -fno-builtin-memcpy)
-set_source_files_properties(stand_in/executor.cpp PROPERTIES COMPILE_OPTIONS -O2)
-set_source_files_properties(stand_in/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
-                                                          "COMPILE_KERNEL=\"${compile_kernel}\"")
-target_include_directories(cuda_stand_in PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(cuda_stand_in SYSTEM PRIVATE ${GPUBENCH_CUDA_INCLUDE})
-target_link_libraries(cuda_stand_in PRIVATE ${GPUBENCH_BOOST_CONTEXT} ${CMAKE_DL_LIBS})
-
-# The program's cache knows a compiler only by its version, so name the folder for the rest.
-set(fingerprint "${compile_kernel}")
-foreach(file builtins.cuh machine.hpp nvrtc.cpp)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${stand_in}/${file})
-  file(SHA1 ${stand_in}/${file} sum)
-  string(SHA1 fingerprint "${fingerprint}${sum}")
+# One library stands in for the driver, NVRTC and NVML, and runs kernels in the interpreter of PTX.
+# That checks their accesses itself, so no build slows it with a sanitizer.
+add_library(ptx STATIC ptx/arithmetic.cpp ptx/decode.cpp ptx/meetings.cpp ptx/memory.cpp
+                       ptx/parser.cpp ptx/races.cpp ptx/scheduler.cpp ptx/transfers.cpp)
+add_library(cuda_stand_in MODULE stand_in/devices.cpp stand_in/launch.cpp stand_in/memory.cpp
+                                 stand_in/nvml.cpp stand_in/nvrtc.cpp)
+foreach(target ptx cuda_stand_in)
+  gpubench_warnings(${target})
+  target_compile_options(${target} PRIVATE -O2 -g0 -fno-sanitize=all)
+  # As one unit it compiles in a third of the time, and its parts are inlined into one another.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON)
 endforeach()
-set(stand_in_cache ${PROJECT_BINARY_DIR}/cache/stand-in-${fingerprint})
+set_target_properties(ptx PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_include_directories(ptx PUBLIC ${PROJECT_SOURCE_DIR})
 
-# Defined in every build, so that the linters see it, but built only for `sanitized_tests`.
-add_executable(cuda_tests EXCLUDE_FROM_ALL backend_test.cpp kernel_test.cpp schemes_test.cpp)
-gpubench_warnings(cuda_tests)
-target_compile_options(cuda_tests PRIVATE -O0)
-target_compile_definitions(cuda_tests PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:cuda_stand_in>"
-                                              STAND_IN_CACHE="${stand_in_cache}")
-target_include_directories(cuda_tests SYSTEM PRIVATE ${GPUBENCH_CUDA_INCLUDE})
-target_link_libraries(cuda_tests PRIVATE gpubench_cuda test_support GTest::gtest_main GTest::gmock)
-add_dependencies(cuda_tests cuda_stand_in)
+set(folders ${GPUBENCH_CUDA_INCLUDE}/../lib64 ${GPUBENCH_CUDA_INCLUDE}/../lib)
+find_library(GPUBENCH_NVRTC nvrtc HINTS ${folders} REQUIRED)
+find_library(GPUBENCH_NVRTC_BUILTINS nvrtc-builtins HINTS ${folders} REQUIRED)
+target_compile_definitions(cuda_stand_in PRIVATE REAL_NVRTC="${GPUBENCH_NVRTC}"
+                                                 REAL_NVRTC_BUILTINS="${GPUBENCH_NVRTC_BUILTINS}")
+target_include_directories(cuda_stand_in SYSTEM PRIVATE ${GPUBENCH_CUDA_INCLUDE})
+target_link_libraries(cuda_stand_in PRIVATE ptx ${CMAKE_DL_LIBS})
 
+# The program's cache sees only the stand-in's version of NVRTC, so the folder tells the real one.
+file(TIMESTAMP ${GPUBENCH_NVRTC} release %s)
+set(stand_in_cache ${PROJECT_BINARY_DIR}/cache/stand-in-${release})
+
+function(gpubench_stand_in_program name)
+  add_executable(${name} ${ARGN})
+  gpubench_warnings(${name})
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:cuda_stand_in>"
+                                             STAND_IN_CACHE="${stand_in_cache}")
+  target_include_directories(${name} SYSTEM PRIVATE ${GPUBENCH_CUDA_INCLUDE})
+  target_link_libraries(${name} PRIVATE gpubench_cuda test_support GTest::gtest_main GTest::gmock)
+  add_dependencies(${name} cuda_stand_in)
+endfunction()
+
+gpubench_test(ptx SOURCES ptx_test.cpp LIBRARIES ptx)
+
+gpubench_stand_in_program(cuda_backend_tests backend_test.cpp)
+add_test(NAME cuda_backend COMMAND cuda_backend_tests)
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
-  add_dependencies(sanitized_tests cuda_tests)
-  set_target_properties(cuda_tests PROPERTIES EXCLUDE_FROM_ALL OFF)
-  foreach(shard 0 1)
-    add_test(NAME cuda_text_${shard} COMMAND cuda_tests)
-    set_tests_properties(
-      cuda_text_${shard} PROPERTIES LABELS sanitized ENVIRONMENT
-                                    "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
-  endforeach()
+  add_dependencies(sanitized_tests cuda_backend_tests)
+  set_tests_properties(cuda_backend PROPERTIES LABELS sanitized)
 endif()
+
+gpubench_stand_in_program(cuda_tests kernel_test.cpp mutation_test.cpp schemes_test.cpp)
+foreach(shard 0 1)
+  add_test(NAME cuda_kernels_${shard} COMMAND cuda_tests)
+  set_tests_properties(cuda_kernels_${shard} PROPERTIES ENVIRONMENT
+                       "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+endforeach()
 
 add_test(NAME cuda_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/program_test.sh
                                    $<TARGET_FILE:lyra2-gpubench> $<TARGET_FILE:cuda_stand_in>)

@@ -139,15 +139,6 @@ KERNEL swap(ARGUMENTS) {
   group_sync();
   last_buffer[t] = shuffle64(end[-4 + t], t ^ 1, 4);
 }
-KERNEL copy(ARGUMENTS) {
-  DECLARE_SHARED(shared);
-  if (thread_in_group() != 0) return;
-  start_copy(shared, (u8*)out);
-  out[2] = *(u64*)shared;
-  await_copies();
-  out[3] = *(u64*)shared;
-}
-KERNEL diverge(ARGUMENTS) { if (thread_in_group() != 2) warp_sync(); }
 KERNEL overrun(ARGUMENTS) { out[thread_in_group() + 1] = 0; }
 )";
 
@@ -219,17 +210,25 @@ TEST_F(Runtime, AFailedAllocationSpoilsNothing) {
   EXPECT_EQ(kept, to_bytes("kept"));
 }
 
-TEST_F(Runtime, RecoversFromAFaultThatSpoilsTheContext) {
-  const Rig rig;
-  const auto kernel = rig.module->kernel("swap", 4, Rig::shared_bytes);
-  const auto old_buffer = rig.runtime->allocate(sizeof(Rig::Words));
-  {
-    const ScopedVariable faulty("STAND_IN_FAULT", "1");
-    EXPECT_THAT(error_from([&] { (void)rig.run(*kernel, *old_buffer); }),
-                AllOf(HasSubstr("cuda:0"), HasSubstr("CUDA_ERROR_ILLEGAL_ADDRESS")));
-  }
-  EXPECT_EQ(rig.run(*kernel, *rig.runtime->allocate(sizeof(Rig::Words))), swapped);
-  EXPECT_THAT(error_from([&] { (void)rig.run(*kernel, *old_buffer); }), HasSubstr("lost"));
+TEST_F(Runtime, AFaultEndsCudaForTheProcessAndEveryLaterUseNamesIt) {
+  EXPECT_TRUE(in_new_process([] {
+    const ScopedVariable two("STAND_IN_DEVICES", "2");
+    const Rig rig;
+    const Rig other_card{.runtime = Rig::open(1)};
+    EXPECT_EQ(rig.run("swap"), swapped);
+    const auto names_it =
+        AllOf(HasSubstr("kernel overrun faulted on cuda:0: CUDA_ERROR_ILLEGAL_ADDRESS"),
+              HasSubstr("PTX line"), HasSubstr("only a new process can use the card"));
+    EXPECT_THAT(error_from([&] { (void)rig.run("overrun"); }), names_it);
+    EXPECT_THAT(error_from([&] { (void)rig.run("swap"); }), names_it);
+    EXPECT_THAT(error_from([&] { (void)other_card.run("swap"); }), names_it);
+    EXPECT_THAT(error_from([&] { (void)rig.runtime->build("", "not compiled"); }), names_it);
+    EXPECT_THAT(error_from([] { (void)Rig::open()->free_bytes(); }), names_it);
+    EXPECT_THAT(cuda::discover().detail, names_it);
+    CUcontext fresh = nullptr;
+    EXPECT_EQ(cuda::Driver().cuDevicePrimaryCtxRetain(&fresh, 1), CUDA_ERROR_ILLEGAL_ADDRESS);
+    return !HasFailure();
+  }));
 }
 
 TEST_F(Runtime, KeepsCompiledCodeForEachArchitecture) {
@@ -261,19 +260,11 @@ TEST_F(Runtime, ServesCardsThatNvrtcDoesNotKnow) {
   EXPECT_EQ(Rig().run("swap"), swapped);
 }
 
-// The kernel tests prove only as much as the stand-in can catch.
-using StandIn = WithStandIn;
-
-TEST_F(StandIn, ACopyArrivesOnlyWhenAwaited) {
-  const Rig::Words words = Rig().run("copy");
-  EXPECT_NE(words[2], words[0]);
-  EXPECT_EQ(words[3], words[0]);
-}
-
-TEST_F(StandIn, CatchesDivergenceAndOverruns) {
-  const Rig rig;
-  EXPECT_DEATH((void)rig.run("diverge"), "deadlock");
-  EXPECT_DEATH((void)rig.run("overrun"), "heap-buffer-overflow");
+TEST_F(Runtime, TheStandInRefusesAnInstructionThatItDoesNotKnow) {
+  EXPECT_THAT(error_from([] {
+                (void)Rig::open()->build("#define GROUP_SIZE 4", "KERNEL k() { asm(\"brkpt;\"); }");
+              }),
+              AllOf(HasSubstr("CUDA_ERROR_INVALID_PTX"), HasSubstr("unknown instruction `brkpt`")));
 }
 
 }  // namespace

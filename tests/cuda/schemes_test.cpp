@@ -4,7 +4,7 @@ namespace gpubench::test {
 
 class DeviceUnderTest : public WithStandIn {
  protected:
-  // In a group of the default size, most fibres would only pad a batch of one.
+  // In a group of the default size, most threads would only pad a batch of one.
   static constexpr std::uint64_t least_group = 4;
 
   DevicePtr open() { return open_device(); }

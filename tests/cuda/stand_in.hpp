@@ -1,7 +1,10 @@
 #pragma once
 
 #include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <string>
@@ -31,6 +34,26 @@ class ScopedVariable {
   std::string name_;
   std::optional<std::string> before_;
 };
+
+// For work that makes a kernel fault, which takes CUDA from its process for good. The work gives
+// true or false. A crash or an exception fails the test.
+template <class Work>
+bool in_new_process(Work work) {
+  constexpr int yes = 10;
+  constexpr int no = 11;
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child == 0) {
+    const bool answer = [&]() noexcept { return work(); }();
+    std::fflush(nullptr);
+    std::_Exit(answer ? yes : no);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  const int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  EXPECT_TRUE(code == yes || code == no) << "the new process has ended with status " << status;
+  return code == yes;
+}
 
 // Points the real back end at the stand-in. stand_in/settings.hpp lists what tests can change.
 class WithStandIn : public testing::Test {

@@ -1,79 +1,58 @@
-// The driver's memory calls. Each allocation is a block of the heap, so AddressSanitizer sees a
-// kernel that strays from it.
-#include <bit>
+// The driver's memory calls.
 #include <cstring>
 
 #include "tests/cuda/stand_in/context.hpp"
-#include "tests/cuda/stand_in/executor.hpp"
 #include "tests/cuda/stand_in/settings.hpp"
 
 using stand_in::current;
-
-std::size_t CUctx_st::allocated_bytes() const {
-  std::size_t sum = 0;
-  for (const auto& [address, bytes] : allocations) sum += bytes;
-  return sum;
-}
-
-bool CUctx_st::holds(CUdeviceptr address, std::size_t bytes) const {
-  auto block = allocations.upper_bound(address);
-  if (block == allocations.begin()) return false;
-  --block;
-  return address + bytes <= block->first + block->second;
-}
+using stand_in::fault;
 
 namespace {
 
-CUresult check_range(CUdeviceptr address, std::size_t bytes) {
-  if (current().fault != CUDA_SUCCESS) return current().fault;
-  return current().holds(address, bytes) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+template <class Action>
+CUresult with_bytes(CUdeviceptr address, std::size_t bytes, Action action) {
+  if (fault() != CUDA_SUCCESS) return fault();
+  unsigned char* found = current().memory.find(address, bytes);
+  if (found == nullptr) return CUDA_ERROR_INVALID_VALUE;
+  action(found);
+  return CUDA_SUCCESS;
 }
+
+std::size_t free_bytes() { return stand_in::memory_bytes() - current().memory.allocated_bytes(); }
 
 }  // namespace
 
 CUresult cuMemGetInfo(std::size_t* free, std::size_t* total) {
   *total = stand_in::memory_bytes();
-  *free = *total - current().allocated_bytes();
-  return current().fault;
+  *free = free_bytes();
+  return fault();
 }
 
 CUresult cuMemAlloc(CUdeviceptr* address, std::size_t bytes) {
-  if (current().fault != CUDA_SUCCESS) return current().fault;
+  if (fault() != CUDA_SUCCESS) return fault();
   if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
-  void* block = nullptr;
-  if (bytes > stand_in::memory_bytes() - current().allocated_bytes() ||
-      posix_memalign(&block, 256, bytes) != 0) {
-    return CUDA_ERROR_OUT_OF_MEMORY;
-  }
-  std::memset(block, stand_in::garbage, bytes);
-  *address = std::bit_cast<CUdeviceptr>(block);
-  current().allocations[*address] = bytes;
+  if (bytes > free_bytes()) return CUDA_ERROR_OUT_OF_MEMORY;
+  *address = current().memory.allocate(bytes);
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
-  if (current().fault != CUDA_SUCCESS) return current().fault;
-  stand_in::require(current().allocations.erase(address) == 1, "freeing what is not allocated");
-  std::free(std::bit_cast<void*>(address));
+  if (fault() != CUDA_SUCCESS) return fault();
+  stand_in::require(current().memory.release(address), "freeing what is not allocated");
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemsetD8(CUdeviceptr to, unsigned char byte, std::size_t bytes) {
-  const CUresult result = check_range(to, bytes);
-  if (result == CUDA_SUCCESS) std::memset(std::bit_cast<void*>(to), byte, bytes);
-  return result;
+  return with_bytes(to, bytes, [&](unsigned char* found) { std::memset(found, byte, bytes); });
 }
 
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, std::size_t bytes) {
-  const CUresult result = check_range(to, bytes);
-  if (result == CUDA_SUCCESS) std::memcpy(std::bit_cast<void*>(to), from, bytes);
-  return result;
+  return with_bytes(to, bytes, [&](unsigned char* found) { std::memcpy(found, from, bytes); });
 }
 
 CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, std::size_t bytes) {
-  const CUresult result = check_range(from, bytes);
-  if (result != CUDA_SUCCESS) return result;
-  std::memcpy(to, std::bit_cast<void*>(from), bytes);
-  if (stand_in::setting("CORRUPT", 0) != 0) *static_cast<unsigned char*>(to) ^= 1U;
-  return CUDA_SUCCESS;
+  return with_bytes(from, bytes, [&](const unsigned char* found) {
+    std::memcpy(to, found, bytes);
+    if (stand_in::setting("CORRUPT", 0) != 0) *static_cast<unsigned char*>(to) ^= 1U;
+  });
 }

@@ -1,11 +1,12 @@
-// NVRTC, by way of the host's compiler: the "CUBIN" is a shared object.
+// NVRTC, by way of the real one. Whatever the target, the image holds the PTX for it.
+#include <dlfcn.h>
 #include <nvrtc.h>
 
 #include <algorithm>
 #include <array>
-#include <span>
+#include <vector>
 
-#include "tests/cuda/stand_in/scratch_file.hpp"
+#include "tests/cuda/stand_in/context.hpp"
 #include "tests/cuda/stand_in/settings.hpp"
 
 struct _nvrtcProgram {
@@ -29,18 +30,14 @@ nvrtcResult give(const std::string& text, char* to) {
   return NVRTC_SUCCESS;
 }
 
-bool read_option(const std::string& option, stand_in::ImageHeader& header) {
-  for (const int architecture : architectures) {
-    const std::string number = std::to_string(architecture);
-    const bool is_ptx = option == "--gpu-architecture=compute_" + number;
-    if (is_ptx || option == "--gpu-architecture=sm_" + number) {
-      header.architecture = architecture;
-      header.is_ptx = is_ptx ? 1 : 0;
-      return true;
-    }
-  }
-  return option == "--std=c++17";
+void* real_function(const char* name) {
+  // NVRTC opens its built-ins by name alone, which works once they are open.
+  static void* const builtins = dlopen(REAL_NVRTC_BUILTINS, RTLD_LAZY);
+  static void* const library = dlopen(REAL_NVRTC, RTLD_LAZY);
+  stand_in::require(builtins != nullptr && library != nullptr, "cannot open " REAL_NVRTC);
+  return dlsym(library, name);
 }
+#define REAL(name) reinterpret_cast<decltype(&name)>(real_function(#name))
 
 }  // namespace
 
@@ -79,26 +76,35 @@ nvrtcResult nvrtcDestroyProgram(nvrtcProgram* program) {
 
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char* const* options) {
   if (stand_in::setting("NO_COMPILING", 0) != 0) return NVRTC_ERROR_INTERNAL_ERROR;
-  stand_in::ImageHeader header;
-  for (const char* option : std::span(options, static_cast<std::size_t>(count))) {
-    if (!read_option(option, header)) return NVRTC_ERROR_INVALID_OPTION;
+  const std::string flag = "--gpu-architecture=";
+  std::string target;
+  std::string virtual_target;
+  std::vector<const char*> real_options(options, options + count);
+  for (const char*& option : real_options) {
+    if (!std::string_view(option).starts_with(flag)) continue;
+    target = option + flag.size();
+    virtual_target = flag + "compute" + target.substr(target.find('_'));
+    option = virtual_target.c_str();
   }
 
-  const stand_in::ScratchFile source(
-      program->source + "\nextern \"C\" const unsigned stand_in_group_size = GROUP_SIZE;\n");
-  const stand_in::ScratchFile object;
-  const stand_in::ScratchFile log;
-  const std::string command = std::string(COMPILE_KERNEL) + " -x c++ '" + source.path() + "' -o '" +
-                              object.path() + "' 2>'" + log.path() + "'";
-  const int status = std::system(command.c_str());  // NOLINT(*-env33-c,*-command-processor)
-  program->log = log.read() + '\0';
-  if (status != 0) return NVRTC_ERROR_COMPILATION;
-
-  const std::string code = object.read();
-  header.bytes = static_cast<unsigned>(code.size());
-  (header.is_ptx != 0 ? program->ptx : program->cubin) =
-      std::string(reinterpret_cast<const char*>(&header), sizeof header) + code;
-  return NVRTC_SUCCESS;
+  nvrtcProgram real = nullptr;
+  const auto fetch = [&](auto* get_size, auto* get) {
+    std::size_t size = 0;
+    get_size(real, &size);
+    std::string text(size, '\0');
+    get(real, text.data());
+    return text;
+  };
+  REAL(nvrtcCreateProgram)(&real, program->source.c_str(), "kernel.cu", 0, nullptr, nullptr);
+  const nvrtcResult result = REAL(nvrtcCompileProgram)(real, count, real_options.data());
+  program->log = fetch(REAL(nvrtcGetProgramLogSize), REAL(nvrtcGetProgramLog));
+  if (result == NVRTC_SUCCESS) {
+    (target.starts_with("sm_") ? program->cubin : program->ptx) =
+        std::string(stand_in::image_mark) + target + "\n" +
+        fetch(REAL(nvrtcGetPTXSize), REAL(nvrtcGetPTX));
+  }
+  REAL(nvrtcDestroyProgram)(&real);
+  return result;
 }
 
 nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, std::size_t* size) {
