@@ -18,8 +18,8 @@ constexpr double dependent_cost = 1250;
 
 Stagger stagger_of(const Argon2Params& p) {
   const double later = p.type == Argon2Type::i ? independent_cost : dependent_cost;
-  // A tick of so many blocks takes some 2 ms, beside which its three launches cost little.
-  constexpr std::uint64_t least_blocks = 4096;
+  // A tick of so many blocks takes some 7 ms, beside which starting and ending hashes costs little.
+  constexpr std::uint64_t least_blocks = 16384;
   return {.rows = p.lane_blocks(),
           .unit_costs = {p.type == Argon2Type::d ? dependent_cost : independent_cost, later, later},
           .most_ticks = std::max<std::uint64_t>(p.tcost * p.lane_blocks() / least_blocks, 16)};

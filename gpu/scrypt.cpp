@@ -55,6 +55,7 @@ Plan plan(const Params& params, const Tuning& tuning, const Limits& limits) {
                                 {{"LANES", 4},
                                  {"TEAM", 4},
                                  {"BLOCK_SIZE", p.r},
+                                 {"FEW_WARPS", keep > 1 && limits.free_warps ? 1U : 0U},
                                  {"WORK_ON_CHIP", on_chip ? 1U : 0U},
                                  {"SLOT_BYTES", slot_bytes},
                                  {"MAILBOX_OFFSET", hashes * slot_bytes},

@@ -205,3 +205,4 @@ FUNCTION void store_word_if(bool active, __global u8* to, u64 x) {
   if (active) *(__global u64*)to = x;
 }
 #endif
+FUNCTION u32 settled32(u32 x) { return x; }

@@ -8,8 +8,8 @@ program_packages=(g++ cmake ninja-build pkg-config libfmt-dev nlohmann-json3-dev
   libsodium-dev libb2-dev libyaml-cpp-dev opencl-headers ocl-icd-libopencl1 pocl-opencl-icd
   gnuplot-nox fonts-dejavu-core)
 packing_packages=(dpkg-dev file)
-test_packages=(libgtest-dev libgmock-dev libargon2-dev libboost-context-dev libsimde-dev
-  oclgrind clang python3 python3-jsonschema qemu-user chromium poppler-utils libjna-java
+test_packages=(libgtest-dev libgmock-dev libargon2-dev libsimde-dev
+  oclgrind clang python3 python3-pip python3-jsonschema qemu-user chromium poppler-utils libjna-java
   slurmctld slurmd slurm-client munge iproute2 git groff-base zsh fish)
 # The tests start these themselves, in a network of their own.
 service_packages=(munge slurmctld slurmd)
@@ -70,6 +70,13 @@ need_test_packages() {
   local jdk=()
   command -v javac >/dev/null || jdk=(default-jdk-headless)
   need_packages "${program_packages[@]}" "${packing_packages[@]}" "${test_packages[@]}" "${jdk[@]}"
+}
+
+# For tools/sass-report, which looks in build/nvdisasm. Not every CUDA toolkit has it.
+need_nvdisasm() {
+  local folder=$root/build/nvdisasm wheel=nvidia-cuda-nvdisasm==13.2.86
+  if command -v nvdisasm >/dev/null || [[ -d $folder/nvidia ]]; then return; fi
+  quietly python3 -m pip install --target "$folder" "$wheel" || fail "could not install $wheel"
 }
 
 # Shows a command's output only if it fails.

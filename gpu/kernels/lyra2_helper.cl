@@ -7,12 +7,30 @@
 #define CELLS_AT_ONCE (HELPER_THREADS / LANES)
 #define CELLS_EACH (DEPTH / CELLS_AT_ONCE)
 
-// Any kind of pass. The sponge absorbs p + q + r; then `out` gets p ^ rate, and q gets q ^ spun.
+// Any pass. The sponge absorbs p + q + r; then `out` gets p ^ rate, and q gets q ^ spun.
 typedef struct {
   GLOBAL u8 *p, *q, *r, *out;
+} Rows;
+
+typedef struct {
   bool has_p, has_q, has_r, writes_q;
-  int out_first, out_step;  // the column of `out` that the first step writes, and 1 or -1
-} Pass;
+  bool same_rows;  // q is `out`, which then gets both updates
+  int out_first;   // the column of `out` that the first step writes
+  int out_step;
+} Form;
+
+FUNCTION Form setup_form(u32 row) {
+  const bool revisits = row >= (DRAFT ? 2 : 3);
+  // Row 0 takes the rate before each step, so its last cell is the chain's to write.
+  const Form form = {row >= 1, revisits, row >= 3, revisits, false, COLUMNS - (row == 0 ? 2 : 1),
+                     -1};
+  return form;
+}
+
+FUNCTION Form wandering_form(bool same_rows) {
+  const Form form = {true, true, false, !PARALLEL, same_rows, 0, 1};
+  return form;
+}
 
 // The cells of p and q that a thread has read, and will need again to write.
 typedef struct {
@@ -21,57 +39,74 @@ typedef struct {
 
 typedef struct {
   Thread t;
-  u32 thread;  // among the helper's
-  Fetched older, newer;
+  u32 thread;         // among the helper's
+  Fetched even, odd;  // by chunk
 } Helper;
 
-FUNCTION u32 own_cell(const Helper* h, u32 i) { return i * CELLS_AT_ONCE + h->thread / LANES; }
-FUNCTION bool in_row(u32 column) { return COLUMNS % DEPTH == 0 || column < COLUMNS; }
+// A thread's cells of a chunk lie CELLS_AT_ONCE apart. `first` is the column of its first.
+FUNCTION bool in_row(u32 first, u32 i) {
+  return COLUMNS % DEPTH == 0 || first + i * CELLS_AT_ONCE < COLUMNS;
+}
 
-FUNCTION Cell fetch_cell(const Helper* h, GLOBAL const u8* row, u32 column, bool wanted) {
-  wanted = wanted && in_row(column);
+FUNCTION Cell fetch_cell(const Helper* h, GLOBAL const u8* row, u32 first, u32 i, bool wanted) {
+  wanted = wanted && in_row(first, i);
   if (LANES == 1 && !wanted) return ZERO_CELL;
-  return load_global_once(h->t, row + column * CELL_BYTES, wanted);
+  return load_global_once(h->t, row + (u64)first * CELL_BYTES + i * CELLS_AT_ONCE * CELL_BYTES,
+                          wanted);
 }
 
-FUNCTION void put_cell(const Helper* h, GLOBAL u8* row, int column, Cell cell, bool wanted) {
-  if (LANES == 4 || wanted) store_global(h->t, row + column * CELL_BYTES, cell, wanted);
+FUNCTION void put_cell(const Helper* h, GLOBAL u8* row, int first, int further, Cell cell,
+                       bool wanted) {
+  if (LANES == 1 && !wanted) return;
+  store_global(h->t, row + (long)first * CELL_BYTES + further * CELL_BYTES, cell, wanted);
 }
 
-FUNCTION void sum_chunk(Helper* h, Shared shared, Pass pass, u32 chunk) {
+FUNCTION void sum_chunk(const Helper* h, Fetched* kept, Shared shared, Rows rows, Form form,
+                        u32 chunk) {
+  const u32 own = h->thread / LANES, first = chunk * DEPTH + own;
   Cell r[CELLS_EACH];
   UNROLL for (u32 i = 0; i < CELLS_EACH; ++i) {
-    const u32 column = chunk * DEPTH + own_cell(h, i);
-    h->newer.p[i] = fetch_cell(h, pass.p, column, pass.has_p);
-    h->newer.q[i] = fetch_cell(h, pass.q, column, pass.has_q);
-    r[i] = fetch_cell(h, pass.r, column, pass.has_r);
+    kept->p[i] = fetch_cell(h, rows.p, first, i, form.has_p);
+    kept->q[i] = fetch_cell(h, rows.q, first, i, form.has_q);
+    r[i] = fetch_cell(h, rows.r, first, i, form.has_r);
   }
   UNROLL for (u32 i = 0; i < CELLS_EACH; ++i) {
-    store_shared(h->t, chunk_cell(shared, chunk, own_cell(h, i)),
-                 add_cells(add_cells(h->newer.p[i], h->newer.q[i]), r[i]), true);
+    store_shared(h->t, chunk_cell(shared, chunk, own) + i * CELLS_AT_ONCE * CELL_BYTES,
+                 add_cells(add_cells(kept->p[i], kept->q[i]), r[i]), true);
   }
 }
 
-FUNCTION void write_chunk(const Helper* h, Shared shared, Pass pass, u32 chunk) {
+FUNCTION void write_chunk(const Helper* h, const Fetched* kept, Shared shared, Rows rows, Form form,
+                          u32 chunk) {
+  const u32 own = h->thread / LANES, first = chunk * DEPTH + own;
+  const int out_first = form.out_first + form.out_step * (int)first;
   UNROLL for (u32 i = 0; i < CELLS_EACH; ++i) {
-    const u32 column = chunk * DEPTH + own_cell(h, i);
-    const Cell now = load_shared(h->t, chunk_cell(shared, chunk, own_cell(h, i)), true);
-    const Cell out = xor_cells(h->older.p[i], now);
-    const int out_column = pass.out_first + pass.out_step * (int)column;
-    put_cell(h, pass.out, out_column, out, in_row(column) && out_column >= 0);
+    const int further = (int)i * CELLS_AT_ONCE;
+    const Cell now = load_shared(h->t, chunk_cell(shared, chunk, own) + further * CELL_BYTES, true);
+    const Cell out = xor_cells(kept->p[i], now);
+    put_cell(h, rows.out, out_first, form.out_step * further, out,
+             in_row(first, i) && (form.has_p || out_first >= further));
     const Grid s = {now.x, now.y, now.z, now.z};
-    put_cell(h, pass.q, (int)column,
-             xor_cells(pass.q == pass.out ? out : h->older.q[i], spun(h->t, s)),
-             in_row(column) && pass.writes_q);
+    const Cell turned = spun(h->t, s);
+    put_cell(h, rows.q, (int)first, further, xor_cells(form.same_rows ? out : kept->q[i], turned),
+             in_row(first, i) && form.writes_q);
   }
 }
 
-// In turn n the chain works on chunk n - 1.
-FUNCTION void help(Helper* h, Shared shared, Pass pass, u32 turn) {
-  if (turn >= 2) write_chunk(h, shared, pass, turn - 2);
-  h->older = h->newer;
-  if (turn < CHUNKS) sum_chunk(h, shared, pass, turn);
-  await_copies();
+FUNCTION void swap_chunk(const Helper* h, Fetched* kept, Shared shared, Rows rows, Form form,
+                         u32 turn) {
+  if (turn >= 2) write_chunk(h, kept, shared, rows, form, turn - 2);
+  if (turn < CHUNKS) sum_chunk(h, kept, shared, rows, form, turn);
+}
+
+// In turn n the chain works on chunk n - 1, and the helper on the other buffer.
+FUNCTION void help(Helper* h, Shared shared, Rows rows, Form form, u32 turn) {
+  if (turn % 2 == 0) {
+    swap_chunk(h, &h->even, shared, rows, form, turn);
+  } else {
+    swap_chunk(h, &h->odd, shared, rows, form, turn);
+  }
+  if (turn == 0) await_copies();
 }
 
 // With one chain to a warp the wait for this row counts, and copies are quickest. With more,

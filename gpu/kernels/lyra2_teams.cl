@@ -50,30 +50,53 @@ FUNCTION Place place_of(BATCH_PARAMETERS, SHARED u8* shared_bytes, u32 team, u32
 
 FUNCTION void meet_team(Place place) { meet_at(TEAMS == 1 ? 0 : place.team, TEAM_THREADS); }
 
-FUNCTION Pass setup_pass(BATCH_PARAMETERS, Place place, u64 rows, u32 row, u32 visited_lane) {
-  Pass pass;
-  pass.out = ROW_AT(place.lane, row);
-  pass.p = ROW_AT(place.lane, row == 0 ? 0 : row - 1);
-  pass.q = ROW_AT(visited_lane, row < 2 ? 0 : revisited_row(row));
-  pass.r = ROW_AT(visited_lane, row < 3 ? 0 : revisited_row(row - 1));
-  pass.has_p = row >= 1;
-  pass.has_q = pass.writes_q = row >= (DRAFT ? 2 : 3);
-  pass.has_r = row >= 3;
-  // Row 0 takes the rate before each step, so its last cell is the chain's to write.
-  pass.out_first = row == 0 ? COLUMNS - 2 : COLUMNS - 1;
-  pass.out_step = -1;
-  return pass;
+FUNCTION Rows setup_rows(BATCH_PARAMETERS, Place place, u64 rows, u32 row, u32 visited_lane) {
+  const Rows found = {ROW_AT(place.lane, row == 0 ? 0 : row - 1),
+                      ROW_AT(visited_lane, row < 2 ? 0 : revisited_row(row)),
+                      ROW_AT(visited_lane, row < 3 ? 0 : revisited_row(row - 1)),
+                      ROW_AT(place.lane, row)};
+  return found;
 }
 
-FUNCTION Pass wandering_pass(BATCH_PARAMETERS, Place place, u64 rows, Drawn drawn) {
-  Pass pass;
-  pass.p = pass.r = pass.out = ROW_NUMBERED(drawn.a);
-  pass.q = ROW_NUMBERED(drawn.b);
-  pass.has_p = pass.has_q = true;
-  pass.has_r = false;
-  pass.writes_q = !PARALLEL;
-  pass.out_first = 0, pass.out_step = 1;
-  return pass;
+// What a thread needs for one pass, in either role.
+typedef struct {
+  bool runs, helps;  // neither, if it only goes through the barriers
+  bool wanders, aliased;
+  Alias last_a, last_b;
+  Rows rows;
+  Form form;
+} Pass;
+
+FUNCTION void take_turns(Chain* h, Helper* helper, Place place, Pass pass) {
+  NO_UNROLL for (u32 turn = 0; turn < CHUNKS + 2; ++turn) {
+    if (pass.helps) help(helper, place.shared, pass.rows, pass.form, turn);
+    if (pass.runs && turn - 1 < CHUNKS) {
+      if (pass.wanders && turn == 1) pick(h, place.shared);
+      if (!pass.wanders) {
+        run_chunk(h, place.shared, turn - 1, false);
+      } else if (!pass.aliased) {
+        run_chunk(h, place.shared, turn - 1, true);
+      } else {
+        run_aliased_chunk(h, place.shared, turn - 1, pass.last_a, pass.last_b);
+      }
+    }
+    meet_team(place);
+  }
+}
+
+// Where warps may wait at different places, the two usual passes get loops of their own, in which
+// all that is known of them is a constant.
+FUNCTION void run_pass(Chain* h, Helper* helper, Place place, Pass pass) {
+  if (FREE_WARPS && !pass.wanders && (pass.runs || pass.form.has_r)) {
+    pass.form = setup_form(3);
+    take_turns(h, helper, place, pass);
+  } else if (FREE_WARPS && pass.wanders && (pass.runs ? !pass.aliased : !pass.form.same_rows)) {
+    pass.form = wandering_form(false);
+    pass.rows.out = pass.rows.p;
+    take_turns(h, helper, place, pass);
+  } else {
+    take_turns(h, helper, place, pass);
+  }
 }
 
 // Both roles go through the same barriers, as OpenCL demands. Under CUDA `helps` is a constant.
@@ -101,39 +124,30 @@ FUNCTION void run_passes(BATCH_PARAMETERS, u64 rows, u64 passes, u32 lanes, Plac
     meet_team(place);
 
     const Drawn drawn = wanders ? *place.shared.drawn : held;
-    const Alias last_a = {held.a == drawn.a, !PARALLEL && held.a == drawn.b};
-    const Alias last_b = {!PARALLEL && held.b == drawn.a, !PARALLEL && held.b == drawn.b};
-    bool aliased = last_a.is_a || last_a.is_b || last_b.is_a || last_b.is_b;
+    Pass now = {runs, helps && job.present, wanders};
+    now.last_a.is_a = held.a == drawn.a, now.last_a.is_b = !PARALLEL && held.a == drawn.b;
+    now.last_b.is_a = !PARALLEL && held.b == drawn.a,
+    now.last_b.is_b = !PARALLEL && held.b == drawn.b;
+    now.aliased = now.last_a.is_a || now.last_a.is_b || now.last_b.is_a || now.last_b.is_b;
+    // The chains of a warp must take the same loop, for its shuffles.
     if (runs && LANES == 4 && (FREE_WARPS || CHAINS > 1))
-      aliased = warp_any(aliased && job.present);
+      now.aliased = warp_any(now.aliased && job.present);
 
-    Pass rows_of_pass;
-    if (helps && job.present && wanders) {
+    if (now.helps && wanders) {
       NO_UNROLL for (u32 row = 0; row < HELD_ROWS; ++row) {
         hold_row(&helper, held_cell(place.shared, row, 0),
                  ROW_NUMBERED(row == 0 ? held.a : held.b));
       }
-      rows_of_pass = wandering_pass(BATCH, place, rows, drawn);
-    } else if (helps && job.present) {
+      now.rows.p = now.rows.r = now.rows.out = ROW_NUMBERED(drawn.a);
+      now.rows.q = ROW_NUMBERED(drawn.b);
+      now.form = wandering_form(drawn.a == drawn.b);
+    } else if (now.helps) {
       if (PARALLEL) meet_up_to(&visited, pass, lanes);
-      rows_of_pass = setup_pass(BATCH, place, rows, (u32)pass, visited.lane);
+      now.rows = setup_rows(BATCH, place, rows, (u32)pass, visited.lane);
+      now.form = setup_form((u32)pass);
     }
+    run_pass(&h, &helper, place, now);
     held = drawn;
-
-    NO_UNROLL for (u32 turn = 0; turn < CHUNKS + 2; ++turn) {
-      if (helps && job.present) help(&helper, place.shared, rows_of_pass, turn);
-      if (runs && turn - 1 < CHUNKS) {
-        if (wanders && turn == 1) pick(&h, place.shared);
-        if (!wanders) {
-          run_chunk(&h, place.shared, turn - 1, false);
-        } else if (!aliased) {
-          run_chunk(&h, place.shared, turn - 1, true);
-        } else {
-          run_aliased_chunk(&h, place.shared, turn - 1, last_a, last_b);
-        }
-      }
-      meet_team(place);
-    }
   }
 
   if (!runs || !job.present || !t.computes || job.first == job.last) return;

@@ -31,13 +31,15 @@ FUNCTION Quarter xor_quarters(Quarter p, Quarter q) {
   return sum;
 }
 
-FUNCTION Quarter salsa20_8(Thread t, Quarter in) {
+// `zero` is 0. Where the compiler cannot tell, the sums have three terms, which keeps them in the
+// unit that rotates and xors: a result that crosses to another unit comes a cycle later.
+FUNCTION Quarter salsa20_8(Thread t, Quarter in, u32 zero) {
   Quarter x = in;
   UNROLL_BY_8 for (u32 i = 0; i < 8; ++i) {
-    x.b ^= rotate_left32(x.a + x.d, 7);
-    x.c ^= rotate_left32(x.b + x.a, 9);
-    x.d ^= rotate_left32(x.c + x.b, 13);
-    x.a ^= rotate_left32(x.d + x.c, 18);
+    x.b ^= rotate_left32(settled32(x.a + x.d) + zero, 7);
+    x.c ^= rotate_left32(settled32(x.b + x.a) + zero, 9);
+    x.d ^= rotate_left32(settled32(x.c + x.b) + zero, 13);
+    x.a ^= rotate_left32(settled32(x.d + x.c) + zero, 18);
     // Columns become rows. Word a is the last to be ready, and stays.
 #if HAS_SHUFFLE
     const u32 d = shuffle32(x.b, (t.rank + 3) % 4, 4);
@@ -56,14 +58,14 @@ FUNCTION Quarter salsa20_8(Thread t, Quarter in) {
 
 // out = BlockMix(p ^ q), where either may be left out. The pointers are to this lane's bytes.
 FUNCTION void block_mix(Thread t, WORK u8* out, WORK const u8* p, bool with_p, WORK const u8* q,
-                        bool with_q) {
+                        bool with_q, u32 zero) {
   Quarter x = xor_quarters(load_quarter(p, PARTS - 1, with_p), load_quarter(q, PARTS - 1, with_q));
   Quarter next = xor_quarters(load_quarter(p, 0, with_p), load_quarter(q, 0, with_q));
   UNROLL_BY_4 for (u32 i = 0; i < PARTS; ++i) {
     x = xor_quarters(x, next);
     next = xor_quarters(load_quarter(p, (i + 1) % PARTS, with_p),
                         load_quarter(q, (i + 1) % PARTS, with_q));
-    x = salsa20_8(t, x);
+    x = salsa20_8(t, x, zero);
     if (with_p || with_q) {
       *(WORK u64x2*)(out + (i / 2 + i % 2 * BLOCK_SIZE) * 64) =
           U64X2((u64)x.b << 32 | x.a, (u64)x.d << 32 | x.c);
@@ -134,7 +136,7 @@ KERNEL scrypt_mix(BATCH_PARAMETERS, u64 mixed_bytes, u64 state_bytes, u64 n, u64
       owed = j % (u32)keep;
     }
     const bool recomputing = reading && owed != 0;
-    block_mix(t, spare, x, busy && !recomputing, v, reading);
+    block_mix(t, spare, x, busy && !recomputing, v, reading, FEW_WARPS ? (u32)(n >> 63) : 0);
     warp_sync();  // all have read j before the next block of p replaces it
 
     WORK u8* mixed = spare;

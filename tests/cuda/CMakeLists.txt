@@ -13,7 +13,8 @@ target_link_libraries(machine_code PUBLIC gpubench_cuda)
 gpubench_test(nvrtc SOURCES compile_test.cpp LIBRARIES machine_code)
 add_executable(write_cubins write_cubins.cpp)
 gpubench_warnings(write_cubins)
-target_link_libraries(write_cubins PRIVATE machine_code)
+target_compile_options(write_cubins PRIVATE -O0)
+target_link_libraries(write_cubins PRIVATE machine_code nlohmann_json::nlohmann_json)
 
 # One library stands in for the driver, NVRTC and NVML, and runs kernels in the interpreter of PTX.
 # That checks their accesses itself, so no build slows it with a sanitizer.
@@ -73,12 +74,6 @@ add_test(NAME cuda_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/program_test.sh
                                    $<TARGET_FILE:lyra2-gpubench> $<TARGET_FILE:cuda_stand_in>)
 set_tests_properties(cuda_program PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${stand_in_cache})
 
-find_program(GPUBENCH_NVDISASM nvdisasm HINTS ${GPUBENCH_CUDA_INCLUDE}/../bin)
-if(GPUBENCH_NVDISASM)
-  get_filename_component(folder ${GPUBENCH_NVDISASM} DIRECTORY)
-  add_test(NAME sass_report COMMAND ${PROJECT_SOURCE_DIR}/tools/sass-report ${PROJECT_BINARY_DIR})
-  set_tests_properties(sass_report PROPERTIES ENVIRONMENT_MODIFICATION
-                                              PATH=path_list_append:${folder})
-else()
-  message(STATUS "CUDA: tools/sass-report is left out of the tests, as nvdisasm was not found")
-endif()
+add_test(NAME sass_report COMMAND ${PROJECT_SOURCE_DIR}/tools/sass-report ${PROJECT_BINARY_DIR}
+                                  --against ${PROJECT_SOURCE_DIR}/results/timing-model/cycles.jsonl)
+gpubench_program_tests(cuda timing_model)

@@ -39,11 +39,15 @@ std::vector<Shape> shapes(Settings cell, int architecture, bool every_tuning) {
   return found;
 }
 
-cuda::Compiled compile_verbosely(const gpu::Source& source, int architecture) {
+const cuda::Compiler& nvrtc() {
   constexpr int any_driver = 99'000;
   static const cuda::Compiler compiler(any_driver);
-  return compiler.compile(cuda::whole_source(source.defines, source.text),
-                          "sm_" + std::to_string(architecture), {"--ptxas-options=-v"});
+  return compiler;
+}
+
+cuda::Compiled compile_verbosely(const gpu::Source& source, int architecture) {
+  return nvrtc().compile(cuda::whole_source(source.defines, source.text),
+                         "sm_" + std::to_string(architecture), {"--ptxas-options=-v"});
 }
 
 }  // namespace gpubench::test

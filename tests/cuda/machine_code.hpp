@@ -20,6 +20,8 @@ struct Shape {
 // rows are as many as in 24 MiB at the default cell, or few for a kernel that needs them to be.
 std::vector<Shape> shapes(Settings cell, int architecture, bool every_tuning = false);
 
+const cuda::Compiler& nvrtc();
+
 // The log has the registers, the stack frame and the spills of each kernel.
 cuda::Compiled compile_verbosely(const gpu::Source& source, int architecture);
 

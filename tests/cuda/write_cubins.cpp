@@ -1,34 +1,132 @@
-// For tools/sass-report: writes KERNEL.SPONGE.cubin and .log for sm_90 into a folder.
+// For tools/sass-report: writes each scheme's main kernels for sm_90 into a folder, and prints a
+// line of JSON for each, with the batch and the schedule that the host logic gives it on an H100.
 #include <algorithm>
-#include <exception>
 #include <fstream>
 #include <iostream>
+#include <map>
+#include <nlohmann/json.hpp>
 
+#include "gpu/schedule.hpp"
 #include "tests/cuda/machine_code.hpp"
+#include "tests/gpu/noting_runtime.hpp"
 
 namespace gpubench::test {
 namespace {
 
-void write_file(const std::string& path, const std::string& content) {
-  std::ofstream file;
-  file.exceptions(std::ios::failbit | std::ios::badbit);
-  file.open(path, std::ios::binary);
-  file << content;
+constexpr int architecture = 90;
+
+std::uint64_t registers_in(const std::string& log) {
+  return std::stoull(log.substr(log.find("Used ") + std::string_view("Used ").size()));
 }
 
+// As cuOccupancyMaxActiveBlocksPerMultiprocessor gives it. Each of four schedulers has a quarter
+// of the registers, and hands them out 256 at a time.
+std::uint64_t groups_per_unit(const gpu::Program& program, std::uint64_t registers) {
+  const std::uint64_t warps =
+      std::min<std::uint64_t>(16384 / round_up(32 * registers, 256) * 4, 64);
+  return std::min({warps / divide_up(program.group_size, 32),
+                   228 * KiB / (program.shared_bytes + KiB), std::uint64_t{32}});
+}
+
+class Writer {
+ public:
+  explicit Writer(std::string folder) : folder_(std::move(folder)) {}
+
+  void write(const std::string& scheme, const Settings& settings, const Tuning& tuning,
+             bool for_rate) {
+    const ParamsPtr params = find_scheme(scheme).parse(settings);
+    const gpu::Plan plan = gpu::plan_for(*params, tuning, limits_of(architecture));
+    const gpu::Stage& stage = plan.stages[plan.main_stage];
+    const gpu::Program& program = plan.programs[stage.program];
+    const auto& [cubin, log] = compiled(program.source);
+
+    gpu::Card card;
+    card.resident_groups = card.info.compute_units * groups_per_unit(program, registers_in(log));
+    const Setup setup = gpu::open_device(std::make_unique<gpu::NotingRuntime>(card))
+                            ->prepare(params, {.tuning = tuning})
+                            ->setup();
+    const gpu::Schedule schedule = gpu::schedule_for(plan, setup.tuning.batch);
+    std::vector<std::uint64_t> unit_at{0, stage.units()};
+    if (schedule.ticks > 1)
+      unit_at.assign(schedule.unit_at.begin(), schedule.unit_at.begin() + schedule.ticks + 1);
+
+    const std::vector<Cost> attacks = params->attacks();
+    const Cost cost =
+        tuning.keep > 1 ? *std::ranges::find(attacks, tuning.keep, &Cost::keep) : params->cost();
+    nlohmann::json parameters;
+    for (const Field& field : params->fields()) {
+      std::visit([&](const auto& value) { parameters[field.key] = value; }, field.value);
+    }
+    std::cout << nlohmann::json{{"scheme", scheme},
+                                {"kernel", tuning.kernel},
+                                {"parameters", parameters},
+                                {"mib", params->memory_bytes() / MiB},
+                                {"for_rate", for_rate},
+                                {"architecture", "sm_" + std::to_string(architecture)},
+                                {"nvrtc", nvrtc().version()},
+                                {"cubin", cubin},
+                                {"log", log},
+                                {"registers", registers_in(log)},
+                                {"group", setup.tuning.group},
+                                {"depth", setup.tuning.depth},
+                                {"keep", setup.tuning.keep},
+                                {"batch", setup.tuning.batch},
+                                {"unit_at", unit_at},
+                                {"fills_memory", setup.memory_bytes > card.free / 10 * 9},
+                                {"steps", cost.steps},
+                                {"traffic_bytes", setup.traffic_bytes},
+                                {"least_traffic_bytes", cost.traffic_bytes},
+                                {"clock_hertz", card.info.clock_hertz},
+                                {"bytes_per_second", card.info.bytes_per_second}}
+              << '\n';
+  }
+
+ private:
+  // The file's path, and the compiler's log.
+  const std::pair<std::string, std::string>& compiled(const gpu::Source& source) {
+    const auto [entry, is_new] = written_.try_emplace(source.defines + source.text);
+    if (is_new) {
+      const cuda::Compiled code = compile_verbosely(source, architecture);
+      entry->second = {folder_ + "/" + std::to_string(written_.size()) + ".cubin", code.log};
+      std::ofstream file;
+      file.exceptions(std::ios::failbit | std::ios::badbit);
+      file.open(entry->second.first, std::ios::binary);
+      file << code.image;
+    }
+    return entry->second;
+  }
+
+  std::string folder_;
+  std::map<std::string, std::pair<std::string, std::string>> written_;
+};
+
 void write_cubins(const std::string& folder) {
-  constexpr int architecture = 90;
-  for (const char* sponge : {"blake2b", "blamka"}) {
-    for (const Shape& shape : shapes({{"sponge", sponge}}, architecture)) {
-      for (const gpu::Source& source : shape.sources) {
-        if (std::ranges::find(source.kernels, "lyra2_mix") == source.kernels.end()) continue;
-        const cuda::Compiled compiled = compile_verbosely(source, architecture);
-        const std::string stem = folder + "/" + shape.tuning.kernel + "." + sponge;
-        write_file(stem + ".cubin", compiled.image);
-        write_file(stem + ".log", compiled.log);
-      }
+  Writer writer(folder);
+  for (const std::string& kernel : gpu::kernels_for("lyra2").names) {
+    for (const char* sponge : {"blake2b", "blamka"}) {
+      Settings settings{{"sponge", sponge}, {"memory", "384MiB"}};
+      if (kernel == "matrix-on-chip")
+        settings = {{"sponge", sponge}, {"mcost", "8"}, {"columns", "16"}};
+      writer.write("lyra2", settings, {kernel}, false);
     }
   }
+  for (const char* kernel : {"chain-and-helper", "staggered"}) {
+    for (const char* memory : {"24MiB", "96MiB", "384MiB", "1536MiB"}) {
+      writer.write("lyra2", {{"sponge", "blamka"}, {"memory", memory}}, {kernel}, true);
+    }
+  }
+  for (const std::string& kernel : gpu::kernels_for("argon2id").names) {
+    for (const bool for_rate : {false, true}) {
+      writer.write("argon2id", {{"memory", "1GiB"}, {"tcost", "1"}}, {kernel}, for_rate);
+    }
+  }
+  // The most that leaves each warp a scheduler of its own, as the model assumes.
+  constexpr std::uint64_t keep = 6;
+  for (const std::string& kernel : gpu::kernels_for("scrypt").names) {
+    writer.write("scrypt", {{"mcost", "131072"}}, {.kernel = kernel, .keep = keep}, false);
+  }
+  writer.write("scrypt", {{"mcost", "131072"}}, {.kernel = "blocks-on-chip", .keep = keep}, true);
+  writer.write("tigerphs", {{"memory", "64MiB"}}, {"eight-lane"}, false);
 }
 
 }  // namespace

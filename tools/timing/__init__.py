@@ -1,0 +1,1 @@
+"""The timing model behind tools/sass-report. docs/timing-model.md describes it."""

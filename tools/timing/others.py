@@ -1,0 +1,67 @@
+"""Cycles a step in the kernels of Argon2id, scrypt and TigerPHS, at one pass and one lane."""
+
+from .code import ModelError
+from .figures import Figures, Kernel
+from .loops import Graph, Loop, count
+from .warp import ASSUMED, cycles
+
+ARGON2_RUN, ARGON2_AHEAD = 128, 6  # blocks, as in gpu/kernels/argon2_fill.cl
+
+
+def only(graph: Graph, having: tuple[str, ...], lacking: tuple[str, ...] = ()) -> Loop:
+    """The innermost loop that has each of these opcodes, and none of those."""
+    found = [
+        loop
+        for loop in graph.innermost()
+        if all(count(graph.path(loop), opcode) for opcode in having)
+        and not count(graph.path(loop), *lacking)
+    ]
+    if len(found) != 1:
+        raise ModelError(f"{len(found)} loops have {having} and lack {lacking}")
+    return found[0]
+
+
+def argon2(graph: Graph, kernel: Kernel) -> Figures:
+    ahead = only(graph, ("SHFL", "CCTL"))
+    waiting = only(graph, ("SHFL", "STG"), ("CCTL",))
+    addresses = only(graph, ("SHFL",), ("STG",))
+    # Reads hit the cache where they were asked for ahead, which a run's first few were not.
+    run = cycles(graph.path(graph.around(ahead), {addresses: 2, ahead: ARGON2_RUN}), lambda _: True)
+    run += ARGON2_AHEAD * (ASSUMED["global"] - ASSUMED["cached"])
+    blocks = kernel["parameters"]["mcost"]
+    dependent = cycles(graph.path(graph.around(waiting), {waiting: ARGON2_RUN}))
+    return Figures(
+        loops={
+            "independent": cycles(graph.path(ahead), lambda _: True),
+            "dependent": cycles(graph.path(waiting)),
+        },
+        phases=[(blocks // 2, run / ARGON2_RUN), (blocks, dependent / ARGON2_RUN)],
+    )
+
+
+def scrypt(graph: Graph, kernel: Kernel) -> Figures:
+    salsa = only(graph, ("SHFL",))
+    turn = graph.around(salsa)
+    parts = 2 * kernel["parameters"]["blocks"]
+    steps = count(graph.path(salsa), "SHFL") // 24
+    # Saving a block and then fetching one are the two loops before the mix. Some hash of a warp
+    # fetches in nearly every turn of the second phase.
+    save, fetch = [loop for loop in graph.inside(turn) if graph.rank[loop.head] < graph.rank[salsa.head]]
+    if not count(graph.path(fetch), "LDG", "LDGSTS"):
+        raise ModelError("the loop before the mix fetches nothing")
+    mixing, saving, reading = (
+        cycles(graph.path(turn, {salsa: parts // steps, **more}))
+        for more in ({}, {save: parts // 4}, {fetch: parts // 4})
+    )
+    n, keep = kernel["parameters"]["mcost"], kernel["keep"]
+    return Figures(
+        loops={"salsa": cycles(graph.path(salsa)) / steps},
+        phases=[(n, mixing + (saving - mixing) / keep), (2 * n, reading * (keep + 1) / 2)],
+    )
+
+
+def tigerphs(graph: Graph, kernel: Kernel) -> Figures:
+    """Only the mixing: the copies and the hash between blocks are left out."""
+    paths = [graph.path(loop) for loop in graph.innermost()]
+    step = max(cycles(path) / count(path, "STG") for path in paths if count(path, "STG"))
+    return Figures(loops={"mixing": step}, phases=[(1, step * kernel["steps"])])

@@ -1,0 +1,138 @@
+"""The cycles that one warp, alone on its scheduler, takes for a path through sm_80 to sm_90 code.
+
+The compiler writes the waits between fixed-latency instructions into each instruction's control
+bits, so those are read, not assumed. Only the table below is assumed. Change a figure in it only on
+a measurement or a source.
+"""
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+
+from .code import SCOREBOARDS, Instruction
+
+# Cycles. [H] and [L] were not checked against the papers' full text, so take them as assumptions.
+#   [H] Huerta et al., Analyzing Modern NVIDIA GPU cores, arXiv:2503.20481 (Ampere)
+#   [L] Luo et al., Benchmarking and Dissecting the Nvidia Hopper GPU Architecture, arXiv:2402.13499
+#   [S] "CUDA Performance Study - NVIDIA H100 SXM5", a public set of microbenchmarks
+#   [G] a guess
+ASSUMED: dict[str, int] = {
+    "shuffle": 24,  # from issue to use; published figures for other chips run from 22 to 27
+    "shared": 24,  # a 32-bit read [H]; the 29 of [L] and [S] include computing the address
+    "shared_wider": 2,  # more for each further 32 bits; [H] has less, for a broadcast
+    "global": 700,  # DRAM: 479 [L], 570 [S], 834 (caps-tum/mt4g)
+    "cached": 260,  # a hit in the L2 cache [L, S]
+    "constant": 29,  # [H]
+    "other": 20,  # conversions, special registers, bit counts [G]
+    "barrier": 24,  # when the other warps are there already [G]
+    "operand_read": 10,  # until a load's or store's registers may be overwritten [H]
+    "memory_interval": 4,  # between two of one scheduler's shuffles, loads and stores [H]
+    "memory_queue": 5,  # how many of them may wait before the warp does [H]
+    "word_interval": 2,  # the same for each 32 bits a thread moves: 64 bytes a cycle [H]
+    "copy_interval": 8,  # a 16-byte cp.async of a whole warp, at 64 bytes a cycle from L2 [G]
+    "taken_branch": 6,  # on top of its stall count; fitted to the loops of [S]
+    "integer_interval": 2,  # each of the two integer pipes is 16 lanes wide
+    "wide_interval": 4,  # IMAD.WIDE and IMAD.HI, as ptxas spaces them
+}
+
+ALU = {"IADD3", "LOP3", "SHF", "LEA", "SEL", "PRMT", "ISETP", "MOV", "IMNMX", "VIMNMX", "PLOP3"}
+MULTIPLIER = {"IMAD", "IDP"}
+GLOBAL_READS = {"LDG", "LD", "LDL", "ATOMG"}
+SHARED_READS = {"LDS", "LDSM", "ATOMS"}
+STORES = {"STG", "STS", "ST", "STL", "RED", "REDG"}
+MEMORY = GLOBAL_READS | SHARED_READS | STORES | {"SHFL", "LDGSTS"}
+WARM_UP, TIMED = 2, 4  # iterations
+
+# Instructions in the order that they run, each with whether it is a branch that is taken.
+Path = Sequence[tuple[Instruction, bool]]
+Cached = Callable[[Instruction], bool]  # whether a read of device memory hits the L2 cache
+
+
+class Warp:
+    """Issues instructions in order, each as early as the hardware would let it."""
+
+    def __init__(self, cached: Cached) -> None:
+        self.cached = cached
+        self.now = 0  # the earliest cycle for the next instruction
+        self.free: Counter[str] = Counter()  # when each pipe is free
+        self.queue: deque[int] = deque(maxlen=ASSUMED["memory_queue"])
+        self.releases: list[list[int]] = [[] for _ in range(SCOREBOARDS)]
+        self.last_on_chip = 0  # shuffles and shared reads finish in order, as ptxas relies on
+        self.last_copy = 0
+
+    def run(self, path: Path) -> None:
+        for instruction, taken in path:
+            self.wait_for_scoreboards(instruction)
+            if instruction.guard == "@!PT":
+                read = written = self.now
+            elif instruction.name in MEMORY:
+                read, written = self.access_memory(instruction)
+            else:
+                read, written = self.compute(instruction)
+            self.hold(instruction.read_scoreboard, read)
+            self.hold(instruction.write_scoreboard, written)
+            self.now += instruction.stall + (ASSUMED["taken_branch"] if taken else 0)
+
+    def wait_for_scoreboards(self, instruction: Instruction) -> None:
+        for board in instruction.awaited:
+            self.now = max([self.now, *self.releases[board]])
+        if instruction.name == "DEPBAR" and (
+            found := re.match(r"SB(\d), (\w+)", instruction.operands)
+        ):
+            pending = sorted(self.releases[int(found[1])], reverse=True)
+            self.now = max([self.now, *pending[int(found[2], 0) :]])
+
+    def hold(self, board: int, until: int) -> None:
+        if board < SCOREBOARDS:
+            self.releases[board] = [t for t in (*self.releases[board], until) if t > self.now]
+
+    def occupy(self, pipe: str, length: int) -> int:
+        """Returns the cycle at which the pipe takes the instruction."""
+        start = max(self.now, self.free[pipe])
+        self.free[pipe] = start + length
+        return start
+
+    def compute(self, instruction: Instruction) -> tuple[int, int]:
+        """Returns when the operands have been read, and when the result is there."""
+        name = instruction.name
+        if name in ALU:
+            self.now = self.occupy("alu", ASSUMED["integer_interval"])
+        elif name in MULTIPLIER:
+            wide = instruction.opcode.startswith(("IMAD.WIDE", "IMAD.HI"))
+            self.now = self.occupy("imad", ASSUMED["wide_interval" if wide else "integer_interval"])
+        elif name == "BAR" and ".ARV" not in instruction.opcode:
+            self.now = max(self.now, self.free["memory"]) + ASSUMED["barrier"]
+        elif name == "LDGDEPBAR":
+            return self.now, max(self.now + ASSUMED["shared"], self.last_copy)
+        latency = ASSUMED["constant" if name == "LDC" else "other"]
+        return self.now + ASSUMED["operand_read"], self.now + latency
+
+    def access_memory(self, instruction: Instruction) -> tuple[int, int]:
+        name, words = instruction.name, instruction.words
+        if len(self.queue) == self.queue.maxlen:
+            self.now = max(self.now, self.queue[0])
+        interval = max(ASSUMED["memory_interval"], words * ASSUMED["word_interval"])
+        start = self.occupy("memory", ASSUMED["copy_interval"] if name == "LDGSTS" else interval)
+        self.queue.append(start + ASSUMED["memory_interval"])
+        read = start + ASSUMED["operand_read"]
+        if name in STORES:
+            read += words * ASSUMED["word_interval"]
+            return read, read
+        if name == "LDGSTS":
+            self.last_copy = start + ASSUMED["global"]
+            return read, self.last_copy
+        if name in GLOBAL_READS:
+            return read, start + ASSUMED["cached" if self.cached(instruction) else "global"]
+        shared = ASSUMED["shared"] + (words - 1) * ASSUMED["shared_wider"]
+        latency = ASSUMED["shuffle"] if name == "SHFL" else shared
+        self.last_on_chip = max(start + latency, self.last_on_chip + 1)
+        return read, self.last_on_chip
+
+
+def cycles(path: Path, cached: Cached = lambda _: False) -> float:
+    """For one turn of a loop, in the steady state."""
+    warp = Warp(cached)
+    warp.run([*path] * WARM_UP)
+    start = warp.now
+    warp.run([*path] * TIMED)
+    return (warp.now - start) / TIMED
