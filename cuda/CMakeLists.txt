@@ -22,7 +22,7 @@ set(GPUBENCH_HAS_CUDA ${GPUBENCH_HAS_CUDA} PARENT_SCOPE)
 
 if(GPUBENCH_HAS_CUDA)
   gpubench_library(cuda backend.cpp card.cpp compiler.cpp context.cpp driver.cpp module.cpp
-                   power.cpp runtime.cpp)
+                   nvrtc_files.cpp power.cpp runtime.cpp)
   gpubench_embed(cuda prelude.cuh)
   target_include_directories(gpubench_cuda SYSTEM PRIVATE ${GPUBENCH_CUDA_INCLUDE})
 else()

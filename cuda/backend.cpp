@@ -14,8 +14,8 @@ constexpr const char* install_driver =
 constexpr const char* look_for_card =
     "check that nvidia-smi lists a card and that CUDA_VISIBLE_DEVICES does not hide it";
 
-Backend lacking(const char* state, std::string detail, const char* remedy) {
-  return {.api = "cuda", .state = state, .detail = std::move(detail), .remedy = remedy};
+Backend lacking(const char* state, std::string detail, std::string remedy) {
+  return {.api = "cuda", .state = state, .detail = std::move(detail), .remedy = std::move(remedy)};
 }
 
 Backend explain_failed_start(const Driver& driver, CUresult result) {
@@ -60,10 +60,13 @@ Backend open_cards(const std::shared_ptr<const Driver>& driver) {
   try {
     compiler = std::make_shared<const Compiler>(driver->version());
   } catch (const DeviceError& error) {
+    const int major = driver->version() / 1000;
+    const std::string wheel =
+        "nvidia-cuda-nvrtc" + (major < 13 ? "-cu" + std::to_string(major) : "");
     return lacking("no NVRTC",
                    "nothing to compile for " + cards.front().info.name + " with: " + error.what(),
-                   "install NVRTC 11.2 or later, which is part of the CUDA toolkit, or set "
-                   "LYRA2_GPUBENCH_NVRTC to its libnvrtc.so");
+                   "install NVRTC 11.2 or later, with the CUDA toolkit or `pip install " + wheel +
+                       "`, or set LYRA2_GPUBENCH_NVRTC to its libnvrtc.so");
   }
 
   Backend backend{.api = "cuda", .state = "ready"};

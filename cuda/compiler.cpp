@@ -3,12 +3,13 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <string_view>
 
 #include "core/error.hpp"
-#include "core/host.hpp"
 #include "core/units.hpp"
+#include "cuda/nvrtc_files.hpp"
 
 namespace gpubench::cuda {
 
@@ -26,6 +27,12 @@ void open_builtins_beside(void* nvrtc_function, const std::string& version) {
   dlopen((path + "libnvrtc-builtins.so." + version).c_str(), RTLD_LAZY);
 }
 
+// Tegra chips share major numbers with other cards, but no machine code, even with one another.
+bool is_tegra(int architecture) {
+  constexpr std::array tegras{53, 62, 72, 87, 88, 101, 110};
+  return std::ranges::find(tegras, architecture) != tegras.end();
+}
+
 std::string first_error(const std::string& log) {
   for (const std::string& line : split(log, '\n')) {
     if (line.find("error") != std::string::npos) return line;
@@ -34,32 +41,6 @@ std::string first_error(const std::string& log) {
 }
 
 }  // namespace
-
-std::vector<std::string> nvrtc_files(int driver_version) {
-  std::vector<std::string> roots;
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
-    if (std::string root = host::environment(variable); !root.empty()) roots.push_back(root);
-  }
-  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda"});
-
-  std::vector<std::string> files;
-  const auto add = [&](const std::string& name) {
-    files.push_back(name);
-    for (const std::string& root : roots) {
-      for (const char* folder : {"/lib64/", "/lib/"}) {
-        files.push_back(std::string(root).append(folder).append(name));
-      }
-    }
-  };
-  const int driver_major = driver_version / 1000;
-  if (driver_major >= 13) add("libnvrtc.so.13");
-  if (driver_major >= 12) add("libnvrtc.so.12");
-  add("libnvrtc.so.11.2");  // the name of every release from 11.2 to 11.8
-  if (driver_major < 12) add("libnvrtc.so.12");
-  if (driver_major < 13) add("libnvrtc.so.13");
-  add("libnvrtc.so");
-  return files;
-}
 
 std::string whole_source(const std::string& defines, const std::string& text) {
   return defines + "\n" + std::string(embedded_file("prelude.cuh")) + text;
@@ -80,15 +61,19 @@ Compiler::Compiler(int driver_version)
 }
 
 std::string Compiler::target_for(int architecture) const {
-  const auto above = std::ranges::upper_bound(architectures_, architecture);
-  if (above == architectures_.begin()) {
+  int nearest = 0;
+  for (const int known : architectures_) {
+    if (known == architecture || (known < architecture && !is_tegra(known))) nearest = known;
+  }
+  if (nearest == 0) {
     throw DeviceError("NVRTC " + version_ + " no longer compiles for sm_" +
                       std::to_string(architecture) +
                       ": set LYRA2_GPUBENCH_NVRTC to the libnvrtc.so of an older toolkit");
   }
   // Machine code runs on later cards of the same major architecture, and on no others.
-  const int nearest = *(above - 1);
-  return (nearest / 10 == architecture / 10 ? "sm_" : "compute_") + std::to_string(nearest);
+  const bool runs =
+      nearest == architecture || (nearest / 10 == architecture / 10 && !is_tegra(architecture));
+  return (runs ? "sm_" : "compute_") + std::to_string(nearest);
 }
 
 Compiled Compiler::compile(const std::string& source, const std::string& target,

@@ -52,9 +52,6 @@ class Compiler {
   std::vector<int> architectures_;  // ascending
 };
 
-// The files to try for NVRTC, best first.
-std::vector<std::string> nvrtc_files(int driver_version);
-
 // The defines, the CUDA prelude and the kernel text, as one translation unit.
 std::string whole_source(const std::string& defines, const std::string& text);
 

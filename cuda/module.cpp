@@ -35,11 +35,17 @@ class Code {
   void check(CUresult result, const std::string& what) {
     const std::string action = "loading " + what + " from " + origin_ +
                                " into the driver for CUDA " + context_->driver().version_text();
-    if (result == CUDA_ERROR_INVALID_IMAGE || result == CUDA_ERROR_NO_BINARY_FOR_GPU ||
-        result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
-      throw DeviceError(action + ": " + context_->driver().describe(result) +
-                        "; update the driver, or set LYRA2_GPUBENCH_NVRTC to a libnvrtc.so that "
-                        "is no newer than it");
+    const auto fail = [&](const std::string& remedy) {
+      throw DeviceError(action + ": " + context_->driver().describe(result) + "; " + remedy);
+    };
+    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU) {
+      fail("set LYRA2_GPUBENCH_NVRTC to a libnvrtc.so that is new enough to know this card, sm_" +
+           std::to_string(context_->card().architecture));
+    }
+    if (result == CUDA_ERROR_INVALID_IMAGE || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
+      fail(
+          "update the driver, or set LYRA2_GPUBENCH_NVRTC to a libnvrtc.so that is no newer than "
+          "it");
     }
     context_->check(result, action);
   }

@@ -25,8 +25,7 @@ add_library(cuda_stand_in MODULE stand_in/devices.cpp stand_in/launch.cpp stand_
 foreach(target ptx cuda_stand_in)
   gpubench_warnings(${target})
   target_compile_options(${target} PRIVATE -O2 -g0 -fno-sanitize=all)
-  # As one unit it compiles in a third of the time, and its parts are inlined into one another.
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endforeach()
 set_target_properties(ptx PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_include_directories(ptx PUBLIC ${PROJECT_SOURCE_DIR})
@@ -56,7 +55,7 @@ endfunction()
 
 gpubench_test(ptx SOURCES ptx_test.cpp LIBRARIES ptx)
 
-gpubench_stand_in_program(cuda_backend_tests backend_test.cpp)
+gpubench_stand_in_program(cuda_backend_tests backend_test.cpp nvrtc_files_test.cpp)
 add_test(NAME cuda_backend COMMAND cuda_backend_tests)
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
   add_dependencies(sanitized_tests cuda_backend_tests)

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <algorithm>
 #include <array>
 #include <thread>
 
@@ -85,17 +84,10 @@ TEST_F(Discovery, NoDevice) {
 
 TEST_F(Discovery, NoNvrtc) {
   const ScopedVariable missing("LYRA2_GPUBENCH_NVRTC", "/missing/libnvrtc.so");
-  expect_lacking("no NVRTC", "/missing/libnvrtc.so", "CUDA toolkit");
-}
-
-TEST_F(Discovery, PrefersAnNvrtcNoNewerThanTheDriver) {
-  const ScopedVariable home("CUDA_HOME", "/toolkit");
-  const std::vector<std::string> files = cuda::nvrtc_files(12040);
-  EXPECT_EQ(files.front(), "libnvrtc.so.12");
-  const auto newer = std::ranges::find(files, "libnvrtc.so.13");
-  EXPECT_NE(newer, files.end());
-  EXPECT_LT(std::ranges::find(files, "/toolkit/lib64/libnvrtc.so.11.2"), newer);
-  EXPECT_EQ(cuda::nvrtc_files(13000).front(), "libnvrtc.so.13");
+  expect_lacking("no NVRTC", "/missing/libnvrtc.so",
+                 "CUDA toolkit or `pip install nvidia-cuda-nvrtc`");
+  const ScopedVariable older("STAND_IN_DRIVER_VERSION", "12040");
+  expect_lacking("no NVRTC", "/missing/libnvrtc.so", "`pip install nvidia-cuda-nvrtc-cu12`");
 }
 
 using Power = WithStandIn;
@@ -253,11 +245,30 @@ TEST_F(Runtime, ReportsACompileErrorOnOneLine) {
 TEST_F(Runtime, ServesCardsThatNvrtcDoesNotKnow) {
   const cuda::Compiler compiler(13000);
   EXPECT_EQ(compiler.target_for(90), "sm_90");
-  EXPECT_EQ(compiler.target_for(103), "sm_100");
+  EXPECT_EQ(compiler.target_for(121), "sm_120");
   EXPECT_EQ(compiler.target_for(130), "compute_120");
   EXPECT_THAT(error_from([&] { (void)compiler.target_for(70); }), HasSubstr("older toolkit"));
   const ScopedVariable future_card("STAND_IN_ARCHITECTURE", "130");
   EXPECT_EQ(Rig().run("swap"), swapped);
+}
+
+TEST_F(Runtime, GivesTegraCodeOnlyToItsOwnChip) {
+  const cuda::Compiler compiler(13000);
+  EXPECT_EQ(compiler.target_for(87), "sm_87");
+  EXPECT_EQ(compiler.target_for(103), "sm_100");
+  EXPECT_EQ(compiler.target_for(110), "compute_100");
+  const ScopedVariable as_release_11_7("STAND_IN_NEWEST_TARGET", "87");
+  EXPECT_EQ(cuda::Compiler(13000).target_for(89), "sm_86");
+  EXPECT_EQ(cuda::Compiler(13000).target_for(90), "compute_86");
+  const ScopedVariable older_still("STAND_IN_NEWEST_TARGET", "86");
+  EXPECT_EQ(cuda::Compiler(13000).target_for(87), "compute_86");
+}
+
+TEST_F(Runtime, AsksForANewerNvrtcWhenTheCodeIsForAnotherCard) {
+  const ScopedVariable refused("STAND_IN_LOAD_RESULT",
+                               std::to_string(CUDA_ERROR_NO_BINARY_FOR_GPU));
+  EXPECT_THAT(error_from([] { const Rig rig; }),
+              AllOf(HasSubstr("new enough to know this card, sm_90"), Not(HasSubstr("update"))));
 }
 
 TEST_F(Runtime, TheStandInRefusesAnInstructionThatItDoesNotKnow) {

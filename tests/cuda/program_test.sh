@@ -47,5 +47,12 @@ expect_record 'r["status"] == "ok" and "2 cards of this host worked at once" in 
 STAND_IN_CORRUPT=1 expect_exit 1 "${run[@]}"
 expect_record 'r["status"] == "mismatch" and r.get("hashes_per_second") is None'
 
-STAND_IN_FAULT=1 expect_exit 1 "${run[@]}"
-expect_record 'r["status"] == "error" and "ILLEGAL_ADDRESS" in r["reason"]'
+# The second point finds CUDA lost, and its record names the first fault too.
+STAND_IN_FAULT=1 expect_exit 1 run --mcost 8,16 "${run[@]:3}"
+records=$output
+for point in 1 2; do
+  output=$(grep cuda:0 <<<"$records" | sed -n "${point}p")
+  expect_record 'r["status"] == "error" and "faulted on cuda:0" in r["reason"]'
+  expect_record '"ILLEGAL_ADDRESS" in r["reason"] and "only a new process" in r["reason"]'
+done
+expect_record '"lost earlier" in r["reason"]'

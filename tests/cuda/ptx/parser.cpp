@@ -1,5 +1,6 @@
 #include "tests/cuda/ptx/parser.hpp"
 
+#include <ranges>
 #include <unordered_map>
 
 #include "tests/cuda/ptx/decode.hpp"
@@ -216,12 +217,12 @@ class Parser {
     const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
     Slot number = ~Slot{0};
     std::from_chars(stem.end(), name.end(), number);
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      const auto range = scope->ranges.find(stem);
-      if (range != scope->ranges.end() && number < range->second.count) {
+    for (const Scope& scope : std::views::reverse(scopes_)) {
+      const auto range = scope.ranges.find(stem);
+      if (range != scope.ranges.end() && number < range->second.count) {
         return range->second.first + number;
       }
-      if (scope->registers.contains(name)) return scope->registers.at(name);
+      if (scope.registers.contains(name)) return scope.registers.at(name);
     }
     if (!addresses_.contains(name)) unknown("name", name);
     return constant(addresses_.at(name));

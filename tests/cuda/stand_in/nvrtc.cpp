@@ -3,7 +3,6 @@
 #include <nvrtc.h>
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "tests/cuda/stand_in/context.hpp"
@@ -18,7 +17,11 @@ struct _nvrtcProgram {
 
 namespace {
 
-constexpr std::array architectures{75, 80, 86, 89, 90, 100, 120};
+std::vector<int> architectures() {
+  std::vector known{75, 80, 86, 87, 89, 90, 100, 101, 120};  // 87 and 101 are Tegra's
+  std::erase_if(known, [](int each) { return each > stand_in::setting("NEWEST_TARGET", each); });
+  return known;
+}
 
 nvrtcResult give_size(const std::string& text, std::size_t* size) {
   *size = text.size();
@@ -52,12 +55,12 @@ const char* nvrtcGetErrorString(nvrtcResult result) {
 }
 
 nvrtcResult nvrtcGetNumSupportedArchs(int* count) {
-  *count = architectures.size();
+  *count = static_cast<int>(architectures().size());
   return NVRTC_SUCCESS;
 }
 
 nvrtcResult nvrtcGetSupportedArchs(int* to) {
-  std::ranges::copy(architectures, to);
+  std::ranges::copy(architectures(), to);
   return NVRTC_SUCCESS;
 }
 
