@@ -38,7 +38,7 @@ fi
 
 expect_exit 0 "${run[@]}"
 expect_record 'r["status"] == "ok" and r["hashes_per_second"] > 0 and r["verified"] > 0'
-expect_record 'r["power"]["watts"] == 312.5'
+expect_record 'abs(r["power"]["watts"] - 312.5) < 1e-6'
 
 # Two cards, each driven from its own thread.
 STAND_IN_DEVICES=2 OCL_ICD_VENDORS=/nonexistent expect_exit 0 "${run[@]}" --device all
