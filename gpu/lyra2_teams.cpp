@@ -3,6 +3,7 @@
 
 #include "core/error.hpp"
 #include "gpu/lyra2.hpp"
+#include "gpu/schedule.hpp"
 
 namespace gpubench::gpu {
 namespace {
@@ -66,9 +67,9 @@ class Teams {
     return layout.chains * (staggered_ ? divide_up(layout.teams, 2) : layout.teams);
   }
 
-  // Two chunks with a spare cell each, and the numbers of the rows drawn.
+  // Two chunks with a spare cell each, the numbers of the rows drawn, and the list of slabs.
   [[nodiscard]] std::uint64_t slot_bytes(const Layout& layout) const {
-    return 2 * (layout.depth + 1) * p_.blocks * 8 + 32;
+    return 2 * (layout.depth + 1) * p_.blocks * 8 + 32 + 8 * (staggered_ ? Schedule::most_slabs : 4);
   }
 
   [[nodiscard]] std::uint64_t shared_bytes(const Layout& layout) const {

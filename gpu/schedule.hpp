@@ -19,7 +19,7 @@ namespace gpubench::gpu {
 // An unstaggered batch has one tick, one slab, and a ring for each hash.
 struct Schedule {
   static constexpr std::uint64_t most_ticks = 256;
-  static constexpr std::uint64_t most_slabs = 256;
+  static constexpr std::uint64_t most_slabs = 128;
 
   std::uint64_t ticks = 1;
   std::uint64_t rings = 0;

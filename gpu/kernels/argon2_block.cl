@@ -6,5 +6,3 @@ FUNCTION u32 stored_word(u32 word) {
   const u32 k = word / 4 % 4;
   return k / 2 * 64 + thread * 2 + k % 2;
 }
-
-#define BLOCK_AT(lane, column) row_of(BATCH, job, lane_blocks, 1024, (u32)(lane), column)

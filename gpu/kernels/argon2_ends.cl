@@ -85,19 +85,21 @@ KERNEL argon2_start(BATCH_PARAMETERS, u64 lane_blocks, u64 passes, u64 lanes, u6
   store_message(words, blake2b(INPUT_OF(hash) + 2, INPUT_OF(hash)[1], 64));
   words[8] = item / 2 << 32 | item % 2;
   NO_UNROLL for (u32 i = 9; i > 0; --i) store_bytes(scratch + 8 * i - 4, words[i - 1]);
-  blake2b_long(words, 72, BLOCK_AT(item / 2, item % 2), 1024, true);
+  const Slabs slabs = slabs_for(BATCH, lane_blocks, 0);
+  blake2b_long(words, 72, row_of(BATCH, job, slabs, (u32)item / 2, item % 2, 1024), 1024, true);
 }
 
 KERNEL argon2_finish(BATCH_PARAMETERS, u64 lane_blocks, u64 passes, u64 lanes, u64 outlen) {
   const Job job = job_at(BATCH, thread_in_launch(), SCHEDULE->ticks - 1);
   if (!job.present) return;
   const u64 hash = job.hash;
-  GLOBAL const u64* last_block = (GLOBAL const u64*)BLOCK_AT(0, lane_blocks - 1);
-  const u64 lane_words = 128 * row_in_slab((u32)SCHEDULE->slab_bits, lane_blocks, 1, 0);
+  const Slabs slabs = slabs_for(BATCH, lane_blocks, 0);
+  GLOBAL const u64* last_block =
+      (GLOBAL const u64*)row_of(BATCH, job, slabs, 0, (u32)lane_blocks - 1, 1024);
   NO_UNROLL for (u32 word = 0; word < 128; ++word) {
     u64 sum = 0;
     NO_UNROLL for (u64 lane = 0; lane < lanes; ++lane) {
-      sum ^= last_block[lane * lane_words + stored_word(word)];
+      sum ^= last_block[lane * slabs.rows * 128 + stored_word(word)];
     }
     store_bytes(STATE_OF(hash) + 4 + 8 * word, sum);
   }

@@ -8,15 +8,13 @@
 // With the addresses known, a block is asked into the cache this many blocks before its turn.
 #define BLOCKS_AHEAD 6
 
-typedef GLOBAL u8* Block;
-
 typedef struct {
   Thread t;
-  u32 lane, lanes, segment_blocks, slab_bits, slab_blocks;
-  SHARED u64* tiles;         // two
-  SHARED u64* word;          // from the first thread to the others
-  SHARED Block* slabs;       // of this hash
-  SHARED Block* references;  // of a run of blocks
+  u32 lane, lanes, segment_blocks;
+  Slabs slabs;
+  SHARED u64* tiles;           // two
+  SHARED u64* word;            // from the first thread to the others
+  SHARED Address* references;  // of a run of blocks
 } Warp;
 
 FUNCTION Grid xor_grids(Grid p, Grid q) {
@@ -24,12 +22,11 @@ FUNCTION Grid xor_grids(Grid p, Grid q) {
   return sum;
 }
 
-FUNCTION Block block_address(const Warp* w, u32 lane, u32 column) {
-  const u32 slab = (u32)((u64)column >> w->slab_bits);
-  return w->slabs[slab] + (u64)((lane - slab) * w->slab_blocks + column) * 1024;
+FUNCTION Address block_address(const Warp* w, u32 lane, u32 column) {
+  return listed_row(w->slabs, lane, column, 1024);
 }
 
-FUNCTION Grid load_block(const Warp* w, Block block) {
+FUNCTION Grid load_block(const Warp* w, Address block) {
   const u64x2 p = load_pair(block + 16 * w->t.rank), q = load_pair(block + 16 * w->t.rank + 512);
   const Grid s = {p.x, p.y, q.x, q.y};
   return s;
@@ -68,16 +65,16 @@ typedef struct {
   u32 pass, slice, index;  // the index is within the segment
 } Place;
 
-FUNCTION Block referenced_block(const Warp* w, Place at, u32 index, u64 word) {
+FUNCTION Address referenced_block(const Warp* w, Place at, u32 index, u64 word) {
   const u32 length = w->segment_blocks;
   const u32 other =
       !PARALLEL || (at.pass == 0 && at.slice == 0) ? w->lane : (u32)(word >> 32) % w->lanes;
   const u32 finished = (at.pass == 0 ? at.slice : 3) * length;
   const u32 choices = other == w->lane ? finished + index - 1 : finished - (index == 0 ? 1 : 0);
   const u32 back = high_product(choices, high_product((u32)word, (u32)word));
-  // Counted from the lane's first block, with those before it at the lane's end.
-  const u32 newest = at.slice * length + choices - finished;
-  return block_address(w, other, newest - 1 - back + (back >= newest ? 4 * length : 0));
+  // Two past the newest choice. The blocks before the lane's first are those at its end.
+  const u32 beyond = at.slice * length + choices - finished + 1;
+  return block_address(w, other, beyond - 2 - back + (back + 2 > beyond ? 4 * length : 0));
 }
 
 // Fills in the references of the 128 blocks around `at`, of which `count` from `at` on are real.
@@ -111,9 +108,9 @@ FUNCTION void fill(const Warp* w, u64 unit, u64 last, u64 passes, bool independe
     const u32 column = at.slice * length + at.index;
     const u32 count =
         (u32)lesser(lesser(last - unit, length - at.index),
-                    lesser(128 - at.index % 128, w->slab_blocks - column % w->slab_blocks));
+                    lesser(128 - at.index % 128, w->slabs.rows - column % w->slabs.rows));
     if (independent) make_references(w, at, count, passes);
-    Block fresh = block_address(w, w->lane, column);
+    Address fresh = block_address(w, w->lane, column);
     Grid next = independent ? load_block(w, w->references[0]) : zero;
     u32 i = 0;
     NO_UNROLL do {
@@ -154,17 +151,13 @@ KERNEL argon2_fill(BATCH_PARAMETERS, u64 lane_blocks, u64 passes, u64 lanes, u64
   Warp w;
   w.tiles = (SHARED u64*)shared_bytes;
   w.word = w.tiles + 2 * TILE_WORDS;
-  w.references = (SHARED Block*)(w.word + 1);
-  w.slabs = (SHARED Block*)(w.word + 1 + 128);
+  w.references = (SHARED Address*)(w.word + 1);
+  w.slabs = slabs_for(BATCH, lane_blocks, (SHARED Address*)(w.word + 1 + 128));
   const Thread t = {thread_in_group(), true, true, w.word + 1 + 128 + SLAB_WORDS, 0};
   w.t = t;
   w.lane = PARALLEL ? (u32)(group_index() % lanes) : 0, w.lanes = (u32)lanes;
   w.segment_blocks = (u32)(lane_blocks / 4);
-  w.slab_bits = (u32)SCHEDULE->slab_bits;
-  w.slab_blocks = (u32)row_in_slab(w.slab_bits, lane_blocks, 1, 0);
-  NO_UNROLL for (u32 slab = t.rank; slab < SCHEDULE->slabs; slab += 32) {
-    w.slabs[slab] = slab_of(BATCH, job, slab);
-  }
+  list_slabs(BATCH, job, w.slabs, t.rank, 32);
   warp_sync();
 
   if (TYPE == 1 || (TYPE == 2 && unit < lane_blocks / 2)) {

@@ -35,6 +35,14 @@ typedef struct {
   u32 picked_column, last_column;  // in the last row a; the drafts finish at the one last read
 } Chain;
 
+// All of a chain's threads copy the row, while its helper fetches the first chunk.
+FUNCTION void start_holding(SHARED u8* to, GLOBAL const u8* row, u32 thread) {
+  const u32 stride = CHAIN_THREADS / CHAINS * 16, own = thread * 16;
+  UNROLL_BY_16 for (u32 at = 0; at < ROW_BYTES; at += stride) {
+    if (ROW_BYTES % stride == 0 || at + own < ROW_BYTES) start_copy(to + own + at, row + own + at);
+  }
+}
+
 // Parts one copy's reads from another's writes.
 FUNCTION void sync_copies() {
 #if FREE_WARPS
@@ -57,8 +65,11 @@ FUNCTION void pick(Chain* h, Shared shared) {
   const Thread t = h->t;
 #if BY_BALLOT
   // Copy k votes with bit k of b, which it can read before b's last rotation.
-  const u64 bit = rotate_right((u64)1 << thread_in_group() % 8, SPONGE == 2 ? 0 : 1);
-  const u32 a = warp_ballot(((SPONGE == 2 ? h->s.b : h->s.early_b) & settled(bit)) != 0), b = a;
+  const u32 k = thread_in_group() % 8;
+  const u32 low = settled32(SPONGE == 2 ? 1u << k : 1u << k >> 1);
+  const u32 high = SPONGE == 2 ? 0 : settled32(k == 0 ? 1u << 31 : 0);
+  const u64 word = SPONGE == 2 ? h->s.b : h->s.early_b;
+  const u32 a = warp_ballot((((u32)word & low) | ((u32)(word >> 32) & high)) != 0), b = a;
   const u32 a_byte = PARALLEL ? 2 : 0, b_byte = 2;
 #elif BYTE_COLUMNS
   const u32 a = shuffle32((u32)h->s.b, PARALLEL ? 2 : 0, 4), a_byte = 0;
@@ -96,6 +107,7 @@ FUNCTION void chain_step(Chain* h, SHARED u8* cell, Cell* in, bool wanders) {
   if (DRAFT && wanders) h->last_column = h->picked_column;
   absorb(&h->s, sum);
   permute(h->t, &h->s, ROUNDS);
+  store_shared(h->t, cell, rate(h->s), h->t.computes);
 }
 
 // Unrolling lets the compiler overlap the end of one step with the start of the next.
@@ -113,11 +125,11 @@ FUNCTION u32 cells_in_chunk(u32 chunk) {
 FUNCTION void run_chunk(Chain* h, Shared shared, u32 chunk, bool wanders) {
   SHARED u8* cell = chunk_cell(shared, chunk, 0);
   Cell in = load_shared(h->t, cell, h->t.computes);
+  sync_copies();
   EACH_STEP for (u32 i = 0; i < cells_in_chunk(chunk); ++i, cell += CELL_BYTES) {
     chain_step(h, cell, &in, wanders);
     if (wanders) pick(h, shared);
     sync_copies();
-    store_shared(h->t, cell, rate(h->s), h->t.computes);
   }
 }
 
@@ -126,6 +138,7 @@ FUNCTION void run_chunk(Chain* h, Shared shared, u32 chunk, bool wanders) {
 FUNCTION void run_aliased_chunk(Chain* h, Shared shared, u32 chunk, Alias last_a, Alias last_b) {
   SHARED u8* cell = chunk_cell(shared, chunk, 0);
   Cell in = load_shared(h->t, cell, h->t.computes);
+  sync_copies();
   NO_UNROLL for (u32 i = 0; i < cells_in_chunk(chunk); ++i, cell += CELL_BYTES) {
     SHARED u8* in_a = held_cell(shared, 0, chunk * DEPTH + i);
     SHARED u8* in_b = held_cell(shared, HELD_ROWS - 1, chunk * DEPTH + i);
@@ -138,6 +151,5 @@ FUNCTION void run_aliased_chunk(Chain* h, Shared shared, u32 chunk, Alias last_a
     if (!PARALLEL) update_held(h, in_b, old_b, last_b, turned);
     sync_copies();
     pick(h, shared);
-    store_shared(h->t, cell, rate(h->s), h->t.computes);
   }
 }

@@ -1,5 +1,5 @@
-// The helper's side of a team: all that touches device memory. It stays a chunk ahead of the chain
-// with the sums, and a chunk behind with the writes.
+// The helper's side of a team: the rows that are read and written in order. It stays a chunk ahead
+// of the chain with the sums, and a chunk behind with the writes.
 //
 // Every read is the last for some time, and every write is read again in the next pass. So reads
 // ask the L2 cache to drop their lines first, which leaves it to the rows just written.
@@ -105,20 +105,5 @@ FUNCTION void help(Helper* h, Shared shared, Rows rows, Form form, u32 turn) {
     swap_chunk(h, &h->even, shared, rows, form, turn);
   } else {
     swap_chunk(h, &h->odd, shared, rows, form, turn);
-  }
-  if (turn == 0) await_copies();
-}
-
-// With one chain to a warp the wait for this row counts, and copies are quickest. With more,
-// bandwidth binds, and only plain reads can tell the cache that they are the last.
-FUNCTION void hold_row(const Helper* h, SHARED u8* to, GLOBAL const u8* row) {
-  const u32 stride = HELPER_THREADS * 16, own = h->thread * 16;
-  UNROLL_BY_16 for (u32 at = 0; at < ROW_BYTES; at += stride) {
-    if (ROW_BYTES % stride != 0 && at + own >= ROW_BYTES) break;
-    if (CHAINS == 1) {
-      start_copy(to + own + at, row + own + at);
-    } else {
-      *(SHARED u64x2*)(to + own + at) = read_once((GLOBAL const u64x2*)(row + own + at));
-    }
   }
 }

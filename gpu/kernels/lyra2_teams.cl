@@ -12,10 +12,12 @@ typedef struct {
   u32 team;  // in the group
   u32 lane;
   Job job;
+  Slabs slabs;
   Shared shared;
 } Place;
 
-FUNCTION Place place_of(BATCH_PARAMETERS, SHARED u8* shared_bytes, u32 team, u32 chain, u32 lanes) {
+FUNCTION Place place_of(BATCH_PARAMETERS, SHARED u8* shared_bytes, u32 team, u32 chain, u64 rows,
+                        u32 lanes) {
   Place place;
   place.team = team;
   const u64 number = group_index() * TEAMS + team;
@@ -38,23 +40,26 @@ FUNCTION Place place_of(BATCH_PARAMETERS, SHARED u8* shared_bytes, u32 team, u32
   place.shared.drawn = (SHARED Drawn*)(place.shared.chunks + 2 * CHUNK_BYTES);
   place.shared.held = shared_bytes + TEAMS * CHAINS * SLOT_BYTES +
                       (holder * CHAINS + chain) * HELD_ROWS * ROW_BYTES;
+  place.slabs = slabs_for(BATCH, rows, (SHARED Address*)(place.shared.drawn + 4));
   return place;
 }
 
-#if STAGGERED
-#define ROW_AT(lane, row) row_of(BATCH, place.job, rows, ROW_BYTES, lane, row)
-#else
-#define ROW_AT(lane, row) (MATRIX_OF(place.job.ring) + ((lane) * rows + (row)) * ROW_BYTES)
-#endif
-#define ROW_NUMBERED(n) (PARALLEL ? ROW_AT((n) / (u32)rows, (n) % (u32)rows) : ROW_AT(0, n))
+FUNCTION Address row_at(Place place, u32 lane, u32 row) {
+  return listed_row(place.slabs, lane, row, ROW_BYTES);
+}
+
+// Counted through all the lanes, which have `rows` each.
+FUNCTION Address row_numbered(Place place, u32 rows, u32 n) {
+  return PARALLEL ? row_at(place, n / rows, n % rows) : row_at(place, 0, n);
+}
 
 FUNCTION void meet_team(Place place) { meet_at(TEAMS == 1 ? 0 : place.team, TEAM_THREADS); }
 
-FUNCTION Rows setup_rows(BATCH_PARAMETERS, Place place, u64 rows, u32 row, u32 visited_lane) {
-  const Rows found = {ROW_AT(place.lane, row == 0 ? 0 : row - 1),
-                      ROW_AT(visited_lane, row < 2 ? 0 : revisited_row(row)),
-                      ROW_AT(visited_lane, row < 3 ? 0 : revisited_row(row - 1)),
-                      ROW_AT(place.lane, row)};
+FUNCTION Rows setup_rows(Place place, u32 row, u32 visited_lane) {
+  const Rows found = {row_at(place, place.lane, row == 0 ? 0 : row - 1),
+                      row_at(place, visited_lane, row < 2 ? 0 : revisited_row(row)),
+                      row_at(place, visited_lane, row < 3 ? 0 : revisited_row(row - 1)),
+                      row_at(place, place.lane, row)};
   return found;
 }
 
@@ -68,9 +73,9 @@ typedef struct {
 } Pass;
 
 FUNCTION void take_turns(Chain* h, Helper* helper, Place place, Pass pass) {
-  NO_UNROLL for (u32 turn = 0; turn < CHUNKS + 2; ++turn) {
+  NO_UNROLL for (u32 turn = 0; turn <= CHUNKS; ++turn) {
     if (pass.helps) help(helper, place.shared, pass.rows, pass.form, turn);
-    if (pass.runs && turn - 1 < CHUNKS) {
+    if (pass.runs && turn != 0) {
       if (pass.wanders && turn == 1) pick(h, place.shared);
       if (!pass.wanders) {
         run_chunk(h, place.shared, turn - 1, false);
@@ -82,6 +87,8 @@ FUNCTION void take_turns(Chain* h, Helper* helper, Place place, Pass pass) {
     }
     meet_team(place);
   }
+  // Meanwhile the chain draws the next pass's rows.
+  if (pass.helps) help(helper, place.shared, pass.rows, pass.form, CHUNKS + 1);
 }
 
 // Where warps may wait at different places, the two usual passes get loops of their own, in which
@@ -100,17 +107,19 @@ FUNCTION void run_pass(Chain* h, Helper* helper, Place place, Pass pass) {
 }
 
 // Both roles go through the same barriers, as OpenCL demands. Under CUDA `helps` is a constant.
+// `thread` counts among those of one chain, or of one helper.
 FUNCTION void run_passes(BATCH_PARAMETERS, u64 rows, u64 passes, u32 lanes, Place place, Thread t,
-                         u32 helper_thread, bool helps) {
+                         u32 thread, bool helps) {
   const Job job = place.job;
   const bool runs = !helps && (LANES == 4 || t.computes);
   GLOBAL u64* state = STATE_OF(job.hash * lanes + place.lane);
   Drawn held = {job.present ? (u32)state[LAST_A] : 0, job.present ? (u32)state[LAST_B] : 0};
   Visited visited = own_lane(place.lane);
 
-  Helper helper = {t, helper_thread};
+  Helper helper = {t, thread};
   Chain h = {t};
   if (runs && job.present) h.s = load_grid(t, state);
+  if (helps && job.present) list_slabs(BATCH, job, place.slabs, thread, HELPER_THREADS);
 
   NO_UNROLL for (u64 pass = job.first; pass < job.last; ++pass) {
     const bool wanders = pass >= rows;
@@ -119,7 +128,9 @@ FUNCTION void run_passes(BATCH_PARAMETERS, u64 rows, u64 passes, u32 lanes, Plac
       if (t.computes && t.rank == 0) *place.shared.drawn = drawn;
     }
     if (runs && pass == 0 && job.present) {
-      store_global(t, ROW_AT(place.lane, 0) + ROW_BYTES - CELL_BYTES, rate(h.s), t.computes);
+      store_global(
+          t, row_of(BATCH, job, place.slabs, place.lane, 0, ROW_BYTES) + ROW_BYTES - CELL_BYTES,
+          rate(h.s), t.computes);
     }
     meet_team(place);
 
@@ -133,26 +144,30 @@ FUNCTION void run_passes(BATCH_PARAMETERS, u64 rows, u64 passes, u32 lanes, Plac
     if (runs && LANES == 4 && (FREE_WARPS || CHAINS > 1))
       now.aliased = warp_any(now.aliased && job.present);
 
-    if (now.helps && wanders) {
+    if (!helps && wanders && job.present) {
       NO_UNROLL for (u32 row = 0; row < HELD_ROWS; ++row) {
-        hold_row(&helper, held_cell(place.shared, row, 0),
-                 ROW_NUMBERED(row == 0 ? held.a : held.b));
+        start_holding(held_cell(place.shared, row, 0),
+                      row_numbered(place, (u32)rows, row == 0 ? held.a : held.b), thread);
       }
-      now.rows.p = now.rows.r = now.rows.out = ROW_NUMBERED(drawn.a);
-      now.rows.q = ROW_NUMBERED(drawn.b);
+      await_copies();
+    } else if (now.helps && wanders) {
+      now.rows.p = now.rows.r = now.rows.out = row_numbered(place, (u32)rows, drawn.a);
+      now.rows.q = row_numbered(place, (u32)rows, drawn.b);
       now.form = wandering_form(drawn.a == drawn.b);
     } else if (now.helps) {
       if (PARALLEL) meet_up_to(&visited, pass, lanes);
-      now.rows = setup_rows(BATCH, place, rows, (u32)pass, visited.lane);
+      now.rows = setup_rows(place, (u32)pass, visited.lane);
       now.form = setup_form((u32)pass);
     }
     run_pass(&h, &helper, place, now);
     held = drawn;
   }
 
+  meet_team(place);
   if (!runs || !job.present || !t.computes || job.first == job.last) return;
   if (job.last == passes) {
-    absorb(&h.s, load_global(t, ROW_NUMBERED(held.a) + h.last_column * CELL_BYTES, true));
+    absorb(&h.s, load_global(t, row_numbered(place, (u32)rows, held.a) + h.last_column * CELL_BYTES,
+                             true));
   }
   store_grid(t, state, h.s);
   if (t.rank == 0) state[LAST_A] = held.a, state[LAST_B] = held.b;
@@ -179,14 +194,15 @@ KERNEL lyra2_mix(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lane_count, u64 out
 
   const Place place =
       place_of(BATCH, shared_bytes, helps ? helper / CHAINS : first_of_warp / CHAIN_THREADS,
-               helps ? helper % CHAINS : thread % CHAIN_THREADS / width, lanes);
+               helps ? helper % CHAINS : thread % CHAIN_THREADS / width, rows, lanes);
 #if FREE_WARPS
   if (helps) {
     run_passes(BATCH, rows, passes, lanes, place, helping, helper_thread, true);
   } else {
-    run_passes(BATCH, rows, passes, lanes, place, running, 0, false);
+    run_passes(BATCH, rows, passes, lanes, place, running, own, false);
   }
 #else
-  run_passes(BATCH, rows, passes, lanes, place, helps ? helping : running, helper_thread, helps);
+  run_passes(BATCH, rows, passes, lanes, place, helps ? helping : running,
+             helps ? helper_thread : own, helps);
 #endif
 }

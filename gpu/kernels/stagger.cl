@@ -41,12 +41,37 @@ FUNCTION GLOBAL u8* slab_of(BATCH_PARAMETERS, Job job, u32 slab) {
   return MATRIX_OF(job.ring * first_place[SCHEDULE->slabs] + place);
 }
 
-// A slab holds the same rows of every lane, one lane after another. A lane has `rows` in all.
-FUNCTION u64 row_in_slab(u32 slab_bits, u64 rows, u32 lane, u64 row) {
-  return lane * lesser(rows, (u64)1 << slab_bits) + (row & (((u64)1 << slab_bits) - 1));
+// Where one hash's rows lie. A slab holds the same rows of every lane, one lane after another.
+typedef GLOBAL u8* Address;
+typedef struct {
+  u32 bits;
+  u32 rows;              // of one lane, in one slab
+  SHARED Address* list;  // for a kernel that looks up many rows
+} Slabs;
+
+// A lane has `rows` rows in all.
+FUNCTION Slabs slabs_for(BATCH_PARAMETERS, u64 rows, SHARED Address* list) {
+  const u32 bits = (u32)SCHEDULE->slab_bits;
+  const Slabs slabs = {bits, (u32)lesser(rows, (u64)1 << bits), list};
+  return slabs;
 }
 
-FUNCTION GLOBAL u8* row_of(BATCH_PARAMETERS, Job job, u64 rows, u64 row_bytes, u32 lane, u64 row) {
-  const u32 bits = (u32)SCHEDULE->slab_bits;
-  return slab_of(BATCH, job, (u32)(row >> bits)) + row_in_slab(bits, rows, lane, row) * row_bytes;
+// So many threads share the work, and must then meet.
+FUNCTION void list_slabs(BATCH_PARAMETERS, Job job, Slabs slabs, u32 thread, u32 threads) {
+  NO_UNROLL for (u32 slab = thread; slab < SCHEDULE->slabs; slab += threads) {
+    slabs.list[slab] = slab_of(BATCH, job, slab);
+  }
+}
+
+FUNCTION u32 slab_with(Slabs slabs, u32 row) { return (u32)((u64)row >> slabs.bits); }
+FUNCTION u32 row_in_slab(Slabs slabs, u32 lane, u32 row) {
+  return (lane - slab_with(slabs, row)) * slabs.rows + row;
+}
+
+FUNCTION Address listed_row(Slabs slabs, u32 lane, u32 row, u64 row_bytes) {
+  return slabs.list[slab_with(slabs, row)] + row_in_slab(slabs, lane, row) * row_bytes;
+}
+
+FUNCTION Address row_of(BATCH_PARAMETERS, Job job, Slabs slabs, u32 lane, u32 row, u64 row_bytes) {
+  return slab_of(BATCH, job, slab_with(slabs, row)) + row_in_slab(slabs, lane, row) * row_bytes;
 }

@@ -19,6 +19,13 @@ std::uint64_t registers_in(const std::string& log) {
   return std::stoull(log.substr(log.find("Used ") + std::string_view("Used ").size()));
 }
 
+// 1 where the source does not define it.
+std::uint64_t defined(const std::string& name, const gpu::Source& source) {
+  const std::string start = "#define " + name + " ";
+  const std::size_t at = source.defines.find(start);
+  return at == std::string::npos ? 1 : std::stoull(source.defines.substr(at + start.size()));
+}
+
 // As cuOccupancyMaxActiveBlocksPerMultiprocessor gives it. Each of four schedulers has a quarter
 // of the registers, and hands them out 256 at a time.
 std::uint64_t groups_per_unit(const gpu::Program& program, std::uint64_t registers) {
@@ -68,6 +75,7 @@ class Writer {
                                 {"log", log},
                                 {"registers", registers_in(log)},
                                 {"group", setup.tuning.group},
+                                {"chains_in_warp", defined("CHAINS", program.source)},
                                 {"depth", setup.tuning.depth},
                                 {"keep", setup.tuning.keep},
                                 {"batch", setup.tuning.batch},

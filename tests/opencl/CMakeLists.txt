@@ -38,7 +38,8 @@ macro(opencl_shard name filter)
   string(APPEND sharded ":${filter}")
 endmacro()
 
-foreach(shape one_thread four_lane rows_on_chip one_row_on_chip matrix_on_chip)
+foreach(shape one_thread four_lane rows_on_chip one_row_on_chip matrix_on_chip chain_and_helper
+              staggered)
   opencl_shard(${shape} */Shape.*/${shape})
 endforeach()
 opencl_shard(other-schemes */OtherSchemes.*:OtherAnswers.*)

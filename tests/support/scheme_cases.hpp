@@ -33,6 +33,7 @@ inline std::vector<SchemeCase> scheme_cases() {
            "argon2.jsonl",
            {{"memory", "64MiB"}, {"tcost", "3"}},
            {{"mcost", "24"}, {"threads", "2"}, {"tcost", "2"}}},
+          {"argon2id", "staggered", "argon2.jsonl", {{"memory", "1GiB"}, {"tcost", "1"}}, {{"mcost", "24"}, {"tcost", "1"}}},
           {"scrypt", "blocks-on-chip", "scrypt.jsonl", {{"memory", "128MiB"}}, scrypt_tiny},
           {"scrypt", "blocks-in-memory", "scrypt.jsonl", {{"memory", "128MiB"}}, scrypt_tiny},
           {"tigerphs",

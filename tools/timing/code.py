@@ -3,6 +3,7 @@
 import re
 import subprocess
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 SCOREBOARDS = 6
@@ -20,34 +21,34 @@ class Instruction:
     control: int  # bits 105 and up of the encoding
     target: int | None  # of a branch, as an index into the code
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.opcode.split(".")[0]
 
-    @property
+    @cached_property
     def words(self) -> int:
         """32-bit words moved for each thread."""
         modifiers = self.opcode.split(".")
         return 4 if "128" in modifiers else 2 if "64" in modifiers else 1
 
-    @property
+    @cached_property
     def stall(self) -> int:
         """Cycles until the next may issue. A clear bit 4 yields, which gives up the next cycle."""
         return max(self.control & 15, 1 if self.control & 16 else 2)
 
-    @property
+    @cached_property
     def write_scoreboard(self) -> int:
         return self.control >> 5 & 7
 
-    @property
+    @cached_property
     def read_scoreboard(self) -> int:
         return self.control >> 8 & 7
 
-    @property
+    @cached_property
     def awaited(self) -> list[int]:
         return [board for board in range(SCOREBOARDS) if self.control >> 11 + board & 1]
 
-    @property
+    @cached_property
     def is_conditional(self) -> bool:
         return bool(self.guard) or not self.operands.startswith("`")
 

@@ -1,6 +1,6 @@
 """A kernel's loops, and paths through them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from .code import Instruction, ModelError
@@ -65,11 +65,12 @@ class Graph:
             raise ModelError(f"no loop lies around the one at {16 * loop.head:x}")
         return min(outer, key=lambda other: len(other.body))
 
-    def path(self, loop: Loop, trips: Mapping[Loop, int] | None = None) -> Path:
+    def path(self, loop: Loop, trips: Mapping[Loop, int] | None = None, avoided: Collection[int] = ()) -> Path:
         """One turn by the longest way. It runs the inner loops in `trips` so many times each, and
-        avoids the others where it can. A predicated instruction costs what it would if it ran."""
+        where it can it avoids the others, and the instructions in `avoided`. A predicated
+        instruction costs what it would if it ran."""
         trips = {inner: n for inner, n in (trips or {}).items() if inner.body < loop.body}
-        weight = dict.fromkeys(loop.body, 1)
+        weight = {at: -(10**6) if at in avoided else 1 for at in loop.body}
         for inner in self.inside(loop):
             weight[inner.head] = 10**9 if inner in trips else -(10**6)
         best: dict[int, tuple[int, int | None]] = {}  # the longest way on, and its next step

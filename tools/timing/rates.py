@@ -27,7 +27,7 @@ def chain_rate(kernel: Kernel, figures: Figures) -> float:
     ticks = list(pairwise(kernel["unit_at"]))
     longest = max(figures.cycles_between(first, last) for first, last in ticks)
     late_units = ticks[-1][1] - max(ticks[-1][0], figures.phases[0][0])
-    chains_in_warp = max(kernel["group"] // 128 - 1, 1)
+    chains_in_warp = kernel["chains_in_warp"]
     slow = expected_most(
         figures.slow_share * late_units * chains_in_warp, kernel["batch"] // chains_in_warp
     )

@@ -41,7 +41,6 @@ GLOBAL_READS = {"LDG", "LD", "LDL", "ATOMG"}
 SHARED_READS = {"LDS", "LDSM", "ATOMS"}
 STORES = {"STG", "STS", "ST", "STL", "RED", "REDG"}
 MEMORY = GLOBAL_READS | SHARED_READS | STORES | {"SHFL", "LDGSTS"}
-WARM_UP, TIMED = 2, 4  # iterations
 
 # Instructions in the order that they run, each with whether it is a branch that is taken.
 Path = Sequence[tuple[Instruction, bool]]
@@ -132,7 +131,7 @@ class Warp:
 def cycles(path: Path, cached: Cached = lambda _: False) -> float:
     """For one turn of a loop, in the steady state."""
     warp = Warp(cached)
-    warp.run([*path] * WARM_UP)
+    warp.run(path)
     start = warp.now
-    warp.run([*path] * TIMED)
-    return (warp.now - start) / TIMED
+    warp.run(path)
+    return warp.now - start
