@@ -34,43 +34,37 @@ void gpu_targets(Scoreboard& board, const std::vector<DevicePtr>& apis, const Pe
                  passes.rate.median * argon2->cost().traffic_bytes / copy_rate, 0.85,
                  describe(passes));
 
-  for (const std::string sponge : sponges) {
-    for (const std::string memory : {"2304KiB", "24MiB", "192MiB", "1536MiB"}) {
-      const ParamsPtr params = lyra2(sponge, {{"memory", memory}});
-      const std::string where =
-          fmt::format("{}, {}, {}: ", info.name, format_size(params->memory_bytes()), sponge);
-      const eval::Figures figures = measure(card, params);
-      const double rate = figures.rate.median;
+  const ParamsPtr small = lyra2("blamka", {{"memory", "2304KiB"}});
+  const std::string rival = info.name + ", Lyra2, 2.25 MiB: × the authors' CUDA attack code";
+  if (peers.authors_cuda_rate > 0) {
+    board.at_least(rival, measure(card, small).rate.median / peers.authors_cuda_rate, 10,
+                   "their rate as given");
+  } else {
+    board.unmeasured(rival, "needs --authors-cuda-rate");
+  }
 
-      if (params->memory_bytes() <= 24 * MiB) {
-        board.at_least(where + "share of the copy bandwidth, counting 11 × memory",
-                       rate * 11 * real(params->memory_bytes()) / copy_rate, 0.8,
-                       describe(figures));
-      } else {
-        const double step_seconds = real(figures.tuning.batch) / rate / params->cost().steps;
-        board.at_most(where + "cycles a step, at the boost clock", step_seconds * info.clock_hertz,
-                      400, describe(figures));
-        board.at_least(where + "share of the card's memory in use",
-                       real(figures.device_memory_bytes) / real(info.memory_bytes), 0.95,
-                       format_size(figures.device_memory_bytes));
-      }
-
-      if (memory == "2304KiB" && sponge == "blamka") {
-        const std::string what = where + "× the authors' CUDA attack code";
-        if (peers.authors_cuda_rate > 0) {
-          board.at_least(what, rate / peers.authors_cuda_rate, 10, "their rate as given");
-        } else {
-          board.unmeasured(what, "needs --authors-cuda-rate");
-        }
-      }
-
-      if (apis.size() < 2) {
-        board.unmeasured(where + "OpenCL over CUDA", "only one API reaches this card");
-        continue;
-      }
-      const eval::Figures other = measure(*apis[1], params);
-      board.at_least(where + "OpenCL over CUDA", other.rate.median / rate, 0.9, describe(other));
+  struct Target {
+    const char* scheme;
+    const char* memory;
+    double rate;
+  };
+  for (const auto [scheme, memory, wanted] :
+       {Target{"lyra2", "24MiB", 13000}, Target{"lyra2", "96MiB", 2800},
+        Target{"lyra2", "384MiB", 280}, Target{"lyra2", "1536MiB", 17.5},
+        Target{"argon2id", "1GiB", 170}, Target{"scrypt", "128MiB", 1500}}) {
+    const ParamsPtr params = find_scheme(scheme).parse({{"memory", memory}});
+    const std::string where =
+        fmt::format("{}, {}, {}: ", info.name, scheme, format_size(params->memory_bytes()));
+    const eval::Figures figures = measure(card, params);
+    const double rate = figures.rate.median;
+    board.at_least(where + "hashes a second, against an H100's target", rate, wanted,
+                   describe(figures));
+    if (apis.size() < 2) {
+      board.unmeasured(where + "OpenCL over CUDA", "only one API reaches this card");
+      continue;
     }
+    const eval::Figures other = measure(*apis[1], params);
+    board.at_least(where + "OpenCL over CUDA", other.rate.median / rate, 0.9, describe(other));
   }
 }
 

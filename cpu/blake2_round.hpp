@@ -42,9 +42,13 @@ Row settled(Row sum) {
   return sum;
 }
 
-template <bool multiply, class Row>
+// With `hurry`, BlaMka's sum takes twice the instructions, but only one follows the product.
+// That pays where x is ready before y, and no other hash is there to fill the wait.
+template <bool multiply, bool hurry, class Row>
 Row blake2_add(Row x, Row y) {
-  if constexpr (multiply) {
+  if constexpr (multiply && hurry && requires { lost_product(x, y); }) {
+    return settled(settled(x + y) + lost_product(x, y)) + product(x + x, y);
+  } else if constexpr (multiply) {
     const Row p = product(x, y);
     return settled(settled(x + y) + p) + p;
   }
@@ -52,9 +56,9 @@ Row blake2_add(Row x, Row y) {
 }
 
 // Returns `turned` as it was just before the rotation.
-template <bool multiply, int bits, class Row>
+template <bool multiply, int bits, bool hurry, class Row>
 Row quarter_mix(Row& sum, const Row& term, Row& turned) {
-  sum = blake2_add<multiply>(sum, term);
+  sum = blake2_add<multiply, hurry>(sum, term);
   const Row mixed = turned ^ sum;
   turned = mixed.template rotated_right<bits>();
   return mixed;
@@ -64,11 +68,13 @@ Row quarter_mix(Row& sum, const Row& term, Row& turned) {
 // another's waits even where the processor's scheduler is too small to find them.
 template <bool multiply, class Row, std::size_t width>
 void mix_columns(std::array<Grid<Row>, width>& g) {
-  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 32>(g[i].a, g[i].b, g[i].d); });
-  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 24>(g[i].c, g[i].d, g[i].b); });
-  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 16>(g[i].a, g[i].b, g[i].d); });
-  unrolled<width>(
-      [&](std::size_t i) { g[i].early_b = quarter_mix<multiply, 63>(g[i].c, g[i].d, g[i].b); });
+  constexpr bool alone = width == 1;
+  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 32, false>(g[i].a, g[i].b, g[i].d); });
+  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 24, alone>(g[i].c, g[i].d, g[i].b); });
+  unrolled<width>([&](std::size_t i) { quarter_mix<multiply, 16, alone>(g[i].a, g[i].b, g[i].d); });
+  unrolled<width>([&](std::size_t i) {
+    g[i].early_b = quarter_mix<multiply, 63, alone>(g[i].c, g[i].d, g[i].b);
+  });
 }
 
 // To the diagonals with 1, and back with 3. Row b is the last to be ready, so the others move.

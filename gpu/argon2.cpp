@@ -13,8 +13,8 @@ constexpr const char* staggered = "staggered";
 constexpr std::uint64_t final_bytes = 1024 + 128;
 
 // A block's cycles, as tools/sass-report computes them for a warp that waits for memory alone.
-constexpr double independent_cost = 540;
-constexpr double dependent_cost = 1250;
+constexpr double independent_cost = 500;
+constexpr double dependent_cost = 1290;
 
 Stagger stagger_of(const Argon2Params& p) {
   const double later = p.type == Argon2Type::i ? independent_cost : dependent_cost;

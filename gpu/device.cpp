@@ -166,7 +166,8 @@ class GpuDevice final : public Device {
         info().kind == DeviceKind::cpu
             ? info().compute_units *
                   std::clamp<std::uint64_t>(16 * MiB / params.memory_bytes(), 1, 64)
-            : resident_groups(built) * built.plan.waves;
+            : std::min(resident_groups(built) * built.plan.waves,
+                       saturating_product(built.plan.groups_per_unit, info().compute_units));
     return greatest(1, GiB / params.output_bytes(), [&](std::uint64_t batch) {
       return groups_for(built.plan, schedule_for(built.plan, batch), built.plan.main_stage,
                         batch) <= groups;

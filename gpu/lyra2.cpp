@@ -75,6 +75,7 @@ Plan plan(const Params& params, const Tuning& tuning, const Limits& limits) {
                      {.kernel = "lyra2_finish", .numbers = numbers, .items_per_group = ends_group}},
           .main_stage = 1,
           .waves = shape.matrix_on_chip ? 16U : 1U,
+          .groups_per_unit = shape.groups_per_unit,
           .matrix_bytes = p.memory_bytes(),
           .state_bytes = p.lanes * state_words * 8,
           .traffic_bytes = shape.matrix_on_chip ? 0 : traffic(p),

@@ -15,6 +15,7 @@ struct Lyra2Mix {
   std::uint64_t items_per_hash = 1;
   std::uint64_t items_per_group = 1;
   bool lanes_meet_in_group = false;
+  std::uint64_t groups_per_unit = unlimited;
   bool matrix_on_chip = false;
   std::optional<Stagger> stagger{};
 };

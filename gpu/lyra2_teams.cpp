@@ -16,6 +16,7 @@ constexpr std::uint64_t most_chains_in_group = 8;
 struct Layout {
   std::uint64_t teams = 1;
   std::uint64_t chains = 1;  // in a team
+  bool paired = false;       // every other team takes hashes in setup, and holds no rows
   std::uint64_t depth = 0;
 };
 
@@ -43,11 +44,13 @@ class Teams {
                               {"HELPER_THREADS", helper_threads_},
                               {"DEPTH", layout.depth},
                               {"SLOT_BYTES", slot_bytes(layout)},
-                              {"STAGGERED", staggered_ ? 1U : 0U}},
+                              {"STAGGERED", staggered_ ? 1U : 0U},
+                              {"PAIRED", layout.paired ? 1U : 0U}},
                   .files = {"lyra2_chain.cl", "lyra2_helper.cl", "lyra2_teams.cl"},
                   .items_per_hash = staggered_ ? 1 : p_.lanes,
                   .items_per_group = layout.teams * (staggered_ ? 1 : layout.chains),
-                  .lanes_meet_in_group = staggered_};
+                  .lanes_meet_in_group = staggered_,
+                  .groups_per_unit = limits_.free_warps && is_enough(layout) ? 1 : unlimited};
     if (staggered_) made.stagger = stagger(layout);
     return made;
   }
@@ -64,17 +67,22 @@ class Teams {
   }
 
   [[nodiscard]] std::uint64_t holders(const Layout& layout) const {
-    return layout.chains * (staggered_ ? divide_up(layout.teams, 2) : layout.teams);
+    return layout.chains * layout.teams / (layout.paired ? 2 : 1);
   }
 
   // Two chunks with a spare cell each, the numbers of the rows drawn, and the list of slabs.
   [[nodiscard]] std::uint64_t slot_bytes(const Layout& layout) const {
-    return 2 * (layout.depth + 1) * p_.blocks * 8 + 32 + 8 * (staggered_ ? Schedule::most_slabs : 4);
+    return 2 * (layout.depth + 1) * p_.blocks * 8 + 32 +
+           8 * (staggered_ ? Schedule::most_slabs : 4);
   }
 
   [[nodiscard]] std::uint64_t shared_bytes(const Layout& layout) const {
     return layout.teams * layout.chains * slot_bytes(layout) +
            holders(layout) * (p_.lanes > 1 ? 1 : 2) * p_.row_bytes();
+  }
+
+  [[nodiscard]] bool fits(const Layout& layout) const {
+    return shared_bytes(layout) <= limits_.shared_bytes;
   }
 
   // The deepest chunks that fit. The helper's registers hold two chunks, which bounds them too.
@@ -83,32 +91,32 @@ class Teams {
     const std::uint64_t most = (threads(layout) > 256 || lanes_ == 1 ? 2 : 4) * at_once;
     layout.depth = std::min(
         round_up(std::min(tuning_.depth != 0 ? tuning_.depth : 32, p_.columns), at_once), most);
-    while (layout.depth > at_once && shared_bytes(layout) > limits_.shared_bytes)
-      layout.depth -= at_once;
+    while (layout.depth > at_once && !fits(layout)) layout.depth -= at_once;
     return layout;
   }
 
+  // Whether one such group on each multiprocessor runs nearly as many hashes as memory holds. The
+  // last few would put more warps on some schedulers, and every launch waits for its slowest.
+  [[nodiscard]] bool is_enough(const Layout& layout) const {
+    const double unstaggered = real(limits_.memory_bytes_per_unit) / real(p_.memory_bytes());
+    const double hashes = staggered_ ? unstaggered / (1 - setup_share() / 2) : unstaggered;
+    const double holding = layout.paired ? 1 - setup_share() : 1;
+    return real(holders(layout)) >= 0.95 * hashes * holding * real(p_.lanes);
+  }
+
   // Layouts grow by teams and then by chains in a team, since a chain alone in its warp is the
-  // faster. The default is the first with which one group on each multiprocessor could hold as
-  // many hashes as the device's memory does.
+  // faster. They pair their teams once shared memory has no room for the rows of all.
   [[nodiscard]] Layout choose() const {
     if (staggered_ && p_.lanes > most_chains_in_group) {
       throw Infeasible("staggered takes at most 8 lanes: use chain-and-helper");
     }
-    const double hashes = real(limits_.memory_bytes_per_unit) / real(p_.memory_bytes());
-    // Staggering fits more hashes, but only those past their setup hold rows.
-    const double holding = staggered_ ? (1 - setup_share()) / (1 - setup_share() / 2) : 1;
-    const double wanted = hashes * holding * real(p_.lanes);
-
-    Layout layout{.chains = staggered_ ? std::bit_ceil(p_.lanes) : 1};
-    if (staggered_ && limits_.free_warps && layout.chains < most_chains_in_group) layout.teams = 2;
-    layout = deepened(layout);
-    while (limits_.free_warps && (tuning_.group != 0 || real(holders(layout)) < wanted)) {
+    Layout layout = deepened({.chains = staggered_ ? std::bit_ceil(p_.lanes) : 1});
+    while (limits_.free_warps && (tuning_.group != 0 || !is_enough(layout))) {
       Layout next = layout;
       (layout.teams < most_teams ? next.teams : next.chains) *= 2;
+      if (staggered_ && !fits(deepened(next))) next.paired = true;
       next = deepened(next);
-      if (next.teams * next.chains > most_chains_in_group ||
-          shared_bytes(next) > limits_.shared_bytes ||
+      if (next.teams * next.chains > most_chains_in_group || !fits(next) ||
           (tuning_.group != 0 && threads(next) > tuning_.group)) {
         break;
       }
@@ -119,8 +127,8 @@ class Teams {
 
   // A wandering step's time over a setup step's, from the cycles that tools/sass-report computes.
   [[nodiscard]] double wandering_cost() const {
-    const double setup = real(p_.rounds) * (p_.sponge == Sponge::half_round_blamka ? 90 : 170) + 15;
-    return 1 + 68 / setup;
+    const double setup = real(p_.rounds) * (p_.sponge == Sponge::half_round_blamka ? 90 : 170) + 17;
+    return 1 + 62 / setup;
   }
 
   [[nodiscard]] double setup_share() const { return 1 / (1 + real(p_.tcost) * wandering_cost()); }
@@ -133,7 +141,7 @@ class Teams {
             .unit_costs = {1, wandering_cost()},
             .most_ticks = std::max<std::uint64_t>(steps / least_steps, 7),
             .hashes_per_item = layout.chains / p_.lanes,
-            .paired = true};
+            .paired = layout.paired};
   }
 
   const Lyra2Params& p_;

@@ -82,6 +82,7 @@ struct Plan {
   std::size_t main_stage = 0;  // the one that the batch is sized for
   // How many times the batch should fill the device; more than once only for very short hashes.
   std::uint64_t waves = 1;
+  std::uint64_t groups_per_unit = unlimited;  // the most that it pays to run at once
   std::uint64_t matrix_bytes = 0;
   std::uint64_t state_bytes = 0;  // for one hash, beside its matrix
   double traffic_bytes = 0;

@@ -54,6 +54,11 @@ struct Row256 {
   friend Row256 operator+(Row256 x, Row256 y) { return {_mm256_add_epi64(x.v, y.v)}; }
   friend Row256 operator^(Row256 x, Row256 y) { return {_mm256_xor_si256(x.v, y.v)}; }
   friend Row256 product(Row256 x, Row256 y) { return {_mm256_mul_epu32(x.v, y.v)}; }
+  // What product(x + x, y) lacks of 2 * product(x, y): the share of the bit that the doubling
+  // drops.
+  friend Row256 lost_product(Row256 x, Row256 y) {
+    return {_mm256_slli_epi64(_mm256_and_si256(_mm256_srai_epi32(x.v, 31), y.v), 32)};
+  }
   friend Row256 straddle(Row256 x, Row256 y) {
     return {woven ? _mm256_alignr_epi8(y.v, x.v, 8) : _mm256_permute2x128_si256(x.v, y.v, 0x21)};
   }

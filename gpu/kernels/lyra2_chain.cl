@@ -35,11 +35,18 @@ typedef struct {
   u32 picked_column, last_column;  // in the last row a; the drafts finish at the one last read
 } Chain;
 
-// All of a chain's threads copy the row, while its helper fetches the first chunk.
-FUNCTION void start_holding(SHARED u8* to, GLOBAL const u8* row, u32 thread) {
-  const u32 stride = CHAIN_THREADS / CHAINS * 16, own = thread * 16;
-  UNROLL_BY_16 for (u32 at = 0; at < ROW_BYTES; at += stride) {
-    if (ROW_BYTES % stride == 0 || at + own < ROW_BYTES) start_copy(to + own + at, row + own + at);
+FUNCTION u32 cells_in_chunk(u32 chunk) {
+  return COLUMNS % DEPTH == 0 || chunk + 1 < CHUNKS ? DEPTH : COLUMNS % DEPTH;
+}
+
+// All of a chain's threads copy one chunk of the rows to be held.
+FUNCTION void start_holding(Shared shared, Address a, Address b, u32 chunk, u32 thread) {
+  const u32 stride = CHAIN_THREADS / CHAINS * 16, bytes = cells_in_chunk(chunk) * CELL_BYTES;
+  const u32 own = chunk * DEPTH * CELL_BYTES + thread * 16;
+  UNROLL_BY_16 for (u32 at = 0; at < bytes; at += stride) {
+    if (bytes % stride != 0 && at + thread * 16 >= bytes) continue;
+    start_copy(shared.held + own + at, a + own + at);
+    if (!PARALLEL) start_copy(shared.held + ROW_BYTES + own + at, b + own + at);
   }
 }
 
@@ -116,10 +123,6 @@ FUNCTION void chain_step(Chain* h, SHARED u8* cell, Cell* in, bool wanders) {
 #else
 #define EACH_STEP NO_UNROLL
 #endif
-
-FUNCTION u32 cells_in_chunk(u32 chunk) {
-  return COLUMNS % DEPTH == 0 || chunk + 1 < CHUNKS ? DEPTH : COLUMNS % DEPTH;
-}
 
 // `wanders` is a constant at each call.
 FUNCTION void run_chunk(Chain* h, Shared shared, u32 chunk, bool wanders) {

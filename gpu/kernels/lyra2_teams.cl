@@ -2,8 +2,8 @@
 // for each chain. A group has the chain warps of its TEAMS teams first, so that each gets a
 // scheduler of its own, and then the helpers. With no shuffle, a chain is a single thread.
 //
-// With STAGGERED, odd teams take the hashes that are in setup, and hold no rows on chip. All the
-// lanes of a hash are then in one team, so they meet at every chunk.
+// With STAGGERED, a team's hashes are of one age, and all the lanes of a hash are in one team, so
+// they meet at every chunk. With PAIRED, odd teams take those in setup, and hold no rows on chip.
 
 #define TEAM_THREADS (CHAIN_THREADS + CHAINS * HELPER_THREADS)
 
@@ -24,22 +24,23 @@ FUNCTION Place place_of(BATCH_PARAMETERS, SHARED u8* shared_bytes, u32 team, u32
 #if STAGGERED
   const u32 per_team = CHAINS / lanes;
   const u32 teams_of_an_age = ((u32)SCHEDULE->rings + per_team - 1) / per_team;
-  const u32 in_setup = (u32)SCHEDULE->filling_ticks, nth = (u32)(number / 2 / teams_of_an_age);
-  const u64 age = number % 2 == 0 ? in_setup + nth : nth < in_setup ? nth : MOST_TICKS;
+  const u32 nth = (u32)(number >> PAIRED), in_setup = PAIRED ? (u32)SCHEDULE->filling_ticks : 0;
+  const u32 turn = nth / teams_of_an_age;
+  const u64 age = !PAIRED || number % 2 == 0 ? in_setup + turn
+                  : turn < in_setup          ? turn
+                                             : MOST_TICKS;
   place.lane = chain % lanes;
-  place.job = job_at(BATCH, number / 2 % teams_of_an_age * per_team + chain / lanes, age);
+  place.job = job_at(BATCH, nth % teams_of_an_age * per_team + chain / lanes, age);
   place.job.present = place.job.present && chain / lanes < per_team;
   if (age >= SCHEDULE->ticks) place.job.last = place.job.first;
-  const u32 holder = team / 2;
 #else
   place.lane = (u32)((number * CHAINS + chain) % lanes);
   place.job = job_at(BATCH, (number * CHAINS + chain) / lanes, 0);
-  const u32 holder = team;
 #endif
   place.shared.chunks = shared_bytes + (team * CHAINS + chain) * SLOT_BYTES;
   place.shared.drawn = (SHARED Drawn*)(place.shared.chunks + 2 * CHUNK_BYTES);
   place.shared.held = shared_bytes + TEAMS * CHAINS * SLOT_BYTES +
-                      (holder * CHAINS + chain) * HELD_ROWS * ROW_BYTES;
+                      ((team >> PAIRED) * CHAINS + chain) * HELD_ROWS * ROW_BYTES;
   place.slabs = slabs_for(BATCH, rows, (SHARED Address*)(place.shared.drawn + 4));
   return place;
 }
@@ -73,10 +74,12 @@ typedef struct {
 } Pass;
 
 FUNCTION void take_turns(Chain* h, Helper* helper, Place place, Pass pass) {
-  NO_UNROLL for (u32 turn = 0; turn <= CHUNKS; ++turn) {
+  if (pass.helps) help(helper, place.shared, pass.rows, pass.form, 0);
+  meet_team(place);
+  if (pass.runs && pass.wanders) pick(h, place.shared);
+  NO_UNROLL for (u32 turn = 1; turn <= CHUNKS; ++turn) {
     if (pass.helps) help(helper, place.shared, pass.rows, pass.form, turn);
-    if (pass.runs && turn != 0) {
-      if (pass.wanders && turn == 1) pick(h, place.shared);
+    if (pass.runs) {
       if (!pass.wanders) {
         run_chunk(h, place.shared, turn - 1, false);
       } else if (!pass.aliased) {
@@ -120,17 +123,26 @@ FUNCTION void run_passes(BATCH_PARAMETERS, u64 rows, u64 passes, u32 lanes, Plac
   Chain h = {t};
   if (runs && job.present) h.s = load_grid(t, state);
   if (helps && job.present) list_slabs(BATCH, job, place.slabs, thread, HELPER_THREADS);
+  meet_team(place);
+  if (runs && job.present && job.first == 0 && job.last != 0) {
+    store_global(t, row_at(place, place.lane, 0) + ROW_BYTES - CELL_BYTES, rate(h.s), t.computes);
+  }
 
   NO_UNROLL for (u64 pass = job.first; pass < job.last; ++pass) {
-    const bool wanders = pass >= rows;
+    const bool wanders = pass >= rows, holds = !helps && wanders && job.present;
     if (runs && wanders) {
       const Drawn drawn = draw_rows(t, h.s, pass, (u32)rows, place.lane, lanes);
       if (t.computes && t.rank == 0) *place.shared.drawn = drawn;
     }
-    if (runs && pass == 0 && job.present) {
-      store_global(
-          t, row_of(BATCH, job, place.slabs, place.lane, 0, ROW_BYTES) + ROW_BYTES - CELL_BYTES,
-          rate(h.s), t.computes);
+    // The helper is still writing the last chunk of the rows to be held, so the chain copies the
+    // others first. Setup writes backwards, and must have finished.
+    if (pass == rows) meet_team(place);
+    const Address a = holds ? row_numbered(place, (u32)rows, held.a) : 0;
+    const Address b = holds && !PARALLEL ? row_numbered(place, (u32)rows, held.b) : 0;
+    if (holds) {
+      NO_UNROLL for (u32 chunk = 0; chunk + 1 < CHUNKS; ++chunk) {
+        start_holding(place.shared, a, b, chunk, thread);
+      }
     }
     meet_team(place);
 
@@ -144,11 +156,8 @@ FUNCTION void run_passes(BATCH_PARAMETERS, u64 rows, u64 passes, u32 lanes, Plac
     if (runs && LANES == 4 && (FREE_WARPS || CHAINS > 1))
       now.aliased = warp_any(now.aliased && job.present);
 
-    if (!helps && wanders && job.present) {
-      NO_UNROLL for (u32 row = 0; row < HELD_ROWS; ++row) {
-        start_holding(held_cell(place.shared, row, 0),
-                      row_numbered(place, (u32)rows, row == 0 ? held.a : held.b), thread);
-      }
+    if (holds) {
+      start_holding(place.shared, a, b, CHUNKS - 1, thread);
       await_copies();
     } else if (now.helps && wanders) {
       now.rows.p = now.rows.r = now.rows.out = row_numbered(place, (u32)rows, drawn.a);

@@ -89,14 +89,33 @@ FUNCTION void fetch_block(WORK u8* to, GLOBAL const u8* from) {
   await_copies();
 }
 
-// Exact, unlike warp_any. It also lets each lane see what the others have written.
+// Which stored block a block comes from, and after how many recomputations.
+typedef struct {
+  u32 stored, owed;
+} Origin;
+
+// `inverse` is (2^32 - 1) / keep, so the first guess is at most one too low. The compiler's own
+// division would find the inverse anew each time.
+FUNCTION Origin origin_of(u32 block, u32 keep, u32 inverse) {
+  const u32 guess = high_product(block, inverse), over = block - guess * keep >= keep;
+  const Origin origin = {guess + over, block - (guess + over) * keep};
+  return origin;
+}
+
+// Exact, which warp_any is only under CUDA. It also lets each lane see what the others have
+// written.
 FUNCTION bool any_in_group(SHARED u32* flags, bool own) {
+#if FREE_WARPS
+  warp_sync();
+  return warp_any(own);
+#else
   if (thread_in_group() % 4 == 0) flags[thread_in_group() / 4] = own;
   warp_sync();
   u32 found = 0;
   UNROLL for (u32 i = 0; i < GROUP_SIZE / 4; ++i) found |= flags[i];
   warp_sync();
   return found != 0;
+#endif
 }
 
 KERNEL scrypt_mix(BATCH_PARAMETERS, u64 mixed_bytes, u64 state_bytes, u64 n, u64 keep) {
@@ -120,6 +139,7 @@ KERNEL scrypt_mix(BATCH_PARAMETERS, u64 mixed_bytes, u64 state_bytes, u64 n, u64
   u64 at = live ? first % (2 * n) : 0;
   u64 left = live ? last - first : 0;
   u32 owed = live ? NOT_FETCHED : 0;
+  const u32 inverse = 0xffffffffu / (u32)keep;
   if (live) fetch_block(x, home);
 
   warp_sync();
@@ -128,12 +148,12 @@ KERNEL scrypt_mix(BATCH_PARAMETERS, u64 mixed_bytes, u64 state_bytes, u64 n, u64
                  more = any_in_group((SHARED u32*)(shared_bytes + FLAGS_OFFSET), left != 0)) {
     const bool busy = left != 0;
     const bool reading = busy && at >= n;
-    if (busy && !reading && (u32)at % (u32)keep == 0)
-      save_block(kept + (u32)at / (u32)keep * BLOCK_BYTES, x);
+    const u32 j = reading ? (u32) * (WORK const u64*)(x - own + BLOCK_BYTES - 64) : (u32)at;
+    const Origin origin = origin_of(j & ((u32)n - 1), (u32)keep, inverse);
+    if (busy && !reading && origin.owed == 0) save_block(kept + origin.stored * BLOCK_BYTES, x);
     if (reading && owed == NOT_FETCHED) {
-      const u32 j = (u32) * (WORK const u64*)(x - own + BLOCK_BYTES - 64) & ((u32)n - 1);
-      fetch_block(v, kept + j / (u32)keep * BLOCK_BYTES);
-      owed = j % (u32)keep;
+      fetch_block(v, kept + origin.stored * BLOCK_BYTES);
+      owed = origin.owed;
     }
     const bool recomputing = reading && owed != 0;
     block_mix(t, spare, x, busy && !recomputing, v, reading, FEW_WARPS ? (u32)(n >> 63) : 0);

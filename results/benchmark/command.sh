@@ -6,4 +6,3 @@ here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 "$root/tools/benchmark" --time 2s --authors-blake2b ./authors-sse.so \
   --authors-blamka ./authors-sse-blamka.so --goncalves ./goncalves-avx2.so >"$here/targets.md" || (($? == 1))
-"$root/tools/sass-report" >"$here/machine-code.txt"

@@ -53,8 +53,9 @@ TEST_P(Nvrtc, EveryShapeCompilesWithoutSpills) {
       }
     }
   }
-  EXPECT_THAT(kernels, testing::IsSupersetOf({"one-thread", "four-lane", "rows-on-chip",
-                                              "one-row-on-chip", "matrix-on-chip", "chain-and-helper", "staggered"}));
+  EXPECT_THAT(kernels,
+              testing::IsSupersetOf({"one-thread", "four-lane", "rows-on-chip", "one-row-on-chip",
+                                     "matrix-on-chip", "chain-and-helper", "staggered"}));
   expect_no_spills(gpu::probe_source(), GetParam());
 }
 

@@ -47,6 +47,23 @@ expect_record 'r["status"] == "ok" and "2 cards of this host worked at once" in 
 STAND_IN_CORRUPT=1 expect_exit 1 "${run[@]}"
 expect_record 'r["status"] == "mismatch" and r.get("hashes_per_second") is None'
 
+staggered=(run "${params[@]}" --device cuda:0 --kernel staggered --batch 14 --max-time 1s --json)
+expect_exit 0 "${staggered[@]}"
+expect_record 'r["status"] == "ok" and r["hashes_per_second"] > 0 and r["verified"] > 0'
+STAND_IN_BAD_SLAB=17 expect_exit 1 "${staggered[@]}"
+expect_record 'r["status"] == "mismatch" and r.get("hashes_per_second") is None'
+expect_exit 0 "${staggered[@]}" --device-memory 11KiB
+expect_record 'r["status"] == "infeasible" and "--device-memory" in r["reason"]'
+
+# The main job, at a size that an interpreter can run, with the tuner free to choose.
+expect_exit 0 run --memory 12KiB,24KiB,48KiB --columns 16 --device cpu --device cuda:0 \
+  --max-time 1s --json
+records=$output
+for point in 1 2 3; do
+  output=$(grep cuda:0 <<<"$records" | sed -n "${point}p")
+  expect_record 'r["status"] == "ok" and r["hashes_per_second"] > 0 and r["verified"] > 0'
+done
+
 # The second point finds CUDA lost, and its record names the first fault too.
 STAND_IN_FAULT=1 expect_exit 1 run --mcost 8,16 "${run[@]:3}"
 records=$output

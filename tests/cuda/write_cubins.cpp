@@ -53,6 +53,8 @@ class Writer {
                             ->prepare(params, {.tuning = tuning})
                             ->setup();
     const gpu::Schedule schedule = gpu::schedule_for(plan, setup.tuning.batch);
+    const std::uint64_t groups =
+        gpu::groups_for(plan, schedule, plan.main_stage, setup.tuning.batch);
     std::vector<std::uint64_t> unit_at{0, stage.units()};
     if (schedule.ticks > 1)
       unit_at.assign(schedule.unit_at.begin(), schedule.unit_at.begin() + schedule.ticks + 1);
@@ -75,6 +77,8 @@ class Writer {
                                 {"log", log},
                                 {"registers", registers_in(log)},
                                 {"group", setup.tuning.group},
+                                {"warps_in_unit", divide_up(groups, card.info.compute_units) *
+                                                      divide_up(program.group_size, 32)},
                                 {"chains_in_warp", defined("CHAINS", program.source)},
                                 {"depth", setup.tuning.depth},
                                 {"keep", setup.tuning.keep},
@@ -119,8 +123,13 @@ void write_cubins(const std::string& folder) {
     }
   }
   for (const char* kernel : {"chain-and-helper", "staggered"}) {
-    for (const char* memory : {"24MiB", "96MiB", "384MiB", "1536MiB"}) {
+    for (const char* memory : {"24MiB", "96MiB"}) {
       writer.write("lyra2", {{"sponge", "blamka"}, {"memory", memory}}, {kernel}, true);
+    }
+    // Of the groups that the tuner tries, the fastest at these sizes.
+    for (const char* memory : {"384MiB", "1536MiB"}) {
+      writer.write("lyra2", {{"sponge", "blamka"}, {"memory", memory}},
+                   {.kernel = kernel, .group = 128}, true);
     }
   }
   for (const std::string& kernel : gpu::kernels_for("argon2id").names) {

@@ -1,1 +1,1 @@
-gpubench_test(gpu SOURCES host_logic_test.cpp LIBRARIES gpubench_gpu test_support)
+gpubench_test(gpu SOURCES host_logic_test.cpp schedule_test.cpp LIBRARIES gpubench_gpu test_support)

@@ -3,7 +3,6 @@
 
 #include "core/error.hpp"
 #include "gpu/device.hpp"
-#include "gpu/schedule.hpp"
 #include "tests/gpu/noting_runtime.hpp"
 #include "tests/support/vectors.hpp"
 
@@ -23,34 +22,62 @@ class HostLogic : public testing::Test {
   std::vector<Input> one_input{1};
 };
 
-TEST_F(HostLogic, LargeMatricesFillTheCardWithRowsOnChip) {
-  for (const char* memory : {"192MiB", "384MiB", "1536MiB"}) {
-    const auto hasher = prepare({{"memory", memory}});
-    EXPECT_EQ(hasher->setup().tuning.kernel, "rows-on-chip");
-    EXPECT_GE(real(card.allocated), 0.95 * real(card.free)) << memory;
-    EXPECT_LE(card.allocated, hasher->setup().memory_bytes);
-    EXPECT_LE(hasher->setup().memory_bytes, card.free);
+TEST_F(HostLogic, LargeMatricesFillTheCard) {
+  for (const char* kernel : {"rows-on-chip", "chain-and-helper", "staggered"}) {
+    for (const char* memory : {"192MiB", "384MiB", "1536MiB"}) {
+      const auto hasher = prepare({{"memory", memory}}, {.tuning = {kernel}});
+      EXPECT_GE(real(card.allocated), 0.95 * real(card.free)) << kernel << " " << memory;
+      EXPECT_LE(card.allocated, hasher->setup().memory_bytes);
+      EXPECT_LE(hasher->setup().memory_bytes, card.free);
+    }
   }
+}
+
+TEST_F(HostLogic, StaggeringIsTheDefaultAndFitsAQuarterMore) {
+  const Settings large{{"memory", "1536MiB"}};
+  EXPECT_EQ(prepare(large, {.tuning = {"chain-and-helper"}})->setup().tuning.batch, 52U);
+  const auto hasher = prepare(large);
+  EXPECT_EQ(hasher->setup().tuning.kernel, "staggered");
+  EXPECT_GE(hasher->setup().tuning.batch, 65U);
+  EXPECT_EQ(hasher->setup().hashes_per_input, 2U);
 }
 
 TEST_F(HostLogic, TheBatchSpreadsOverBuffersAndNamesTheirEdges) {
   card.limits.buffer_bytes = 20 * GiB;
-  const auto hasher = prepare({{"memory", "1536MiB"}});
+  const auto hasher = prepare({{"memory", "1536MiB"}}, {.tuning = {"rows-on-chip"}});
   EXPECT_EQ(hasher->setup().tuning.batch, 52U);
   EXPECT_THAT(hasher->setup().boundary_slots, testing::ElementsAre(12, 13, 25, 26, 38, 39));
 }
 
+TEST_F(HostLogic, ABatchThatTheBuffersCutSaysSo) {
+  card.limits.buffer_bytes = 2 * GiB;
+  const auto hasher = prepare({{"memory", "1536MiB"}}, {.tuning = {"rows-on-chip"}});
+  EXPECT_EQ(hasher->setup().tuning.batch, 8U);
+  EXPECT_THAT(hasher->setup().notes,
+              testing::ElementsAre(testing::HasSubstr("is 8 where memory would allow 52")));
+}
+
 TEST_F(HostLogic, ACapBoundsTheMemory) {
-  const auto hasher = prepare({{"memory", "384MiB"}}, {.memory_cap = 24 * GiB});
+  const auto hasher =
+      prepare({{"memory", "384MiB"}}, {.tuning = {"rows-on-chip"}, .memory_cap = 24 * GiB});
   EXPECT_EQ(hasher->setup().tuning.batch, 63U);
   EXPECT_LE(card.allocated, 24 * GiB);
+}
+
+TEST_F(HostLogic, APoolTooSmallForOneHashIsInfeasible) {
+  const Settings settings{{"memory", "384MiB"}};
+  EXPECT_THROW(prepare(settings, {.tuning = {"staggered"}, .memory_cap = 383 * MiB}), Infeasible);
+  EXPECT_EQ(card.allocations, 0U);
+  EXPECT_EQ(
+      prepare(settings, {.tuning = {"staggered"}, .memory_cap = 385 * MiB})->setup().tuning.batch,
+      1U);
 }
 
 TEST_F(HostLogic, WhatCannotFitIsRefusedBeforeAllocating) {
   card.limits.buffer_bytes = 20 * GiB;
   EXPECT_THROW(prepare({{"memory", "90GiB"}}), Infeasible);
   EXPECT_THROW(prepare({{"memory", "30GiB"}}), Infeasible);
-  EXPECT_THROW(prepare({{"memory", "3GiB"}}, {.tuning = {.batch = 27}, .exact_batch = true}),
+  EXPECT_THROW(prepare({{"memory", "3GiB"}}, {.tuning = {.batch = 40}, .exact_batch = true}),
                Infeasible);
   EXPECT_THROW(prepare({{"memory", "3MiB"}}, {.tuning = {"matrix-on-chip"}}), Infeasible);
   EXPECT_EQ(card.allocations, 0U);

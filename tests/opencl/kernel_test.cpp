@@ -20,8 +20,9 @@ namespace {
 using Lines = std::vector<test::Vector>;
 
 constexpr const char* baseline = "one-thread";
-constexpr std::array kernels{baseline, "four-lane", "rows-on-chip", "one-row-on-chip",
-                             "matrix-on-chip", "chain-and-helper", "staggered"};
+constexpr std::array kernels{baseline,          "four-lane",      "rows-on-chip",
+                             "one-row-on-chip", "matrix-on-chip", "chain-and-helper",
+                             "staggered"};
 
 DevicePtr open_cpu() { return gpu::open_device(open_runtime(first_cpu(), "opencl")); }
 

@@ -51,7 +51,9 @@ INSTANTIATE_TEST_SUITE_P(OpenCL, Oclgrind,
                                          Case{"four-lane", 1}, Case{"four-lane", 3},
                                          Case{"rows-on-chip", 1}, Case{"rows-on-chip", 2},
                                          Case{"one-row-on-chip", 1}, Case{"matrix-on-chip", 1},
-                                         Case{"matrix-on-chip", 3}, Case{"chain-and-helper", 1}, Case{"chain-and-helper", 3}, Case{"staggered", 1}, Case{"staggered", 3}),
+                                         Case{"matrix-on-chip", 3}, Case{"chain-and-helper", 1},
+                                         Case{"chain-and-helper", 3}, Case{"staggered", 1},
+                                         Case{"staggered", 3}),
                          [](const auto& each) {
                            std::string name = each.param.kernel;
                            std::ranges::replace(name, '-', '_');
@@ -183,11 +185,11 @@ TEST_F(InlinePtx, EveryShapeAssemblesWithNoSpill) {
   gpu::Limits limits = driver.hardware().limits();
   limits.shuffle_width = dialect.shuffle_width;
   const ParamsPtr params = test::lyra2_params({{"columns", "64"}, {"mcost", "4"}});
-  for (const std::string kernel :
-       {"one-thread", "four-lane", "rows-on-chip", "one-row-on-chip", "matrix-on-chip", "chain-and-helper", "staggered"}) {
+  for (const std::string kernel : {"one-thread", "four-lane", "rows-on-chip", "one-row-on-chip",
+                                   "matrix-on-chip", "chain-and-helper", "staggered"}) {
     const gpu::Source mix = gpu::sources(*params, {.kernel = kernel}, limits).back();
     EXPECT_THAT(assemble(dialect, mix, "sm_80"),
-                HasSubstr(kernel == "one-thread" ? "mad.wide" : "shfl.sync"));
+                HasSubstr(kernel == "one-thread" ? "madc.hi" : "shfl.sync"));
   }
   EXPECT_THAT(assemble(dialect, gpu::sources(*params, {}, limits).front(), "sm_80"),
               HasSubstr("lyra2_finish"));

@@ -33,7 +33,6 @@ def blocks(results: Path) -> dict[str, str]:
         "avx512-targets": "\n".join(tables_in(results / "avx512/targets.md")[0]),
         "report-targets": "\n".join(report),
         "tradeoff-targets": code(tradeoff),
-        "machine-code": code((folder / "machine-code.txt").read_text()),
         "warm-speed": figures(rows, "one warm hash", "authors' SSE"),
         "cold-speed": figures(rows, "one hash with allocation", "authors' SSE"),
         "argon2-speed": figures(rows, "Argon2id", "libsodium"),

@@ -65,7 +65,9 @@ class Graph:
             raise ModelError(f"no loop lies around the one at {16 * loop.head:x}")
         return min(outer, key=lambda other: len(other.body))
 
-    def path(self, loop: Loop, trips: Mapping[Loop, int] | None = None, avoided: Collection[int] = ()) -> Path:
+    def path(
+        self, loop: Loop, trips: Mapping[Loop, int] | None = None, avoided: Collection[int] = ()
+    ) -> Path:
         """One turn by the longest way. It runs the inner loops in `trips` so many times each, and
         where it can it avoids the others, and the instructions in `avoided`. A predicated
         instruction costs what it would if it ran."""

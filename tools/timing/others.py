@@ -46,7 +46,9 @@ def scrypt(graph: Graph, kernel: Kernel) -> Figures:
     steps = count(graph.path(salsa), "SHFL") // 24
     # Saving a block and then fetching one are the two loops before the mix. Some hash of a warp
     # fetches in nearly every turn of the second phase.
-    save, fetch = [loop for loop in graph.inside(turn) if graph.rank[loop.head] < graph.rank[salsa.head]]
+    save, fetch = [
+        loop for loop in graph.inside(turn) if graph.rank[loop.head] < graph.rank[salsa.head]
+    ]
     if not count(graph.path(fetch), "LDG", "LDGSTS"):
         raise ModelError("the loop before the mix fetches nothing")
     mixing, saving, reading = (

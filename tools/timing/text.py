@@ -32,11 +32,15 @@ def kernels(lines: Sequence[Line]) -> Table:
     ]
 
 
-def rates(lines: Sequence[Line]) -> Table:
-    def span(rate: Line) -> str:
-        ends = (rate["least_hashes_per_second"], rate["most_hashes_per_second"])
-        return " to ".join(dict.fromkeys(f"{n:,.0f}" if n >= 100 else f"{n:.1f}" for n in ends))
+def ends(rate: Line) -> tuple[float, float]:
+    return rate["least_hashes_per_second"], rate["most_hashes_per_second"]
 
+
+def span(rate: Line) -> str:
+    return " to ".join(dict.fromkeys(f"{n:,.0f}" if n >= 100 else f"{n:.1f}" for n in ends(rate)))
+
+
+def rates(lines: Sequence[Line]) -> Table:
     found = [(line, rate) for line in lines for rate in line["rates"]]
     found.sort(key=lambda each: (each[0]["scheme"] != "lyra2", each[0]["scheme"], each[1]["mib"]))
     return ["scheme", "MiB", "kernel", "in flight", "computed hashes/s", "held by"], [
