@@ -46,8 +46,8 @@ const std::vector<Subject> subjects{
     {"lyra2", "staggered", lyra2, {wait, warp_barrier, group_barrier}},
     {"argon2id", "staggered", {{"mcost", "24"}, {"tcost", "1"}}, {warp_barrier}},
     {"argon2id", "warp", {{"mcost", "24"}, {"threads", "2"}, {"tcost", "2"}}, {warp_barrier}},
+    // blocks-in-memory has the same barriers, but the interpreter sees races only in shared memory.
     {"scrypt", "blocks-on-chip", scrypt, {wait, warp_barrier}},
-    {"scrypt", "blocks-in-memory", scrypt, {warp_barrier}},
     {"tigerphs",
      "eight-lane",
      {{"mcost", "1"}, {"start_mcost", "0"}, {"tcost", "1"}},

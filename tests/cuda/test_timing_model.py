@@ -90,7 +90,7 @@ class Rates(unittest.TestCase):
 
     def test_a_tick_lasts_as_long_as_its_slowest_hash(self):
         self.assertEqual(self.ends(), (2, 2))
-        self.assertEqual(self.ends(unit_at=[0, 10, 20]), (1.3, 1.3))
+        self.assertEqual(self.ends(unit_at=[0, 10, 20]), (1.33, 1.33))
 
     def test_traffic_bounds_the_rate(self):
         self.assertEqual(self.ends(traffic_bytes=1.7e9), (0.5, 2))

@@ -44,7 +44,7 @@ def rate(kernel: Kernel, figures: Figures) -> dict[str, Any]:
     if uncached < chain:
         held_by = "traffic" if cached < chain else f"traffic, then {held_by}"
     return {
-        "least_hashes_per_second": round(min(chain, uncached), 1),
-        "most_hashes_per_second": round(min(chain, cached), 1),
+        "least_hashes_per_second": round(min(chain, uncached), 2),
+        "most_hashes_per_second": round(min(chain, cached), 2),
         "held_by": held_by,
     }

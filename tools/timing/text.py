@@ -37,7 +37,7 @@ def ends(rate: Line) -> tuple[float, float]:
 
 
 def span(rate: Line) -> str:
-    return " to ".join(dict.fromkeys(f"{n:,.0f}" if n >= 100 else f"{n:.1f}" for n in ends(rate)))
+    return " to ".join(dict.fromkeys(f"{n:,.0f}" if n >= 100 else f"{n:.2f}" for n in ends(rate)))
 
 
 def rates(lines: Sequence[Line]) -> Table:
