@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "eval/ceiling.hpp"
+
 namespace gpubench::advice {
 namespace {
 
@@ -36,6 +38,8 @@ void add_attacker(std::span<const eval::Record> records, const DeviceInfo& devic
     if (!record.figures || !attacks(record, entry, device.id) || record.device.name != device.name)
       continue;
     entry.ceiling = record.figures->ceiling;
+    entry.raised_ceiling = eval::raised_ceiling(record);
+    entry.published = eval::best_published(record);
     if (record.source == eval::Source::measured) entry.measured_rate = record.figures->rate.median;
   }
 }

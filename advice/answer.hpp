@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "eval/published.hpp"
 #include "eval/record.hpp"
 
 // The answer of one `tune`, gathered from its records.
@@ -14,7 +15,9 @@ struct Entry {
   eval::Record defender{};
   eval::Advice advice{};
   std::optional<eval::Ceiling> ceiling{};
-  std::optional<double> measured_rate{};  // the attacker's
+  std::optional<double> measured_rate{};   // the attacker's
+  std::optional<double> raised_ceiling{};  // today's, where the record's is lower
+  std::optional<eval::PublishedRate> published{};
 
   [[nodiscard]] std::string scheme() const { return defender.params->scheme(); }
 };

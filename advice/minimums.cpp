@@ -13,6 +13,19 @@ double ceiling_on(const eval::Card& card, const ParamsPtr& params) {
   return record.figures ? record.figures->rate.median : 0;
 }
 
+// The rule's own sum is bandwidth over plain traffic. With more, OWASP's settings would fail it.
+double plain_ceiling_on(eval::Card card, const Params& params) {
+  card.cache_bytes = card.shared_bytes_per_unit = 0;
+  card.register_bytes_per_unit = card.l1_bytes_per_unit = 0;
+  double best = 0;
+  for (Cost& attack : params.attacks()) {
+    if (real(attack.memory_bytes) > card.memory_bytes) continue;
+    attack.spared_bytes = 0;
+    best = std::max(best, eval::ceiling_of(card, attack).hashes_per_second);
+  }
+  return best;
+}
+
 std::uint64_t passes_of(const Params& params) {
   const std::vector<Field> fields = params.fields();
   const auto tcost = std::ranges::find(fields, "tcost", &Field::key);
@@ -24,11 +37,9 @@ std::uint64_t passes_of(const Params& params) {
 eval::Minimums judge_minimums(const ParamsPtr& params, const std::vector<ParamsPtr>& owasp,
                               Attacker& attacker) {
   // The built-in card of 960 GB/s, whatever the user's catalogue calls by its name.
-  eval::Card card = eval::Catalogue().find("rx7900xtx");
-  eval::Minimums minimums{.rule_cached_hashes_per_second = ceiling_on(card, params)};
-  // The rule's own sum is bandwidth over traffic. With the cache, OWASP's settings would fail it.
-  card.cache_bytes = card.shared_bytes_per_unit = card.register_bytes_per_unit = 0;
-  minimums.rule_hashes_per_second = ceiling_on(card, params);
+  const eval::Card& card = eval::built_in_cards().find("rx7900xtx");
+  eval::Minimums minimums{.rule_hashes_per_second = plain_ceiling_on(card, *params),
+                          .rule_cached_hashes_per_second = ceiling_on(card, params)};
 
   for (const ParamsPtr& least : owasp) {
     if (least->scheme() != params->scheme()) continue;

@@ -8,6 +8,7 @@
 #include "advice/queue.hpp"
 #include "advice/usage.hpp"
 #include "core/units.hpp"
+#include "eval/ceiling.hpp"
 #include "eval/foreign.hpp"
 #include "eval/layout.hpp"
 
@@ -173,12 +174,35 @@ std::string side_by_side(std::span<const Entry> choices, const eval::Budget& bud
     return entry.measured_rate ? fmt::format("≥ {}, measured", per_second(*entry.measured_rate))
                                : "not measured";
   });
+  if (std::ranges::any_of(choices,
+                          [](const Entry& entry) { return entry.published.has_value(); })) {
+    add("published rate", [](const Entry& entry) {
+      return entry.published
+                 ? fmt::format("≥ {}, imported", per_second(entry.published->hashes_per_second))
+                 : "-";
+    });
+  }
   add("attacker's ceiling",
       [](const Entry& entry) { return ceiling_cell(entry) + (entry.ceiling ? ", modelled" : ""); });
   add("limited by", limit_cell);
   add("10,000/s rule", rule_cell);
   add("OWASP's minimum", owasp_cell);
   return "\n" + eval::lay_out(rows, std::string(choices.size() + 1, 'l'));
+}
+
+std::string ceiling_notes(const Entry& choice) {
+  std::string text;
+  const auto add = [&](const std::string& words) {
+    text += eval::wrap(fmt::format("For {}, {}.", choice.scheme(), words)) + "\n";
+  };
+  if (choice.raised_ceiling) {
+    add(fmt::format("the ceiling is from another build, and today's is {}; run tune again",
+                    per_second(*choice.raised_ceiling)));
+  }
+  if (const auto caveat = choice.ceiling ? eval::host_memory_caveat(*choice.ceiling) : std::nullopt)
+    add("the ceiling " + *caveat);
+  if (choice.published) add("the published rate is " + choice.published->credit());
+  return text;
 }
 
 std::string owasp_note(const Answer& answer) {
@@ -258,6 +282,7 @@ std::string format_answer(const Answer& answer) {
                      answer.budget);
   }
   if (!choices.empty()) text += owasp_note(answer) + memory_note(answer);
+  for (const Entry& choice : choices) text += ceiling_notes(choice);
   text += next_best(answer);
   for (const Entry& choice : choices) text += usage(choice);
   for (const Entry& entry : answer.refusals)

@@ -19,6 +19,25 @@ std::uint64_t parse_lanes(const Settings& settings) {
   return count_setting(settings, "threads", 1, (1U << 24U) - 1);
 }
 
+// A reference falls in the newest w of n blocks with probability √(w/n). Where addresses are fixed,
+// a cache of w holds only blocks that will be read, and catches ∛(3w/n). These are the means over
+// a pass, rounded up to cover several lanes.
+CaughtReads caught_reads(Argon2Type type, double later_passes, double bytes) {
+  if (type == Argon2Type::d) return {.by_square_root = (2.2 + 1.2 * later_passes) * bytes};
+  if (type == Argon2Type::id) {
+    return {.by_square_root = (0.65 + 1.2 * later_passes) * bytes, .by_cube_root = 1.4 * bytes};
+  }
+  // Half as much again, since a block whose reads are all caught need not be written.
+  return {.by_cube_root = 1.5 * (2.3 + 1.6 * later_passes) * bytes};
+}
+
+// The share of the last pass's writes that an attacker can leave out. Argon2i knows which blocks
+// nothing reads. The others can drop late blocks, and compute again the few that are asked for.
+double spared_share(Argon2Type type, std::uint64_t passes) {
+  if (type == Argon2Type::i) return 0.6;
+  return passes == 1 ? 1.0 / 4 : 1.0 / 8;
+}
+
 template <Argon2Type type>
 ParamsPtr build(const Settings& settings) {
   return std::make_shared<Argon2Params>(type, settings);
@@ -46,14 +65,19 @@ Cost Argon2Params::cost() const {
                              : type == Argon2Type::id ? real(lanes * (lane_blocks() / 2 - 2))
                                                       : 0;
   const double dependent = steps - independent;
-  // A block is 16 rounds, two deep, between two xors of its 256 halves of words. The index of
-  // the next block takes two multiplications, a subtraction and the address.
+  const double bytes = real(memory_bytes());
+  // Memory grows through the first pass, and Argon2id's first half of that can be replayed.
+  const double unheld_passes = type == Argon2Type::id ? 0.5 + 0.125 : 0.5;
+  // A block is 16 rounds, two deep, between two xors of its 256 halves of words. The xors and the
+  // next block's index fit beside the last mix.
   return {.memory_bytes = memory_bytes(),
           .steps = steps,
-          .occupancy = (real(tcost) - 0.5) / real(tcost),
-          .traffic_bytes = (3 * real(tcost) - 1) * real(memory_bytes()),
+          .occupancy = 1 - unheld_passes / real(tcost),
+          .traffic_bytes = (3 * real(tcost) - 1) * bytes,
+          .spared_bytes = spared_share(type, tcost) * bytes,
+          .caught = caught_reads(type, real(tcost - 1), bytes),
           .operations = steps * (16 * 8 * blamka_mix.operations + 2 * 256),
-          .chain_instructions = (steps * (4 * blamka_mix.chain + 2) + dependent * 4) / real(lanes),
+          .chain_instructions = steps * 4 * blamka_mix.chain / real(lanes),
           .chain_reads = dependent / real(lanes)};
 }
 

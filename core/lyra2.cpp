@@ -122,20 +122,27 @@ Cost Lyra2Params::cost() const {
   // The first three rows of a lane are written once; a later one reads one row and writes two.
   const double setup_rows_moved = 3 * real(rows) - 6 * real(lanes);
   const double wandering_rows_moved = real(tcost) * real(rows) * rows_moved_wandering(*this);
-  // The column's mask and address, then the two halves of the sum that takes the cell in.
-  const double column_chain = 2 + 2;
+  // Among few columns, a tree of selections is quicker than a read.
+  const double reads =
+      std::min(1.0, std::log2(2 * real(columns)) * cycles_per_instruction / cycles_per_read);
+  // A cell that is known early goes into the mix's last xor. One that is read takes a sum and an
+  // xor.
+  const double setup_chain = setup_steps * layers * mix.chain / real(lanes);
+  const double wandering_chain = wandering_steps * (layers * mix.chain + 2) / real(lanes);
 
-  return {
+  Cost cost{
       .memory_bytes = memory_bytes(),
       .steps = steps,
-      .occupancy = (real(tcost) + 0.5) / real(tcost + 1),
       .traffic_bytes = (setup_rows_moved + wandering_rows_moved) * real(row_bytes()),
+      // Near the end, one row of the sponge's output can be logged in place of writing two.
+      .spared_bytes = real(memory_bytes()) / 4,
       .operations = steps * layers * 4 * mix.operations +
                     real(blocks) * (setup_steps * setup_word + wandering_steps * wandering_word),
-      .chain_instructions =
-          (steps * (layers * mix.chain + 1) + wandering_steps * column_chain) / real(lanes),
-      .chain_reads = wandering_steps / real(lanes),
+      .chain_instructions = setup_chain + wandering_chain,
+      .chain_reads = reads * wandering_steps / real(lanes),
   };
+  cost.occupancy = 1 - cycles_per_instruction * setup_chain / cost.chain_cycles();
+  return cost;
 }
 
 double Lyra2Params::graph_steps() const { return real(tcost + 1) * real(rows); }

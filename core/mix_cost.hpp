@@ -1,19 +1,25 @@
 #pragma once
 
-// 32-bit instructions in one `mix` of BLAKE2b or BlaMka, for the ceilings.
+// The least that a GPU spends on the parts of a hash. docs/ceilings.md has the reasons.
 namespace gpubench {
 
+inline constexpr double cycles_per_instruction = 4;
+// From the chip's own memory, once the address is known.
+inline constexpr double cycles_per_read = 20;
+
+// Instructions in one `mix` of BLAKE2b or BlaMka.
 struct MixCost {
   double operations;
   double chain;
 };
 
 // Four additions, four xors and three rotations (that by 32 is free), each of two halves. On the
-// chain an addition is two deep, because of its carry.
-inline constexpr MixCost blake2b_mix{.operations = 2 * (4 + 4 + 3), .chain = 4 * 2 + 4 + 3};
+// chain each counts once, as a 64-bit adder would have it; without one, fused rotations give 12.
+inline constexpr MixCost blake2b_mix{.operations = 2 * (4 + 4 + 3), .chain = 4 + 4 + 3};
 
-// Each addition gains two wide multiply-adds, which can run side by side.
-inline constexpr MixCost blamka_mix{.operations = blake2b_mix.operations + 4 * 2,
-                                    .chain = blake2b_mix.chain + 4};
+// x + y + 2·xl·yl is x + yl·(2·xl + 1) + 2³²·yh, and x is ready first: a wide multiply-add and an
+// addition. After the rotation by 32, yh is ready early too, which hides one addition.
+inline constexpr MixCost blamka_mix{.operations = blake2b_mix.operations + 4,
+                                    .chain = blake2b_mix.chain + 3};
 
 }  // namespace gpubench

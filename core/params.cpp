@@ -9,6 +9,7 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "core/lyra2.hpp"
+#include "core/mix_cost.hpp"
 #include "core/scrypt.hpp"
 #include "core/tigerphs.hpp"
 #include "core/units.hpp"
@@ -46,6 +47,10 @@ std::string Field::text() const {
   return number != nullptr ? std::to_string(*number) : std::get<std::string>(value);
 }
 
+double Cost::chain_cycles() const {
+  return cycles_per_instruction * chain_instructions + cycles_per_read * chain_reads;
+}
+
 Cost Params::cost_with(const Saving& saving) const {
   Cost attack = cost();
   attack.memory_bytes =
@@ -55,6 +60,9 @@ Cost Params::cost_with(const Saving& saving) const {
   attack.operations *= saving.computation;
   // A step that is computed again reads as the first time, but its result can stay on chip.
   attack.traffic_bytes *= (1 + saving.computation) / 2;
+  // The same cache catches as much as before, though it is a greater share of what is kept.
+  attack.caught.by_square_root *= std::sqrt(saving.share);
+  attack.caught.by_cube_root *= std::cbrt(saving.share);
   // Its addresses are known, so it adds no dependent read.
   attack.chain_instructions *= saving.depth;
   return attack;

@@ -20,16 +20,29 @@ struct Field {
   [[nodiscard]] std::string text() const;
 };
 
+// The bytes of a hash's reads that a cache catches when it holds a share s of the hash's memory:
+// by_square_root × √s + by_cube_root × ∛s. Both are zero where reads favour no part of it.
+struct CaughtReads {
+  double by_square_root = 0;
+  double by_cube_root = 0;
+};
+
 // The least that one hash asks of a GPU. docs/ceilings.md has the sums.
 struct Cost {
   std::uint64_t memory_bytes = 0;
-  std::uint64_t keep = 1;         // one block in so many is stored, and the rest computed again
-  double steps = 0;               // in all chains together
-  double occupancy = 1;           // mean share of the memory in use
-  double traffic_bytes = 0;       // to and from device memory
+  std::uint64_t keep = 1;  // one block in so many is stored, and the rest computed again
+  double steps = 0;        // in all chains together
+  // The mean share of the memory in use. Steps with fixed addresses before the first that depends
+  // on the data hold none: they can be replayed from checkpoints, all at once.
+  double occupancy = 1;
+  double traffic_bytes = 0;  // to and from device memory, in plain code
+  double spared_bytes = 0;   // of those, writes that are not worth making
+  CaughtReads caught{};
   double operations = 0;          // 32-bit integer instructions, in all
   double chain_instructions = 0;  // those on the longest dependency chain
   double chain_reads = 0;         // reads on that chain whose address depends on the step before
+
+  [[nodiscard]] double chain_cycles() const;
 };
 
 // What an attack that keeps part of the memory costs, against the honest hash.

@@ -52,14 +52,15 @@ Cost ScryptParams::cost_keeping(std::uint64_t k) const {
   const double steps = real(p) * mixes * 2 * real(r);
   const std::uint64_t kept_bytes = divide_up(n, k) * block_bytes();
   // Salsa20/8 is 8 rounds of 16 updates, four deep, each an addition, a rotation and an xor. It
-  // comes between an xor and an addition of all 16 words.
+  // comes between an xor and an addition of all 16 words. On the chain an update is two deep, since
+  // AMD's cards xor and add in one instruction.
   return {.memory_bytes = kept_bytes,
           .keep = k,
           .steps = steps,
-          .occupancy = (real(n) / 2 + reading) / mixes,
+          .occupancy = reading / mixes,
           .traffic_bytes = real(p) * (real(kept_bytes) + real(memory_bytes())),
           .operations = steps * (8 * 16 * 3 + 2 * 16),
-          .chain_instructions = steps * (8 * 4 * 3 + 2),
+          .chain_instructions = steps * (8 * 4 * 2 + 2),
           .chain_reads = real(p) * real(n)};
 }
 

@@ -93,22 +93,34 @@ std::uint64_t TigerParams::parallelism() const {
 
 Cost TigerParams::cost() const {
   // A step mixes eight words (an addition, an xor and a rotation each) beside the multiplications
-  // (a product, an xor and an addition each, two deep). After each block come two BLAKE2s
-  // compressions: 10 rounds of 8 mixes, two deep, of 12 instructions.
+  // (a product, an xor and an addition each). Both are two deep, since a rotation fuses with the
+  // next addition. A BLAKE2s compression is 10 rounds of 8 mixes, two deep, of 12 instructions, 8
+  // deep. Two follow each block, but with no multiplications the first is a constant.
   const double step_operations = 8 * 3 + 3 * real(multiplies);
-  const double step_chain = std::max(3.0, 2 * real(multiplies));
+  const double step_chain = 2 * std::max(1.0, real(multiplies));
+  const double compressions = multiplies == 0 ? 1 : 2;
   Cost cost{.memory_bytes = memory_bytes()};
   double byte_instructions = 0;
   for (const TigerLevel& level : levels()) {
     const double blocks = real(level.blocks - 1);
+    const double bytes = real(level.bytes());
     const double steps = std::ldexp(blocks * real(level.block_words / 8), static_cast<int>(tcost));
-    const double chain = steps * step_chain + blocks * 2 * 10 * 2 * 12;
+    const double chain = steps * step_chain + blocks * compressions * 10 * 2 * 8;
+    const double fixed = real(level.independent_slices) / 4;
+    // A cache is so many times greater a share of this level than of the largest.
+    const double smaller = real(cost.memory_bytes) / bytes;
     cost.steps += real(level.threads) * steps;
-    cost.traffic_bytes += 2 * real(level.bytes());
-    cost.operations += real(level.threads) * (steps * step_operations + blocks * 2 * 10 * 8 * 12);
+    cost.traffic_bytes += 2 * bytes;
+    cost.spared_bytes += bytes / 2;
+    // Fixed reads lie at about even distances. The others fall in the newest w of n blocks with
+    // probability ∛(w/n).
+    cost.caught.by_square_root += bytes * std::sqrt(8 * fixed * smaller);
+    cost.caught.by_cube_root += bytes * 1.2 * (1 - fixed) * std::cbrt(smaller);
+    cost.operations +=
+        real(level.threads) * (steps * step_operations + blocks * compressions * 10 * 8 * 12);
     cost.chain_instructions += chain;
     cost.chain_reads += real(level.blocks / 4 * (4 - level.independent_slices));
-    byte_instructions += chain * real(level.bytes()) / 2;
+    byte_instructions += chain * bytes * (1 - fixed * fixed) / 2;
   }
   if (cost.steps > 0) {
     cost.occupancy = byte_instructions / cost.chain_instructions / real(cost.memory_bytes);

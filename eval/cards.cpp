@@ -25,7 +25,7 @@ struct Figure {
   bool required;
 };
 
-constexpr std::array<Figure, 8> figures{{
+constexpr std::array<Figure, 10> figures{{
     {"memory_gib", &Card::memory_bytes, GiB, 0.01, 4096, true},
     {"bandwidth_gb_per_second", &Card::bytes_per_second, 1e9, 5, 1e6, true},
     {"compute_units", &Card::compute_units, 1, 1, 4096, true},
@@ -34,6 +34,8 @@ constexpr std::array<Figure, 8> figures{{
     {"shared_kib", &Card::shared_bytes_per_unit, KiB, 0, 4096, true},
     {"registers_kib", &Card::register_bytes_per_unit, KiB, 0, 4096, false},
     {"operations_per_cycle", &Card::operations_per_cycle, 1, 1, 65536, false},
+    {"l1_kib", &Card::l1_bytes_per_unit, KiB, 0, 4096, false},
+    {"link_gb_per_second", &Card::link_bytes_per_second, 1e9, 0, 1e6, false},
 }};
 
 std::string take_name(JsonObject& object, const std::string& key, const std::string& fallback) {
@@ -51,9 +53,10 @@ Card parse_card(JsonObject object) {
   Card card;
   card.id = lower_case(take_name(object, "id", ""));
   card.name = take_name(object, "name", card.id);
+  if (object.contains("source")) card.source = take_name(object, "source", "");
   for (const auto& [key, value] : object) {
     if (std::ranges::find(figures, key, &Figure::key) != figures.end()) continue;
-    std::string keys = "id, name";
+    std::string keys = "id, name, source";
     for (const Figure& figure : figures) keys += fmt::format(", {}", figure.key);
     throw UsageError(fmt::format("unknown key \"{}\"; the keys are {}", printable(key), keys));
   }
@@ -100,12 +103,16 @@ bool is_card(const DeviceInfo& device, const Card& card) {
   // Drivers hold some memory back, and AMD's may count units in pairs.
   const double memory_share = real(device.memory_bytes) / card.memory_bytes;
   const double units = real(device.compute_units);
-  return device.kind == DeviceKind::gpu && model_of(device.name) == model_of(card.name) &&
-         memory_share > 0.85 && memory_share < 1.05 &&
-         (units == card.compute_units || 2 * units == card.compute_units);
+  return device.kind == DeviceKind::gpu && memory_share > 0.85 && memory_share < 1.05 &&
+         (units == card.compute_units || 2 * units == card.compute_units) &&
+         is_same_model(device.name, card.name);
 }
 
 }  // namespace
+
+bool is_same_model(std::string_view one, std::string_view other) {
+  return one == other || model_of(one) == model_of(other);
+}
 
 std::vector<Card> read_cards(TextReader reader) {
   std::vector<Card> cards;
@@ -146,6 +153,21 @@ const Card* Catalogue::match(const DeviceInfo& device) const {
     if (is_card(device, card)) last = &card;
   }
   return last;
+}
+
+const Card* Catalogue::match_name(const DeviceInfo& device) const {
+  if (device.kind != DeviceKind::gpu || device.compute_units != 0) return match(device);
+  const Card* best = nullptr;
+  for (const Card& card : cards_) {
+    if (device.name != card.id && !is_same_model(device.name, card.name)) continue;
+    if (best == nullptr || card.bytes_per_second > best->bytes_per_second) best = &card;
+  }
+  return best;
+}
+
+const Catalogue& built_in_cards() {
+  static const Catalogue catalogue;
+  return catalogue;
 }
 
 }  // namespace gpubench::eval

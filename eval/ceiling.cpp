@@ -1,15 +1,17 @@
 #include "eval/ceiling.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/mix_cost.hpp"
+#include "core/version.hpp"
 
 namespace gpubench::eval {
 namespace {
 
-constexpr double cycles_per_instruction = 4;
-constexpr double cycles_per_read = 30;
 constexpr double least_gain = 1.01;
 
 // What the ceiling takes from a card's rating or from its probes, whichever is faster.
@@ -45,50 +47,57 @@ Card present_card(const DeviceInfo& device, const Card* listed) {
   return card;
 }
 
-// The attack with the greatest ceiling of those that fit, or the smallest if none does.
-Cost best_attack(const Card& card, const Params& params, const std::optional<Probes>& probes,
-                 std::uint64_t memory_cap) {
-  const std::vector<Cost> attacks = params.attacks();
-  Cost best = std::ranges::min(attacks, {}, &Cost::memory_bytes);
-  double best_rate = 0;
-  double honest_rate = 0;
-  for (const Cost& attack : attacks) {
-    if (real(attack.memory_bytes) > std::min(card.memory_bytes, real(memory_cap))) continue;
-    const double rate = ceiling_of(card, attack, probes, memory_cap).hashes_per_second;
-    // But for scrypt's, an attack is a point on a curve, and the least of gains is within its
-    // error.
-    const bool on_curve = attack.keep == 1 && attack.memory_bytes < params.memory_bytes();
-    if (attack.memory_bytes == params.memory_bytes()) honest_rate = rate;
-    if (rate <= best_rate || (on_curve && rate <= least_gain * honest_rate)) continue;
-    best = attack;
-    best_rate = rate;
+// The greatest value of a function on [0, 1], by ever finer scans around the best point.
+template <class Function>
+double greatest(const Function& function) {
+  double best_at = 0;
+  double best = function(best_at);
+  double stride = 1;
+  for (int scan = 0; scan < 6; ++scan) {
+    const double centre = best_at;
+    stride /= 8;
+    for (int step = -8; step <= 8; ++step) {
+      const double at = std::clamp(centre + step * stride, 0.0, 1.0);
+      if (const double value = function(at); value > best) {
+        best = value;
+        best_at = at;
+      }
+    }
   }
   return best;
 }
 
-Ceiling ceiling_with(const Card& card, const Params& params, const Cost& attack,
-                     const std::optional<Probes>& probes, std::uint64_t memory_cap) {
-  Ceiling ceiling = ceiling_of(card, attack, probes, memory_cap);
-  ceiling.kept_share = real(attack.memory_bytes) / real(params.memory_bytes());
-  return ceiling;
+// Hashes in device memory each cache a share of theirs, and the rest of the chip holds whole
+// hashes, which cost no traffic. `on_chip_rate` is the matrices that the chip holds ÷ chain time.
+double bandwidth_bound(const Cost& cost, double bytes_per_second, double on_chip_rate) {
+  const double traffic = cost.traffic_bytes - cost.spared_bytes;
+  const auto [by_square_root, by_cube_root] = cost.caught;
+  const double uncached = bytes_per_second / traffic + on_chip_rate / cost.occupancy;
+  if (by_square_root + by_cube_root == 0 || on_chip_rate == 0) return uncached;
+  return greatest([&](double sixth_root) {
+    if (sixth_root == 0) return uncached;
+    const double cube_root = sixth_root * sixth_root;
+    const double square_root = cube_root * sixth_root;
+    const double share = square_root * square_root;
+    const double left = traffic - by_square_root * square_root - by_cube_root * cube_root;
+    const double rate = 1 / std::max(left / bytes_per_second, share / on_chip_rate);
+    return rate + (on_chip_rate - rate * share) / cost.occupancy;
+  });
 }
 
-}  // namespace
-
-Ceiling ceiling_of(const Card& card, const Cost& cost, const std::optional<Probes>& probes,
-                   std::uint64_t memory_cap) {
-  const Speeds speeds = speeds_of(card, probes);
+// All of a ceiling but its basis.
+Ceiling bounds_of(const Card& card, const Speeds& speeds, const Cost& cost,
+                  std::uint64_t memory_cap) {
   const double matrix = real(cost.memory_bytes);
-  const double memory = std::min(card.memory_bytes, real(memory_cap));
-  const double on_chip = card.cache_bytes + card.compute_units * (card.shared_bytes_per_unit +
-                                                                  card.register_bytes_per_unit);
+  const double on_chip =
+      card.cache_bytes + card.compute_units * (card.shared_bytes_per_unit + card.l1_bytes_per_unit +
+                                               card.register_bytes_per_unit);
+  const double memory = std::min(card.memory_bytes + on_chip, real(memory_cap));
   Ceiling ceiling{.keep = cost.keep};
-  ceiling.chain_seconds =
-      (cycles_per_instruction * cost.chain_instructions + cycles_per_read * cost.chain_reads) /
-      speeds.clock_hertz;
+  ceiling.chain_seconds = cost.chain_cycles() / speeds.clock_hertz;
   ceiling.compute = speeds.operations_per_second / cost.operations;
   ceiling.bandwidth =
-      speeds.bytes_per_second / cost.traffic_bytes + on_chip / matrix / ceiling.chain_seconds;
+      bandwidth_bound(cost, speeds.bytes_per_second, on_chip / matrix / ceiling.chain_seconds);
   const double room_for = memory / (matrix * cost.occupancy);
   ceiling.capacity = room_for / ceiling.chain_seconds;
 
@@ -98,9 +107,57 @@ Ceiling ceiling_of(const Card& card, const Cost& cost, const std::optional<Probe
   if (ceiling.hashes_per_second == ceiling.capacity) ceiling.limited_by = "capacity";
   const double needed = std::ceil(ceiling.hashes_per_second * ceiling.chain_seconds);
   ceiling.in_flight = static_cast<std::uint64_t>(std::max(1.0, std::min(needed, room_for)));
+  const double over_link = card.link_bytes_per_second / (cost.traffic_bytes - cost.spared_bytes);
+  ceiling.with_host_memory = std::min(ceiling.compute, ceiling.hashes_per_second + over_link);
+  return ceiling;
+}
 
-  ceiling.basis = card.id.empty() ? "driver" : "catalogue:" + card.id;
-  if (speeds != speeds_of(card, {})) ceiling.basis += "+probes";
+std::string basis_of(const Card& card, const Speeds& speeds) {
+  return (card.id.empty() ? "driver" : "catalogue:" + card.id) +
+         (speeds == speeds_of(card, {}) ? "" : "+probes");
+}
+
+struct Attack {
+  Cost cost;
+  Ceiling ceiling;
+};
+
+// The attack with the greatest ceiling of those that fit, or the smallest if none does.
+Attack best_attack(const Card& card, const Params& params, const std::optional<Probes>& probes,
+                   std::uint64_t memory_cap) {
+  const Speeds speeds = speeds_of(card, probes);
+  const std::uint64_t whole = params.memory_bytes();
+  const std::vector<Cost> costs = params.attacks();
+  const Cost smallest = std::ranges::min(costs, {}, &Cost::memory_bytes);
+  std::optional<Attack> best;
+  double honest_rate = 0;
+  double with_host_memory = 0;
+  for (const Cost& cost : costs) {
+    if (real(cost.memory_bytes) > std::min(card.memory_bytes, real(memory_cap))) continue;
+    const Ceiling ceiling = bounds_of(card, speeds, cost, memory_cap);
+    const double rate = ceiling.hashes_per_second;
+    with_host_memory = std::max(with_host_memory, ceiling.with_host_memory);
+    // But for scrypt's, an attack is a point on a curve, and the least of gains is within its
+    // error.
+    const bool on_curve = cost.keep == 1 && cost.memory_bytes < whole;
+    if (cost.memory_bytes == whole) honest_rate = rate;
+    if (on_curve && rate <= least_gain * honest_rate) continue;
+    if (!best || rate > best->ceiling.hashes_per_second) best = {cost, ceiling};
+  }
+  Attack attack = best ? *best : Attack{smallest, bounds_of(card, speeds, smallest, memory_cap)};
+  attack.ceiling.kept_share = real(attack.cost.memory_bytes) / real(whole);
+  attack.ceiling.basis = basis_of(card, speeds);
+  attack.ceiling.with_host_memory = with_host_memory;
+  return attack;
+}
+
+}  // namespace
+
+Ceiling ceiling_of(const Card& card, const Cost& cost, const std::optional<Probes>& probes,
+                   std::uint64_t memory_cap) {
+  const Speeds speeds = speeds_of(card, probes);
+  Ceiling ceiling = bounds_of(card, speeds, cost, memory_cap);
+  ceiling.basis = basis_of(card, speeds);
   return ceiling;
 }
 
@@ -121,8 +178,31 @@ std::optional<Ceiling> ceiling_of(const DeviceInfo& device, const Catalogue& cat
                                   std::uint64_t memory_cap) {
   const std::optional<Card> card = card_of(device, catalogue, probes);
   if (!card) return {};
-  return ceiling_with(*card, params, best_attack(*card, params, probes, memory_cap), probes,
-                      memory_cap);
+  return best_attack(*card, params, probes, memory_cap).ceiling;
+}
+
+std::optional<double> todays_ceiling(const Record& record) {
+  const bool is_present = record.source != Source::imported && record.device.api != "model";
+  const Card* card = is_present ? nullptr : built_in_cards().match_name(record.device);
+  const std::uint64_t cap = record.options.memory_cap;
+  if (card != nullptr) return best_attack(*card, *record.params, {}, cap).ceiling.hashes_per_second;
+  const auto ceiling = ceiling_of(record.device, built_in_cards(), *record.params,
+                                  record.figures ? record.figures->probes : std::nullopt, cap);
+  return ceiling ? std::optional(ceiling->hashes_per_second) : std::nullopt;
+}
+
+std::optional<double> raised_ceiling(const Record& record) {
+  // This build's own records may rest on --cards, of which they keep only some figures.
+  if (!record.figures || !record.figures->ceiling || record.provenance.commit == commit())
+    return {};
+  const std::optional<double> today = todays_ceiling(record);
+  return today > least_gain * record.figures->ceiling->hashes_per_second ? today : std::nullopt;
+}
+
+std::optional<std::string> host_memory_caveat(const Ceiling& ceiling) {
+  const double gain = ceiling.with_host_memory / ceiling.hashes_per_second - 1;
+  if (gain <= 0.05) return {};
+  return fmt::format("leaves out host memory over PCIe, which could add {:.0f}%", 100 * gain);
 }
 
 DeviceInfo model_info(const Card& card) {
@@ -144,7 +224,7 @@ Record model_record(const Card& card, const ParamsPtr& params, const Options& op
                 .source = Source::modelled,
                 .options = options,
                 .provenance = here_and_now()};
-  const Cost cost = best_attack(card, *params, {}, options.memory_cap);
+  const auto [cost, ceiling] = best_attack(card, *params, {}, options.memory_cap);
   const std::uint64_t bytes_per_hash = cost.memory_bytes;
   const std::uint64_t memory = std::min(record.device.memory_bytes, options.memory_cap);
   if (bytes_per_hash > memory) {
@@ -152,7 +232,6 @@ Record model_record(const Card& card, const ParamsPtr& params, const Options& op
     record.refuse(Infeasible(capped ? "--device-memory" : card.name, bytes_per_hash, memory));
     return record;
   }
-  const Ceiling ceiling = ceiling_with(card, *params, cost, {}, options.memory_cap);
   // Staggered hashes share memory, but each needs its whole matrix in the end.
   const double in_use = real(ceiling.in_flight) * real(bytes_per_hash) * cost.occupancy;
   record.figures = Figures{

@@ -18,10 +18,17 @@ std::optional<Card> card_of(const DeviceInfo& device, const Catalogue& catalogue
                             const std::optional<Probes>& probes);
 
 // For a device that is present: the greatest over the attacks that fit its memory.
-
 std::optional<Ceiling> ceiling_of(const DeviceInfo& device, const Catalogue& catalogue,
                                   const Params& params, const std::optional<Probes>& probes,
                                   std::uint64_t memory_cap);
+
+// This build's ceiling for the card and the parameters of a record, if enough is known of the card.
+std::optional<double> todays_ceiling(const Record& record);
+// The same, if another build made the record and gave it a ceiling over 1% lower.
+std::optional<double> raised_ceiling(const Record& record);
+
+// "leaves out host memory ...", with what that could add, if it is over 5%.
+std::optional<std::string> host_memory_caveat(const Ceiling& ceiling);
 
 // model:CARD as a device.
 DeviceInfo model_info(const Card& card);

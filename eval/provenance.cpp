@@ -20,15 +20,17 @@ std::string utc_now() {
 }  // namespace
 
 Provenance here_and_now() {
+  // Asking the system takes far longer than modelling a point.
+  static const Host here{.name = host::name(),
+                         .os = host::operating_system(),
+                         .cpu = host::cpu_name(),
+                         .cores = host::cores(),
+                         .memory_bytes = host::total_memory(),
+                         .huge_pages = host::huge_pages()};
   return {.version = std::string(version()),
           .commit = std::string(commit()),
           .date = utc_now(),
-          .host = {.name = host::name(),
-                   .os = host::operating_system(),
-                   .cpu = host::cpu_name(),
-                   .cores = host::cores(),
-                   .memory_bytes = host::total_memory(),
-                   .huge_pages = host::huge_pages()}};
+          .host = here};
 }
 
 }  // namespace gpubench::eval

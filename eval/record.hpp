@@ -48,6 +48,8 @@ struct Ceiling {
   std::uint64_t keep = 1;       // of the best attack: one block in so many is stored
   double kept_share = 1;        // of the memory, in the best attack; below 1 where a trade-off pays
   std::string basis{};          // where the card's figures came from
+  // What it would be with further hashes in the host's memory, which it leaves out; 0 if unknown.
+  double with_host_memory = 0;
 };
 
 struct CurvePoint {

@@ -1,4 +1,5 @@
 #include "eval/json.hpp"
+#include "eval/published.hpp"
 
 namespace gpubench::eval {
 namespace {
@@ -44,6 +45,17 @@ Json json_of(const Ceiling& ceiling) {
   json["keep"] = ceiling.keep;
   json["kept_share"] = ceiling.kept_share;
   json["basis"] = ceiling.basis;
+  json["with_host_memory"] = if_set(ceiling.with_host_memory);
+  return json;
+}
+
+Json json_of(const PublishedRate& rate) {
+  Json json;
+  json["hashes_per_second"] = rate.hashes_per_second;
+  json["source"] = name_of(Source::imported);
+  json["software"] = rate.software;
+  json["imported_from"] = rate.source;
+  json["scaled_from"] = if_set(rate.scaled_from);
   return json;
 }
 
@@ -210,6 +222,7 @@ std::string to_json(const Record& record) {
   json["cores"] = if_set(record.cores);
   if (record.status == Status::ok && record.figures) {
     add_headline(json, *record.figures);
+    if (const auto published = best_published(record)) json["published"] = json_of(*published);
     if (record.source == Source::measured) add_measurement(json, *record.figures);
   }
   json["checked_against"] = if_set(record.checked_against);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "eval/input/hashcat.hpp"
 #include "eval/input/imports.hpp"
 #include "eval/input/record_reader.hpp"
 
@@ -30,6 +31,8 @@ void read_results(TextReader& reader, Results& into) {
   Remarks remarks;
   if (holds_json(reader)) {
     read_records(reader, into, remarks);
+  } else if (holds_hashcat_benchmark(reader)) {
+    read_hashcat_benchmark(reader, into, remarks);
   } else if (reader.peek() != nullptr) {
     read_imports(reader, into, remarks);
   }

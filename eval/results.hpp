@@ -20,7 +20,8 @@ struct Results {
   std::vector<std::string> warnings{};  // such as a torn line that was passed over
 };
 
-// Each file holds records, or is a table of imported figures, and must have one usable line.
+// Each file holds records, a table of imported figures or the text of `hashcat -b`, and must have
+// one usable line.
 Results read_results(const std::vector<std::string>& paths);
 void read_results(TextReader& reader, Results& into);
 // Adds the record on one line of JSON.

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "core/units.hpp"
+#include "eval/ceiling.hpp"
 #include "eval/comparison.hpp"
 #include "eval/explanation.hpp"
 #include "eval/layout.hpp"
+#include "eval/published.hpp"
 
 namespace gpubench::eval {
 namespace {
@@ -53,8 +55,9 @@ Row attacker_row(const Record& record, const Figures& figures, const Comparison&
   const std::optional<Advantage> advantage = comparison.advantage(rate);
   return row_for(
       record,
-      {rate_cell(figures.rate), format_number(real(figures.tuning.batch)),
-       format_size(figures.device_memory_bytes),
+      {rate_cell(figures.rate),
+       figures.tuning.batch != 0 ? format_number(real(figures.tuning.batch)) : absent,
+       figures.device_memory_bytes != 0 ? format_size(figures.device_memory_bytes) : absent,
        ceiling ? format_number(100 * rate / ceiling->hashes_per_second) + "%" : absent,
        ceiling ? ceiling->limited_by : absent,
        advantage ? fmt::format("{} {}×", bound, format_number(advantage->ratio)) : absent,
@@ -73,6 +76,14 @@ std::string role_table(const Comparison& comparison, Role role) {
     if (const std::optional<Figures>& figures = record->figures; figures) {
       rows.push_back(defends ? defender_row(*record, *figures)
                              : attacker_row(*record, *figures, comparison));
+      if (const auto published = best_published(*record)) {
+        const Record imported{.device = {.id = "  published", .kind = DeviceKind::gpu},
+                              .source = Source::imported};
+        const Figures reached{.rate = {.median = published->hashes_per_second},
+                              .ceiling = figures->ceiling};
+        Row& row = rows.emplace_back(attacker_row(imported, reached, comparison));
+        row.at(6) = absent;  // what limits the ceiling need not limit that code
+      }
     } else {
       // A compiler's log can be pages long. The record has all of it.
       const std::string first_line = printable(record->reason.substr(0, record->reason.find('\n')));
@@ -131,6 +142,10 @@ std::vector<std::string> details_of(const Record& record) {
     facts.push_back(fmt::format("the ceiling is for a trade-off that keeps {}% of the memory",
                                 format_number(100 * figures.ceiling->kept_share)));
   }
+  if (const auto caveat = figures.ceiling ? host_memory_caveat(*figures.ceiling) : std::nullopt)
+    facts.push_back("the ceiling " + *caveat);
+  if (const auto published = best_published(record))
+    facts.push_back("the published rate is " + published->credit());
   if (figures.peak_memory_bytes)
     facts.push_back("peak memory " + format_size(*figures.peak_memory_bytes));
   if (figures.power && figures.power->watts > 0) {

@@ -1,5 +1,5 @@
 gpubench_library(report
-  commands.cpp conclusion.cpp csv.cpp document.cpp figure.cpp files.cpp html.cpp join.cpp
+  ceilings.cpp commands.cpp conclusion.cpp csv.cpp document.cpp figure.cpp files.cpp html.cpp join.cpp
   markdown.cpp naming.cpp outline.cpp parties.cpp price.cpp provenance.cpp report.cpp tables.cpp
   text.cpp tradeoffs.cpp
   figures/heat_maps.cpp figures/memory.cpp figures/schemes.cpp

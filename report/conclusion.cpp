@@ -4,7 +4,9 @@
 #include <set>
 
 #include "core/units.hpp"
+#include "eval/ceiling.hpp"
 #include "eval/comparison.hpp"
+#include "eval/published.hpp"
 #include "report/naming.hpp"
 #include "report/price.hpp"
 #include "report/sections.hpp"
@@ -136,6 +138,23 @@ std::string cost_sentence(const Entry& attack, double dollars_per_hour) {
                      format_duration(search.seconds), bound, format_dollars(search.dollars));
 }
 
+// What stands beside the ceiling that the conclusion has given.
+void qualify_ceiling(const Entry& entry, Sentences& sentences) {
+  const std::optional<eval::Ceiling>& ceiling = entry.record->figures->ceiling;
+  if (!ceiling) return;
+  if (entry.raised_ceiling) {
+    sentences.push_back(fmt::format("That ceiling is from another build, and today's is {}.",
+                                    format_number(*entry.raised_ceiling)));
+  }
+  if (const auto caveat = eval::host_memory_caveat(*ceiling))
+    sentences.push_back(fmt::format("The ceiling {}.", *caveat));
+  if (const auto published = eval::best_published(*entry.record)) {
+    sentences.push_back(fmt::format("The best published rate on that card is {}, {}.",
+                                    format_number(published->hashes_per_second),
+                                    published->credit()));
+  }
+}
+
 Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
   const Entry* gpu = strongest(set, eval::Source::measured, DeviceKind::gpu);
   const Entry* cpu = strongest(set, eval::Source::measured, DeviceKind::cpu);
@@ -154,6 +173,8 @@ Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
         fmt::format("One {} could make at most {}: a modelled ceiling, not a measurement.",
                     device_name(*model->record), guesses(set, model->rate())));
   }
+  if (gpu != nullptr || model != nullptr)
+    qualify_ceiling(gpu != nullptr ? *gpu : *model, sentences);
   if (imported != nullptr && (gpu == nullptr || imported->rate() > gpu->rate())) {
     sentences.push_back(fmt::format(
         "An imported figure ({}) gives one {} {}.", shortened(imported->record->imported_from, 60),

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/units.hpp"
+#include "eval/published.hpp"
 #include "report/commands.hpp"
 #include "report/join.hpp"
 #include "report/price.hpp"
@@ -85,7 +86,10 @@ std::vector<std::string> columns_for(const eval::Results& results, const Options
     columns.insert(columns.end(), {"graph", "keep", "strategy", "computation_penalty", "more_than",
                                    "depth_penalty", "memory_time_ratio", "caveat"});
   }
-  columns.insert(columns.end(), {"flags", "imported_from", "version", "commit", "date", "command"});
+  columns.insert(columns.end(),
+                 {"flags", "imported_from", "version", "commit", "date", "command",
+                  "todays_ceiling_hashes_per_second", "with_host_memory_hashes_per_second",
+                  "published_hashes_per_second", "published_source"});
   return columns;
 }
 
@@ -113,6 +117,12 @@ void put_figures(Sheet& sheet, const Record& record, const eval::Figures& figure
   if (figures.ceiling) {
     sheet.number("ceiling_hashes_per_second", figures.ceiling->hashes_per_second);
     sheet.text("limited_by", figures.ceiling->limited_by);
+    if (const double rate = figures.ceiling->with_host_memory; rate > 0)
+      sheet.number("with_host_memory_hashes_per_second", rate);
+  }
+  if (const auto published = eval::best_published(record)) {
+    sheet.number("published_hashes_per_second", published->hashes_per_second);
+    sheet.text("published_source", published->credit());
   }
   if (figures.latency) {
     sheet.number("latency_seconds", figures.latency->median);
@@ -152,6 +162,8 @@ void put_entry(Sheet& sheet, const Join& join, const ParameterSet& set, const En
   sheet.text("imported_from", record.imported_from);
   std::vector<std::string> flags;
   for (const eval::Warning& warning : record.warnings) flags.push_back(warning.flag);
+  if (entry.passed_ceiling) flags.emplace_back("above-ceiling");
+  sheet.number("todays_ceiling_hashes_per_second", entry.raised_ceiling);
   sheet.text("flags", gpubench::join(flags, " "));
   if (!record.figures) return;
   put_figures(sheet, record, *record.figures);

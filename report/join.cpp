@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "eval/comparison.hpp"
+#include "report/ceilings.hpp"
 #include "report/naming.hpp"
 #include "report/parties.hpp"
 #include "report/text.hpp"
@@ -210,6 +211,7 @@ Join join_records(std::span<const Record> records, const std::string& defender) 
   for (const Advised& one : advised) has_advice[one.party] = true;
   assign_defenders(join, choose_defenders(join, has_advice, defender));
   mark_advice(join, advised);
+  check_ceilings(join);
   repeats.tell(join.notes);
   note_clusters(join);
   return join;

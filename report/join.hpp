@@ -28,6 +28,9 @@ struct Party {
 struct Entry {
   std::size_t party = 0;  // in Join::parties
   const eval::Record* record = nullptr;
+  std::optional<double> raised_ceiling{};  // today's, where the record's own is lower
+  std::optional<double>
+      passed_ceiling{};  // its card's, where a record with none has a rate above it
 
   [[nodiscard]] bool ok() const { return record->figures.has_value(); }
   [[nodiscard]] double rate() const { return record->figures->rate.median; }

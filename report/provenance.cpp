@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "core/units.hpp"
 #include "report/naming.hpp"
 #include "report/report.hpp"
 #include "report/tables.hpp"
@@ -51,6 +52,7 @@ std::vector<std::string> doubts(const Join& join, const eval::Results& results) 
       builds.insert(build_of(provenance));
   };
   std::map<std::string, Tally, std::less<>> tallies;
+  std::vector<std::string> too_fast;
   for (const ParameterSet& set : join.sets) {
     for (const Entry& entry : set.entries) {
       const auto count = [&](std::string_view name) {
@@ -60,6 +62,11 @@ std::vector<std::string> doubts(const Join& join, const eval::Results& results) 
       };
       if (entry.record->failed()) count(eval::name_of(entry.record->status));
       for (const eval::Warning& warning : entry.record->warnings) count(warning.flag);
+      if (entry.passed_ceiling) {
+        too_fast.push_back(fmt::format("{} against {} for {} on {}", format_number(entry.rate()),
+                                       format_number(*entry.passed_ceiling), set_label(*set.params),
+                                       join.parties[entry.party].label));
+      }
       if (entry.record->source != eval::Source::imported) note_build(entry.record->provenance);
     }
   }
@@ -70,6 +77,12 @@ std::vector<std::string> doubts(const Join& join, const eval::Results& results) 
     all.push_back(
         fmt::format("The records come from {} unlike builds, whose code may differ in speed: {}.",
                     builds.size(), listed({builds.begin(), builds.end()}, 4)));
+  }
+  if (!too_fast.empty()) {
+    all.push_back(fmt::format(
+        "A rate is above the modelled ceiling of its card: {}. Check its parameters, its unit and "
+        "that it is of one card; if it is right, the ceiling is no bound there.",
+        listed(too_fast, 4)));
   }
   for (const Trouble& trouble : troubles) {
     const auto found = tallies.find(trouble.name);

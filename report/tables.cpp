@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/units.hpp"
+#include "eval/published.hpp"
 #include "eval/table.hpp"
 #include "report/naming.hpp"
 #include "report/sections.hpp"
@@ -41,23 +42,26 @@ Row attack_cells(const Outline& outline, const ParameterSet& set, const Entry& e
     return value ? bounded(origin, format_value(*value, Unit::number) + unit) : absent;
   };
   const Origin origin = origin_of(*entry.record);
-  extend(row, {cell(entry.rate(), "", origin), cell(entry.ceiling(), "", Origin::modelled),
-               cell(set.advantage(entry.rate()), "×", origin),
-               cell(set.worth_in_cores(entry.rate()), "", origin)});
+  const auto published = eval::best_published(*entry.record);
+  extend(row,
+         {cell(entry.rate(), "", origin), cell(entry.ceiling(), "", Origin::modelled),
+          published ? cell(published->hashes_per_second, " imported", Origin::imported) : absent,
+          cell(set.advantage(entry.rate()), "×", origin),
+          cell(set.worth_in_cores(entry.rate()), "", origin)});
   return row;
 }
 
 Table joined_table(const Outline& outline, const std::vector<const ParameterSet*>& sets) {
   Table table{{"parameters", "memory", "login", "attacker", "source", "guesses/s", "ceiling",
-               "advantage", "in cores"},
-              "lrrllrrrr"};
+               "published", "advantage", "in cores"},
+              "lrrllrrrrr"};
   for (const ParameterSet* set : sets) {
     std::vector<Row> attacks;
     for (const Entry& entry : set->entries) {
       if (entry.record->role == Role::attacker)
         attacks.push_back(attack_cells(outline, *set, entry));
     }
-    if (attacks.empty()) attacks.emplace_back(6, absent);
+    if (attacks.empty()) attacks.emplace_back(7, absent);
     for (const Row& attack : attacks) {
       const bool first = &attack == attacks.data();
       Row& row = table.rows.emplace_back(set_cells(*set, first));
@@ -105,6 +109,9 @@ Table detail_table(const Outline& outline) {
         if (figures.ceiling && !figures.ceiling->limited_by.empty()) {
           facts.insert(facts.begin(), "limited by " + figures.ceiling->limited_by);
         }
+        if (entry.raised_ceiling)
+          facts.push_back("today's ceiling is " + format_number(*entry.raised_ceiling));
+        if (entry.passed_ceiling) facts.emplace_back("flagged above-ceiling");
         if (record.role == Role::attacker && figures.rate.spread)
           facts.push_back("spread " + spread_cell(figures.rate));
         if (record.source == eval::Source::imported) {
@@ -114,7 +121,7 @@ Table detail_table(const Outline& outline) {
         if (facts.empty()) return {};
         return {{outline.label(entry.party) + (record.role == Role::defender ? " defender" : ""),
                  count_cell(figures.tuning.batch), size_cell(figures.device_memory_bytes),
-                 shortened(join(facts, "; "), 400)}};
+                 shortened(join(facts, "; "), 600)}};
       });
 }
 

@@ -107,7 +107,7 @@ void print_text(Machine& machine, const eval::Catalogue& catalogue) {
     print_row(backend.api, backend.state + (backend.detail.empty() ? "" : ": " + backend.detail));
     if (!backend.remedy.empty()) print_row("", "remedy: " + backend.remedy);
   }
-  print("\nModels: a ceiling from a card's rated figures, with no hardware and no measurement\n");
+  print("\nModels: a ceiling from a card's listed figures, with no hardware and no measurement\n");
   for (const auto& card : catalogue.cards()) {
     const DeviceInfo info = eval::model_info(card);
     print_row(info.id, fmt::format("{} ({}, {} GB/s)", card.name, format_size(info.memory_bytes),

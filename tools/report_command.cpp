@@ -140,7 +140,9 @@ Command report_command() {
                      "dollars an hour for one GPU, such as 2.50/h; adds what a search costs"},
                     {"--defender", "NAME",
                      "the id, name or host of the defender that advantages are against"}},
-          .files = "records of run, tune or tradeoff, or a CSV of figures from elsewhere",
+          .files =
+              "records of run, tune or tradeoff, a CSV of figures from elsewhere, or the text of "
+              "hashcat -b",
           .examples =
               {"report results.jsonl -o report.html",
                "report server.jsonl gpu.jsonl --gpu-price 2.50/h",

@@ -15,6 +15,11 @@ namespace {
 using eval::Row;
 using Records = std::vector<eval::TradeoffRecord>;
 
+constexpr const char* replay_caveat =
+    "The search does not model storing a hash's opening steps late, by replaying them from "
+    "checkpoints, as in\nLyra2's late-window attack. That can pay, and both ceilings already count "
+    "it.\n";
+
 std::string number_or_dash(const std::optional<double>& value) {
   return value ? format_number(*value) : "-";
 }
@@ -103,8 +108,11 @@ std::string payoffs_table(const Records& records) {
 }  // namespace
 
 std::string format_table(const Records& records) {
-  return fmt::format("{}\n\n{}{}{}\n", title_of(records.front()), penalties_table(records),
-                     executions_table(records), payoffs_table(records));
+  const std::string payoffs = payoffs_table(records);
+  return fmt::format(
+      "{}\n\n{}{}{}{}\n", title_of(records.front()), penalties_table(records),
+      executions_table(records), payoffs,
+      payoffs.empty() || records.front().params->cost().chain_reads == 0 ? "" : replay_caveat);
 }
 
 }  // namespace gpubench::tradeoff

@@ -54,7 +54,8 @@ Ceiling read_ceiling(const JsonField& record) {
           .keep = json["keep"].count(1),
           .kept_share =
               json["kept_share"].number(1 / real(std::max<std::uint64_t>(json["keep"].count(), 1))),
-          .basis = json["basis"].text()};
+          .basis = json["basis"].text(),
+          .with_host_memory = json["with_host_memory"].number()};
 }
 
 CurvePoint read_curve_point(const JsonField& json) {

@@ -99,7 +99,7 @@ TEST(ScryptCost, KeepingEveryFourthBlockCostsSevenQuarters) {
   ASSERT_EQ(costs.at(3).keep, 4U);
   EXPECT_EQ(costs[3].operations / costs[0].operations, 1.75);
   EXPECT_EQ(costs[3].memory_bytes, 256 * KiB);
-  EXPECT_EQ(costs[0].occupancy, 0.75);
+  EXPECT_EQ(costs[0].occupancy, 0.5);
 }
 
 TEST(Lyra2Cost, TrafficTendsToThreePlusFourT) {

@@ -175,6 +175,19 @@ TEST(Cards, AreMatchedUnderTheirDriversNames) {
   EXPECT_EQ(matched(cards, "NVIDIA L4", 22500, 58), "l4");
   EXPECT_EQ(matched(cards, "Tesla T4", 15000, 40), "t4");
   EXPECT_EQ(matched(cards, "Radeon RX 7900 XTX", 24560, 48), "rx7900xtx");
+  EXPECT_EQ(matched(cards, "NVIDIA H100 PCIe", 81559, 114), "h100pcie");
+  EXPECT_EQ(matched(cards, "Tesla V100-SXM2-16GB", 16384, 80), "v100");
+}
+
+TEST(Cards, EachHasASourceAndIsToldFromTheOthers) {
+  const Catalogue cards;
+  EXPECT_EQ(cards.cards().size(), 32U);
+  for (const Card& card : cards.cards()) {
+    EXPECT_THAT(card.source, StartsWith("https://")) << card.id;
+    EXPECT_EQ(matched(cards, card.name, static_cast<std::uint64_t>(card.memory_bytes) / MiB,
+                      static_cast<std::uint64_t>(card.compute_units)),
+              card.id);
+  }
 }
 
 TEST(Cards, AreNotMistakenForTheirRelations) {
@@ -186,7 +199,7 @@ TEST(Cards, AreNotMistakenForTheirRelations) {
   }
   EXPECT_EQ(matched(cards, "NVIDIA L40", 22500, 58), "none");
   EXPECT_EQ(matched(cards, "NVIDIA GeForce RTX 4090 Laptop GPU", 24564, 128), "none");
-  EXPECT_EQ(matched(cards, "NVIDIA A100-SXM4-40GB", 40960, 108), "none");
+  EXPECT_EQ(matched(cards, "NVIDIA A100-SXM4-40GB", 40960, 108), "a100-40");
   EXPECT_EQ(matched(cards, "NVIDIA H100 80GB HBM3", 81559, 114), "none");
 }
 

@@ -35,7 +35,7 @@ Record full_record() {
                   .verified = 19,
                   .cpu_seconds_per_hash = 20.5,
                   .peak_memory_bytes = 21,
-                  .ceiling = Ceiling{22.5, "capacity", 23, 24, 25, 26, 27, 28, 0.29, "driver"},
+                  .ceiling = Ceiling{22.5, "capacity", 23, 24, 25, 26, 27, 28, 0.29, "driver", 66},
                   .probes = Probes{30, 31, 32, 58, 59},
                   .curve = {{33, 34, 35.5, false}, {36, 37, 38.5, true}},
                   .power = Power{39, 40, 41, {"thermal"}, 42, 60, 61},
@@ -245,7 +245,8 @@ TEST(Readers, SurviveMutatedFiles) {
   std::vector<std::string> seeds{least, to_json(full_record()),
                                  content_of(SOURCE_DIR "/eval/cards.json"),
                                  content_of(SOURCE_DIR "/tests/vectors/argon2-netbsd.jsonl")};
-  for (const char* name : {"plan.csv", "plan.json", "imports.csv", "answers.yml", "answers.txt"})
+  for (const char* name :
+       {"plan.csv", "plan.json", "imports.csv", "answers.yml", "answers.txt", "hashcat.txt"})
     seeds.push_back(sample(name));
   std::ranges::copy_if(
       split(sample("schema-1.jsonl"), '\n'), std::back_inserter(seeds),

@@ -11,7 +11,7 @@ class Results(ProgramTest):
         shutil.copy(SOURCE / "README.md", self.folder)
         for name in ("docs", "results"):
             shutil.copytree(SOURCE / name, self.folder / name)
-        changed = {"docs/ceilings.md": "19,158", "results/studies/parity/README.md": "at most"}
+        changed = {"docs/ceilings.md": "**", "results/studies/parity/README.md": "at most"}
         for name, words in changed.items():
             path = self.folder / name
             path.write_text(path.read_text().replace(words, "1"))

@@ -20,7 +20,8 @@ double login_seconds(const Params& params) {
 }  // namespace
 
 double expected_seconds(const eval::Record& wanted) {
-  if (wanted.source != eval::Source::measured) return 0;
+  constexpr double modelling_seconds = 2e-4;
+  if (wanted.source != eval::Source::measured) return modelling_seconds;
   const double hash = login_seconds(*wanted.params);
   const double allowed = wanted.options.max_seconds;
   // A point that is refused takes no time.

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "eval/record.hpp"
+
+// The rates that others have published, from published_rates.csv.
+namespace gpubench::eval {
+
+struct PublishedRate {
+  ParamsPtr params{};
+  std::string card{};  // an id of the built-in catalogue
+  double hashes_per_second = 0;
+  std::string software{};
+  std::string source{};
+  std::string scaled_from{};  // the published parameters that differ, as "tcost=3"; mostly empty
+
+  // "imported from hashcat v7.0.0 (https://...)", and how it was scaled.
+  [[nodiscard]] std::string credit() const;
+};
+
+// The rows whose scheme and card this program models.
+const std::vector<PublishedRate>& published_rates();
+
+// The best rate on that card, of those for these parameters or for another number of passes.
+std::optional<PublishedRate> best_published(const DeviceInfo& device, const Params& params);
+// The one to show beside a record's ceiling. A card with capped memory has none.
+std::optional<PublishedRate> best_published(const Record& record);
+
+}  // namespace gpubench::eval
