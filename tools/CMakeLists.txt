@@ -26,7 +26,7 @@ target_link_libraries(gpubench_commands
   PRIVATE gpubench_advice gpubench_report gpubench_study gpubench_tradeoff
           CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These are slow to optimise, and nothing in them is timed.
-target_compile_options(gpubench_commands PRIVATE -O0)
+target_compile_options(gpubench_commands PRIVATE -Og)
 set_source_files_properties(cmd_device.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(lyra2-gpubench main.cpp)

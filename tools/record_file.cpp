@@ -126,7 +126,7 @@ void RecordFile::remove_torn_line() {
   }
 }
 
-void RecordFile::write_all(const std::string& text, bool alone) {
+void RecordFile::write_all(const std::string& text, bool alone, bool wait_for_disk) {
   const std::int64_t before = size();
   bool written = true;
   for (std::size_t done = 0; written && done < text.size();) {
@@ -135,18 +135,29 @@ void RecordFile::write_all(const std::string& text, bool alone) {
     done += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
   }
   // A network file system may report a full disk only now.
-  if (written && (!is_regular_ || fdatasync(descriptor_) == 0 || errno == EINVAL)) return;
+  if (written && (!is_regular_ || !wait_for_disk || fdatasync(descriptor_) == 0 || errno == EINVAL)) return;
   const int cause = errno;
   // If this fails too, the next run removes the torn line.
   if (alone) std::ignore = ftruncate(descriptor_, before);
   throw std::system_error(cause, std::generic_category(), "cannot write to " + path_);
 }
 
-void RecordFile::append(const std::string& line) {
+void RecordFile::append(const std::string& line) { append_locked(line, lock_end(), true); }
+
+void RecordFile::append(const eval::Record& record) {
   const FileLock end = lock_end();
+  const bool has_read_all = end.held() && read_up_to_ == size();
+  append_locked(eval::to_json(record), end, record.source != eval::Source::modelled);
+  if (!has_read_all || !is_regular_) return;
+  // Reading it back would take longer than modelling it.
+  unreturned_.push_back(record);
+  read_up_to_ = size();
+}
+
+void RecordFile::append_locked(const std::string& line, const FileLock& end, bool wait_for_disk) {
   try {
     if (end.held()) remove_torn_line();
-    write_all(eval::bytes_to_append(path_, line), end.held());
+    write_all(eval::bytes_to_append(path_, line), end.held(), wait_for_disk);
   } catch (const std::system_error&) {
     say("unsaved", line);
     throw;

@@ -21,6 +21,8 @@ class RecordFile {
   RecordFile& operator=(const RecordFile&) = delete;
 
   void append(const std::string& line);
+  // Does not wait for the disk with a modelled record, which is quicker to make again.
+  void append(const eval::Record& record);
   // At least those that no earlier call returned, whoever wrote them. A pipe or a device has none.
   std::vector<eval::Record> new_records();
 
@@ -34,7 +36,8 @@ class RecordFile {
   [[nodiscard]] std::string read(std::int64_t from, std::int64_t to) const;
   [[nodiscard]] bool is_utf16() const;
   void remove_torn_line();
-  void write_all(const std::string& text, bool alone);
+  void write_all(const std::string& text, bool alone, bool wait_for_disk);
+  void append_locked(const std::string& line, const FileLock& end, bool wait_for_disk);
 
   std::string path_;
   bool is_regular_ = true;

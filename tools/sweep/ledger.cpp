@@ -48,6 +48,7 @@ void Ledger::add(std::vector<Record> records) {
 }
 
 const Record* Ledger::find(const Record& wanted, bool retune) const {
+  if (records_.empty()) return nullptr;
   const Record* found = nullptr;
   for (auto [at, end] = records_.equal_range(identity_of(wanted)); at != end; ++at) {
     const Record& record = at->second;

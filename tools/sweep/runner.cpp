@@ -129,7 +129,7 @@ void Runner::save(const Record& record, const Station& station) {
   const Record* earlier = conduct_.settled(ledger_, record);
   const bool is_refused_again =
       earlier != nullptr && lacked_free_memory(*earlier) && lacked_free_memory(record);
-  if (file_ && !is_refused_again) file_->append(eval::to_json(record));
+  if (file_ && !is_refused_again) file_->append(record);
   listener_->on_record(record);
 
   const auto where =

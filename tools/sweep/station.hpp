@@ -42,6 +42,7 @@ class Station {
   Entrant entrant_;
   eval::Options options_;
   eval::Provenance provenance_ = eval::here_and_now();
+  mutable eval::Record modelled_;  // the last, since a runner asks for each several times
   std::function<void(const std::string&)> progress_;
   std::optional<eval::Measurer> measurer_;
   std::unique_ptr<PowerMeter> meter_;
