@@ -125,8 +125,7 @@ Cost Lyra2Params::cost() const {
   // Among few columns, a tree of selections is quicker than a read.
   const double reads =
       std::min(1.0, std::log2(2 * real(columns)) * cycles_per_instruction / cycles_per_read);
-  // A cell that is known early goes into the mix's last xor. One that is read takes a sum and an
-  // xor.
+  // A cell that is known early joins the mix's last xor; one that is read takes a sum and an xor.
   const double setup_chain = setup_steps * layers * mix.chain / real(lanes);
   const double wandering_chain = wandering_steps * (layers * mix.chain + 2) / real(lanes);
 

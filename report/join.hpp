@@ -29,8 +29,7 @@ struct Entry {
   std::size_t party = 0;  // in Join::parties
   const eval::Record* record = nullptr;
   std::optional<double> raised_ceiling{};  // today's, where the record's own is lower
-  std::optional<double>
-      passed_ceiling{};  // its card's, where a record with none has a rate above it
+  std::optional<double> passed_ceiling{};  // its card's, where an imported rate is above it
 
   [[nodiscard]] bool ok() const { return record->figures.has_value(); }
   [[nodiscard]] double rate() const { return record->figures->rate.median; }

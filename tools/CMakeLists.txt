@@ -25,7 +25,7 @@ target_link_libraries(gpubench_commands
   PUBLIC gpubench_devices gpubench_eval
   PRIVATE gpubench_advice gpubench_report gpubench_study gpubench_tradeoff
           CLI11::CLI11 nlohmann_json::nlohmann_json)
-# These are slow to optimise, and nothing in them is timed.
+# These are slow to optimise. -Og compiles them as quickly as -O0, and a large grid runs through them.
 target_compile_options(gpubench_commands PRIVATE -Og)
 set_source_files_properties(cmd_device.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
@@ -33,6 +33,6 @@ add_executable(lyra2-gpubench main.cpp)
 gpubench_warnings(lyra2-gpubench)
 target_link_libraries(lyra2-gpubench PRIVATE gpubench_commands)
 # Of a template's copies the linker keeps the first. Unless the optimised reader of records comes
-# before the unoptimised commands, it runs on their copies of the JSON lexer and of std::string.
+# before the less optimised commands, it runs on their copies of the JSON lexer and of std::string.
 target_sources(lyra2-gpubench PRIVATE
   "$<FILTER:$<TARGET_OBJECTS:gpubench_eval>,INCLUDE,/input/(json_stream|text)[.]cpp>")

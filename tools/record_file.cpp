@@ -135,7 +135,8 @@ void RecordFile::write_all(const std::string& text, bool alone, bool wait_for_di
     done += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
   }
   // A network file system may report a full disk only now.
-  if (written && (!is_regular_ || !wait_for_disk || fdatasync(descriptor_) == 0 || errno == EINVAL)) return;
+  if (written && (!is_regular_ || !wait_for_disk || fdatasync(descriptor_) == 0 || errno == EINVAL))
+    return;
   const int cause = errno;
   // If this fails too, the next run removes the torn line.
   if (alone) std::ignore = ftruncate(descriptor_, before);

@@ -1,11 +1,23 @@
-"""The worked examples of docs/ceilings.md."""
+"""The worked examples and the tables of docs/ceilings.md."""
 
+import csv
 import json
+import re
 from pathlib import Path
 
 from .common import Json, RebuildError, lines_of, number, program, seconds, size, table
 
 BOUNDS = ("compute", "bandwidth", "capacity")
+DATA = Path(__file__).resolve().parents[2] / "eval"
+CARD_COLUMNS = {
+    "memory_gib": "GiB",
+    "bandwidth_gb_per_second": "GB/s",
+    "compute_units": "units",
+    "clock_mhz": "MHz",
+    "cache_mib": "cache MiB",
+    "shared_kib": "shared KiB",
+    "link_gb_per_second": "link GB/s",
+}
 
 
 def check_against_the_model(path: Path) -> None:
@@ -33,7 +45,43 @@ def row(record: Json) -> list[str]:
         seconds(ceiling["chain_seconds"]),
         *bounds,
         str(ceiling["in_flight"]),
+        f"+{ceiling['with_host_memory'] / record['hashes_per_second'] - 1:.1%}",
     ]
+
+
+def published_table(cards: list[Json]) -> str:
+    """The program says which schemes it models, and which rate is the best."""
+    schemes = re.findall(r"[\w-]+", program("run", "--help").split("--scheme NAME")[1].split("(")[0])
+    listed = {card["id"] for card in cards}
+    cards_of: dict[tuple[str, str], set[str]] = {}
+    for rate in csv.DictReader((DATA / "published_rates.csv").read_text().splitlines()):
+        if rate["scheme"] in schemes and rate["card"] in listed:
+            keys = ("mcost", "tcost", "blocks", "columns", "threads")
+            given = " ".join(f"{key}={rate[key]}" for key in keys if rate[key])
+            cards_of.setdefault((rate["scheme"], given), set()).add(rate["card"])
+
+    rows = []
+    for (scheme, given), ids in cards_of.items():
+        flags = [f"--{setting}" for setting in given.split()]
+        flags += [f"--device=model:{card}" for card in sorted(ids)]
+        for line in program("run", "--scheme", scheme, *flags, "--json").splitlines():
+            record = json.loads(line)
+            best, ceiling = record["published"]["hashes_per_second"], record["hashes_per_second"]
+            card = record["device"]["id"].removeprefix("model:")
+            ratio = number(100 * best / ceiling) + "%"
+            rows.append([scheme, given, f"`{card}`", number(best), number(ceiling), ratio])
+    figures = ["published, imported", "ceiling, modelled", "published ÷ ceiling"]
+    return table(["scheme", "parameters", "card", *figures], rows)
+
+
+def cards_table(cards: list[Json]) -> str:
+    return table(
+        ["id", "name", *CARD_COLUMNS.values()],
+        [
+            [f"`{card['id']}`", card["name"], *(str(card[key]) for key in CARD_COLUMNS)]
+            for card in cards
+        ],
+    )
 
 
 def blocks(results: Path) -> dict[str, str]:
@@ -42,9 +90,12 @@ def blocks(results: Path) -> dict[str, str]:
     records = lines_of(path)
     last = {record["scheme"]: record for record in records}
     scrypt = last["scrypt"]
+    cards = json.loads((DATA / "cards.json").read_text())
     return {
+        "published-rates": published_table(cards),
+        "cards": cards_table(cards),
         "lyra2-ceilings": table(
-            ["M", "chain time", *BOUNDS, "hashes in flight"],
+            ["M", "chain time", *BOUNDS, "hashes in flight", "host memory could add"],
             [row(record) for record in records if record["scheme"] == "lyra2"],
         ),
         "argon2-ceiling": number(last["argon2id"]["hashes_per_second"]),

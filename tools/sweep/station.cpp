@@ -34,7 +34,8 @@ std::string Station::name() const {
 
 eval::Record Station::wanted(const ParamsPtr& params) const {
   if (entrant_.card) {
-    if (modelled_.params != params) modelled_ = eval::model_record(*entrant_.card, params, options_);
+    if (modelled_.params != params)
+      modelled_ = eval::model_record(*entrant_.card, params, options_);
     return modelled_;
   }
   eval::Record record = measurer_->blank(entrant_.info, params, entrant_.role);
