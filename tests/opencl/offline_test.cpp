@@ -1,4 +1,5 @@
 // What needs no device: the kernels in Oclgrind's simulator, and through NVIDIA's assembler.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cstring>
@@ -31,6 +32,9 @@ std::string simulate_hash(const std::string& options, const std::string& argumen
 struct Case {
   const char* kernel;
   std::uint64_t lanes;
+  // To count bytes. Each of a team's threads reads its job anew whenever lanes meet, so only longer
+  // rows make that a small part.
+  std::uint64_t columns = 16;
 };
 
 class Oclgrind : public testing::TestWithParam<Case> {
@@ -52,7 +56,7 @@ INSTANTIATE_TEST_SUITE_P(OpenCL, Oclgrind,
                                          Case{"rows-on-chip", 1}, Case{"rows-on-chip", 2},
                                          Case{"one-row-on-chip", 1}, Case{"matrix-on-chip", 1},
                                          Case{"matrix-on-chip", 3}, Case{"chain-and-helper", 1},
-                                         Case{"chain-and-helper", 3}, Case{"staggered", 1},
+                                         Case{"chain-and-helper", 3, 64}, Case{"staggered", 1},
                                          Case{"staggered", 3}),
                          [](const auto& each) {
                            std::string name = each.param.kernel;
@@ -105,8 +109,9 @@ TEST_P(Oclgrind, CountsTheGlobalBytesOfTheFormula) {
   // Oclgrind turns the store of a vector made of two words into three stores, and counts them all.
   // A rotation by nothing hides how the vector was made.
   const std::string whole_stores = "-DU64X2(x,y)=rotate((u64x2)(x,y),(u64x2)0)";
-  const std::string output = simulate("--inst-counts --build-options " + in_quotes(whole_stores),
-                                      "1 1000 columns 16 tcost 1 mcost " + std::to_string(rows));
+  const std::string output =
+      simulate("--local-mem-size 65536 --inst-counts --build-options " + in_quotes(whole_stores),
+               fmt::format("1 1000 columns {} tcost 1 mcost {}", GetParam().columns, rows));
   const std::size_t at = output.find("formula ");
   ASSERT_NE(at, std::string::npos);
   const double formula = std::stod(output.substr(at + std::strlen("formula ")));
