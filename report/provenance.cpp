@@ -67,7 +67,7 @@ std::vector<std::string> doubts(const Join& join, const eval::Results& results) 
                                        format_number(*entry.passed_ceiling), set_label(*set.params),
                                        join.parties[entry.party].label));
       }
-      if (entry.record->source != eval::Source::imported) note_build(entry.record->provenance);
+      if (entry.record->source == eval::Source::measured) note_build(entry.record->provenance);
     }
   }
   for (const eval::TradeoffRecord& record : results.tradeoffs) note_build(record.provenance);
