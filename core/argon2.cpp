@@ -25,7 +25,7 @@ std::uint64_t parse_lanes(const Settings& settings) {
 CaughtReads caught_reads(Argon2Type type, double later_passes, double bytes) {
   if (type == Argon2Type::d) return {.by_square_root = (2.2 + 1.2 * later_passes) * bytes};
   if (type == Argon2Type::id) {
-    return {.by_square_root = (0.65 + 1.2 * later_passes) * bytes, .by_cube_root = 1.4 * bytes};
+    return {.by_square_root = (0.65 + 1.2 * later_passes) * bytes, .by_cube_root = 1.45 * bytes};
   }
   // Half as much again, since a block whose reads are all caught need not be written.
   return {.by_cube_root = 1.5 * (2.3 + 1.6 * later_passes) * bytes};

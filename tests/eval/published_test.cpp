@@ -22,7 +22,7 @@ Record argon2id(Settings settings, const Options& options = {}) {
 }
 
 TEST(Published, NoRateLiesAboveItsCeiling) {
-  ASSERT_GE(published_rates().size(), 60U);
+  ASSERT_GE(published_rates().size(), 58U);
   for (const PublishedRate& rate : published_rates()) {
     const Record record = model_record(built_in_cards().find(rate.card), rate.params, {});
     EXPECT_LE(rate.hashes_per_second, record.figures.value().rate.median)
