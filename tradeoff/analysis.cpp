@@ -278,13 +278,15 @@ Saving Analysis::saving_of(const std::vector<Outcome>& outcomes) const {
   const Outcome honest =
       simulate(graph, {.steps = graph.size()}, {graph.honest_bytes(), graph.size()});
   const double share = std::min(1.0, real(peak) / real(memory_bytes()));
-  // Against the honest hash's in the same graph, which may be only the last of the hash's.
-  const double mean_memory = byte_steps / depth / (honest.byte_steps / real(honest.depth));
-  const double honest_occupancy = subject_.params ? subject_.params->cost().occupancy : 1;
+  // The ceiling counts no memory in a hash's opening steps, which the simulation does. Those steps
+  // take as long under attack, and so a smaller share of its time.
+  const double simulated = honest.byte_steps / real(honest.depth) / real(memory_bytes());
+  const double unheld = subject_.params ? simulated - subject_.params->cost().occupancy : 0;
+  const double occupancy = byte_steps / depth / real(peak) - unheld * honest_depth / depth;
   return {.share = share,
           .computation = steps / real(outcomes.size()) / samples_.front().size(),
           .depth = depth / honest_depth,
-          .occupancy = std::min(1.0, honest_occupancy * mean_memory / share)};
+          .occupancy = std::min(1.0, occupancy)};
 }
 
 void Analysis::request(eval::TradeoffRecord& record) const {

@@ -98,7 +98,7 @@ class Tradeoff(ProgramTest):
     def test_the_ceiling_covers_what_is_found(self) -> None:
         cases = (
             ("--scheme argon2d,argon2id --mcost 1024", "7/8,1/2,1/3", True),
-            ("--scheme argon2id --mcost 8192 --threads 4", "1/2", True),
+            ("--scheme argon2d,argon2id --mcost 1024 --threads 4", "1/2", True),
             ("--scheme tigerphs --memory 8MiB", "2/3,1/2,2/5", True),
             ("--scheme scrypt --mcost 2048", "2/3,1/2,1/3,1/8,1/20", True),
             ("--scheme argon2i --mcost 1024", "1/4,1/6", True),
