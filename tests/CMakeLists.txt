@@ -47,7 +47,7 @@ function(gpubench_program_tests group)
   endforeach()
 endfunction()
 
-foreach(folder support core cpu gpu cuda opencl eval tools input report advice tradeoff study lib install)
+foreach(folder support core cpu gpu cuda opencl eval tools input report advice tradeoff study lib release install)
   add_subdirectory(${folder})
 endforeach()
 
