@@ -13,7 +13,7 @@ include(cmake/targets.cmake)
 
 # Inside another project there is only liblyra2.
 if(NOT PROJECT_IS_TOP_LEVEL)
-  foreach(folder core cpu lib)
+  foreach(folder core cpu schemes lib)
     add_subdirectory(${folder})
   endforeach()
   return()
@@ -36,8 +36,10 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-foreach(folder core cpu gpu cuda opencl eval report advice study tradeoff tools lib tools/help)
+foreach(folder core input document cpu gpu cuda opencl pebbling schemes ceiling records devices
+               measure advice tradeoff study report cli lib cli/help)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/install.cmake)
@@ -49,5 +51,3 @@ if(GPUBENCH_TESTS)
   add_subdirectory(bench)
   add_subdirectory(tests)
 endif()
-
-include(cmake/precompile.cmake)

@@ -11,13 +11,13 @@
 #include "advice/queue.hpp"
 #include "advice/refusal.hpp"
 #include "advice/search.hpp"
+#include "core/foreign.hpp"
 #include "core/units.hpp"
-#include "eval/foreign.hpp"
 
 namespace gpubench::advice {
 namespace {
 
-using Keep = std::function<void(const eval::Record&)>;
+using Keep = std::function<void(const Record&)>;
 
 constexpr std::uint64_t most_lanes = 16;
 constexpr std::uint64_t most_runners_up = 2;
@@ -27,38 +27,39 @@ constexpr double search_share = 0.45;
 constexpr double long_tail = 1.4;
 
 // Room is left for stacks and for whatever else the host does meanwhile.
-Reach reach_of(const Bench& bench) {
-  return {.cores = bench.surroundings.host_cores, .memory_bytes = bench.free_memory.bytes / 5 * 4};
+Reach reach_of(const TestHost& test_host) {
+  return {.cores = test_host.environment.host_cores,
+          .memory_bytes = test_host.free_memory.bytes / 5 * 4};
 }
 
 // With no rate there is no queue to count the wait behind a login that holds every core, so lanes
 // must leave room for a second one.
-std::uint64_t lanes_allowed(const eval::Budget& budget, const Bench& bench) {
+std::uint64_t lanes_allowed(const Budget& budget, const TestHost& test_host) {
   const std::uint64_t cores =
       budget.logins_per_second > 0 ? budget.cores : std::max<std::uint64_t>(budget.cores / 2, 1);
-  return std::min({cores, reach_of(bench).cores, most_lanes});
+  return std::min({cores, reach_of(test_host).cores, most_lanes});
 }
 
 // The advice for one scheme.
 class Consultation {
  public:
-  Consultation(const Question& question, const Contender& contender, const Bench& bench,
+  Consultation(const Question& question, const SearchSpace& space, const TestHost& test_host,
                Attacker& attacker, const std::string& run)
       : question_(&question),
-        bench_(&bench),
+        test_host_(&test_host),
         attacker_(&attacker),
-        server_(question.budget, bench.seed),
-        families_(families_of(contender, lanes_allowed(question.budget, bench))),
-        choices_(families_, server_, reach_of(bench), attacker),
-        checker_(bench.quickly_trusted, bench.surroundings.clock),
-        confirmer_(bench, server_, choices_, checker_),
+        server_(question.budget, test_host.seed),
+        families_(families_of(space, lanes_allowed(question.budget, test_host))),
+        choices_(families_, server_, reach_of(test_host), attacker),
+        checker_(test_host.quickly_trusted, test_host.environment.clock),
+        confirmer_(test_host, server_, choices_, checker_),
         advice_{.run = run, .against = attacker.info().id, .budget = question.budget} {}
   Consultation(const Consultation&) = delete;
   Consultation& operator=(const Consultation&) = delete;
   ~Consultation() = default;
 
   // Its part of the time, against the other schemes'.
-  [[nodiscard]] double weight() const { return families_.front().sponge().empty() ? 2 : 3; }
+  [[nodiscard]] double weight() const { return families_.front().variety().empty() ? 2 : 3; }
 
   // The default time for one scheme.
   double usual_seconds() {
@@ -66,7 +67,7 @@ class Consultation {
     return std::clamp(180 * login, 18.0, std::max(300.0, 40 * login));
   }
 
-  std::vector<eval::Record> hold(double deadline) {
+  std::vector<Record> hold(double deadline) {
     try {
       consult(deadline);
     } catch (const UsageError&) {
@@ -75,17 +76,17 @@ class Consultation {
       refuse(tried_, {"host", error.what(), "lower limits on memory, or another --device"});
     } catch (const Mismatch& error) {
       std::string reason = fmt::format("{}, checked against {}", error.what(), checker_.id());
-      if (eval::is_foreign(bench_->defender->info()))
-        reason += fmt::format("; {}", eval::foreign_mismatch_hint);
-      fail(tried_, eval::Status::mismatch, reason);
+      if (is_foreign(test_host_->defender->info()))
+        reason += fmt::format("; {}", foreign_mismatch_hint);
+      fail(tried_, Status::mismatch, reason);
     } catch (const DeviceError& error) {
-      fail(tried_, eval::Status::error, error.what());
+      fail(tried_, Status::error, error.what());
     }
     return records_;
   }
 
  private:
-  [[nodiscard]] double now() const { return bench_->surroundings.clock(); }
+  [[nodiscard]] double now() const { return test_host_->environment.clock(); }
 
   double login_seconds() {
     const auto lightest = choices_.is_reverse() ? choices_.lightest() : std::nullopt;
@@ -94,8 +95,8 @@ class Consultation {
 
   void consult(double deadline) {
     if (!choices_.lightest()) {
-      const auto [params, refusal] = refuse_sizes(families_, server_, reach_of(*bench_),
-                                                  bench_->free_memory.limit, *attacker_);
+      const auto [params, refusal] = refuse_sizes(families_, server_, reach_of(*test_host_),
+                                                  test_host_->free_memory.limit, *attacker_);
       refuse(params, refusal);
       return;
     }
@@ -104,7 +105,7 @@ class Consultation {
       tried_ = candidate.params;
       return confirmer_.trial(candidate);
     };
-    const Searched searched = search(choices_, trial, bench_->surroundings.clock,
+    const Searched searched = search(choices_, trial, test_host_->environment.clock,
                                      std::lerp(now(), deadline - closing, search_share));
     advice_.trials = searched.trials;
     const Candidate lightest = choices_.lightest().value_or(Candidate{});
@@ -116,8 +117,8 @@ class Consultation {
     const Confirmation choice =
         confirmer_.settle(lightest, deadline - closing, deadline - closing / 2);
     advice_.misses = confirmer_.misses();
-    eval::Record& record = add(choice, choice.meets ? 1 : 0);
-    if (record.status != eval::Status::ok) return;
+    Record& record = add(choice, choice.meets ? 1 : 0);
+    if (record.status != Status::ok) return;
     warn(record, choice, searched);
     if (choice.meets) add_runners_up(choice.candidate, deadline);
   }
@@ -157,24 +158,24 @@ class Consultation {
   }
 
   // The ordinary record of `run`, with the advice.
-  eval::Record& add(const Confirmation& confirmed, std::uint64_t rank) {
+  Record& add(const Confirmation& confirmed, std::uint64_t rank) {
     const ParamsPtr& params = confirmed.candidate.params;
     const std::uint64_t at_once =
         choices_.local_slots(params->parallelism(), params->memory_bytes());
-    eval::Checker trusted(bench_->trusted, bench_->surroundings.clock);
-    eval::Checker& checker = rank == 1 ? trusted : checker_;
-    const eval::Options options{
+    Checker trusted(test_host_->trusted, test_host_->environment.clock);
+    Checker& checker = rank == 1 ? trusted : checker_;
+    const Options options{
         .max_seconds = std::max((rank == 1 ? 16 : 10) * confirmed.load.hash_seconds, 0.2),
-        .cores = std::min(at_once * confirmed.candidate.cores, bench_->surroundings.host_cores),
-        .seed = bench_->seed,
-        .patience_seconds = bench_->patience_seconds};
-    bench_->surroundings.progress("making trusted answers on " + checker.id());
+        .cores = std::min(at_once * confirmed.candidate.cores, test_host_->environment.host_cores),
+        .seed = test_host_->seed,
+        .patience_seconds = test_host_->patience_seconds};
+    test_host_->environment.progress("making trusted answers on " + checker.id());
     checker.answers(params, options.seed, 0, std::clamp<std::uint64_t>(at_once, 2, 3));
-    eval::Record record =
-        eval::Measurer(options, bench_->surroundings).defender(*bench_->defender, params, checker);
+    Record record =
+        Measurer(options, test_host_->environment).defender(*test_host_->defender, params, checker);
 
-    eval::Advice advice = advice_;
-    if (record.status == eval::Status::ok) {
+    Advice advice = advice_;
+    if (record.status == Status::ok) {
       advice.recommended = rank == 1;
       advice.rank = rank;
       advice.load = confirmed.load;
@@ -190,7 +191,7 @@ class Consultation {
     return records_.emplace_back(record);
   }
 
-  void warn(eval::Record& record, const Confirmation& choice, const Searched& searched) const {
+  void warn(Record& record, const Confirmation& choice, const Searched& searched) const {
     const double percentile = question_->budget.percentile;
     const std::uint64_t samples = choice.load.samples;
     if (choice.meets && samples < samples_needed(percentile)) {
@@ -213,7 +214,7 @@ class Consultation {
         2 * choice.candidate.size.bytes > branch.sizes.back().bytes) {
       record.notes.push_back(
           fmt::format("no size over {} was tried: with every core hashing, {} leaves no more",
-                      format_size(branch.sizes.back().bytes), bench_->free_memory.limit));
+                      format_size(branch.sizes.back().bytes), test_host_->free_memory.limit));
     }
     if (searched.cut_short) {
       record.warnings.push_back({"search-cut-short",
@@ -222,13 +223,13 @@ class Consultation {
     }
   }
 
-  void fail(const ParamsPtr& params, eval::Status status, const std::string& reason) {
+  void fail(const ParamsPtr& params, Status status, const std::string& reason) {
     // Whatever this device gave before is now in doubt.
     records_ = {{.params = params,
-                 .device = bench_->defender->info(),
-                 .role = eval::Role::defender,
+                 .device = test_host_->defender->info(),
+                 .role = Role::defender,
                  .advice = advice_,
-                 .provenance = eval::here_and_now()}};
+                 .provenance = here_and_now()}};
     records_.back().fail(status, reason);
   }
 
@@ -236,29 +237,29 @@ class Consultation {
     advice_.limit = refusal.limit;
     advice_.reason = refusal.reason;
     advice_.remedy = refusal.remedy;
-    fail(params, eval::Status::infeasible, refusal.reason);
+    fail(params, Status::infeasible, refusal.reason);
   }
 
   const Question* question_;
-  const Bench* bench_;
+  const TestHost* test_host_;
   Attacker* attacker_;
   Server server_;
   std::vector<Family> families_;
   Choices choices_;
-  eval::Checker checker_;
+  Checker checker_;
   Confirmer confirmer_;
-  eval::Advice advice_;
+  Advice advice_;
   ParamsPtr tried_;
-  std::vector<eval::Record> records_;
+  std::vector<Record> records_;
 };
 
-void keep_with_attacker(const eval::Record& defender, const Bench& bench, Attacker& attacker,
+void keep_with_attacker(const Record& defender, const TestHost& test_host, Attacker& attacker,
                         const Keep& keep) {
   keep(defender);
   if (!defender.advice || defender.advice->rank == 0) return;
-  const eval::Options options{.seed = bench.seed};
+  const Options options{.seed = test_host.seed};
   const auto measured = defender.advice->recommended
-                            ? attacker.measured(defender.params, options, bench.surroundings)
+                            ? attacker.measured(defender.params, options, test_host.environment)
                             : std::nullopt;
   if (measured) keep(*measured);
   if (!measured || !measured->figures) keep(attacker.modelled(defender.params, options));
@@ -267,24 +268,24 @@ void keep_with_attacker(const eval::Record& defender, const Bench& bench, Attack
 }  // namespace
 
 void check(const Question& question) {
-  for (const Contender& contender : question.contenders) families_of(contender, 1);
+  for (const SearchSpace& space : question.spaces) families_of(space, 1);
 }
 
-void advise(const Question& question, const Bench& bench, Attacker& attacker, const Keep& keep) {
-  const std::string run =
-      fmt::format("{}-{:08x}", eval::here_and_now().date, std::random_device()());
+void advise(const Question& question, const TestHost& test_host, Attacker& attacker,
+            const Keep& keep) {
+  const std::string run = fmt::format("{}-{:08x}", here_and_now().date, std::random_device()());
   std::vector<std::unique_ptr<Consultation>> consultations;
   double weight_left = 0;
   double usual_seconds = 0;
-  for (const Contender& contender : question.contenders) {
+  for (const SearchSpace& space : question.spaces) {
     consultations.push_back(
-        std::make_unique<Consultation>(question, contender, bench, attacker, run));
+        std::make_unique<Consultation>(question, space, test_host, attacker, run));
     weight_left += consultations.back()->weight();
     usual_seconds += consultations.back()->usual_seconds();
   }
 
   // What one scheme does not use passes to the rest, and what it overruns comes out of theirs.
-  const Clock& clock = bench.surroundings.clock;
+  const Clock& clock = test_host.environment.clock;
   double seconds_left = question.max_seconds > 0 ? question.max_seconds : usual_seconds;
   for (const auto& consultation : consultations) {
     const double start = clock();
@@ -292,7 +293,7 @@ void advise(const Question& question, const Bench& bench, Attacker& attacker, co
         consultation->hold(start + seconds_left * consultation->weight() / weight_left);
     seconds_left = std::max(seconds_left - (clock() - start), 0.0);
     weight_left -= consultation->weight();
-    for (const eval::Record& record : records) keep_with_attacker(record, bench, attacker, keep);
+    for (const Record& record : records) keep_with_attacker(record, test_host, attacker, keep);
   }
 }
 

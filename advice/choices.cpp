@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "core/units.hpp"
-#include "eval/duration_guard.hpp"
+#include "measure/duration_guard.hpp"
 
 namespace gpubench::advice {
 namespace {
@@ -27,7 +27,7 @@ std::uint64_t Choices::Branch::most_t(const Size& size) const {
 Choices::Choices(const std::vector<Family>& families, const Server& server, const Reach& reach,
                  Attacker& attacker)
     : server_(&server), reach_(reach), attacker_(&attacker) {
-  const eval::Budget& budget = server.budget();
+  const Budget& budget = server.budget();
   const std::uint64_t total = limit_of(budget.total_memory_bytes);
   for (const Family& family : families) {
     const std::uint64_t here =
@@ -83,7 +83,7 @@ Candidate Choices::at(std::size_t family, const Size& size, std::uint64_t t, Out
                       .cores = server_->cores_for(branch.family.lanes())};
   const double passes = branch.family.passes(t);
   if (branch.timings.sizes().empty()) {
-    candidate.seconds = eval::rough_cpu_seconds(*candidate.params) / real(candidate.cores);
+    candidate.seconds = rough_cpu_seconds(*candidate.params) / real(candidate.cores);
   } else {
     candidate.seconds = outlook == Outlook::likely ? branch.timings.likely(size.bytes, passes)
                                                    : branch.timings.at_best(size.bytes, passes);

@@ -7,7 +7,7 @@
 
 #include "advice/queue.hpp"
 #include "core/units.hpp"
-#include "eval/duration_guard.hpp"
+#include "measure/duration_guard.hpp"
 
 namespace gpubench::advice {
 namespace {
@@ -30,30 +30,30 @@ std::uint64_t late_allowed(double expected, double percentile) {
 
 Logins Confirmer::serve(const Candidate& candidate, LoginPlan plan) {
   plan.slots = choices_->local_slots(candidate.params->parallelism(), candidate.size.bytes);
-  plan.cores_each = std::min(candidate.cores, bench_->surroundings.host_cores);
+  plan.cores_each = std::min(candidate.cores, test_host_->environment.host_cores);
   plan.least *= plan.slots;
-  plan.seed = bench_->seed + ++runs_;
-  plan.patience_seconds = bench_->patience_seconds > 0 ? bench_->patience_seconds
-                                                       : eval::default_patience(*candidate.params);
-  const auto& answers = checker_->answers(candidate.params, bench_->seed, 0, 1);
-  return serve_logins(*bench_->defender, candidate.params, answers, plan,
-                      bench_->surroundings.clock, bench_->sleep);
+  plan.seed = test_host_->seed + ++runs_;
+  plan.patience_seconds = test_host_->patience_seconds > 0 ? test_host_->patience_seconds
+                                                           : default_patience(*candidate.params);
+  const auto& answers = checker_->answers(candidate.params, test_host_->seed, 0, 1);
+  return serve_logins(*test_host_->defender, candidate.params, answers, plan,
+                      test_host_->environment.clock, test_host_->sleep);
 }
 
 double Confirmer::trial(const Candidate& candidate) {
-  bench_->surroundings.progress(
+  test_host_->environment.progress(
       fmt::format("trying {}, T = {}", format_size(candidate.size.bytes), candidate.t));
   return percentile_of(serve(candidate, {.least = 3}).hash_seconds, 25);
 }
 
 Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
-  bench_->surroundings.progress(
+  test_host_->environment.progress(
       fmt::format("confirming {}, T = {}", format_size(candidate.size.bytes), candidate.t));
-  const eval::Budget& budget = server_->budget();
+  const Budget& budget = server_->budget();
   const double rate = budget.logins_per_second;
   const double real_seconds = real_load_share * seconds;
   const bool real_load =
-      budget.cores <= bench_->surroundings.host_cores && rate * real_seconds >= least_arrivals;
+      budget.cores <= test_host_->environment.host_cores && rate * real_seconds >= least_arrivals;
   const std::uint64_t most = 3 * std::max<std::uint64_t>(samples_needed(budget.percentile), 100);
   const double slots =
       real(choices_->local_slots(candidate.params->parallelism(), candidate.size.bytes));
@@ -73,7 +73,8 @@ Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
   longest_tail_ = std::max(longest_tail_, tail);
 
   if (real_load && server_->meets(result.load)) {
-    bench_->surroundings.progress(fmt::format("serving {} logins a second", format_number(rate)));
+    test_host_->environment.progress(
+        fmt::format("serving {} logins a second", format_number(rate)));
     plan.per_second = rate;
     plan.seconds = real_seconds;
     plan.late_allowed = late_allowed(std::min(real(most), rate * real_seconds), budget.percentile);

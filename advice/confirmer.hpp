@@ -3,15 +3,15 @@
 #include <optional>
 #include <set>
 
-#include "advice/bench.hpp"
 #include "advice/choices.hpp"
+#include "advice/test_host.hpp"
 
 namespace gpubench::advice {
 
 // A fresh run of one candidate.
 struct Confirmation {
   Candidate candidate{};
-  eval::Load load{};
+  Load load{};
   bool meets = false;
 };
 
@@ -20,8 +20,8 @@ struct Confirmation {
 class Confirmer {
  public:
   // All four must outlive it.
-  Confirmer(const Bench& bench, const Server& server, Choices& choices, eval::Checker& checker)
-      : bench_(&bench), server_(&server), choices_(&choices), checker_(&checker) {}
+  Confirmer(const TestHost& test_host, const Server& server, Choices& choices, Checker& checker)
+      : test_host_(&test_host), server_(&server), choices_(&choices), checker_(&checker) {}
 
   // A short run's typical time, which a stall or two does not move.
   double trial(const Candidate& candidate);
@@ -38,15 +38,15 @@ class Confirmer {
   [[nodiscard]] double longest_tail() const { return longest_tail_; }
 
  private:
-  [[nodiscard]] double now() const { return bench_->surroundings.clock(); }
+  [[nodiscard]] double now() const { return test_host_->environment.clock(); }
   Logins serve(const Candidate& candidate, LoginPlan plan);
   Confirmation confirm(const Candidate& candidate, double seconds);
   void learn(const Candidate& candidate, std::vector<double> hash_seconds, double tail);
 
-  const Bench* bench_;
+  const TestHost* test_host_;
   const Server* server_;
   Choices* choices_;
-  eval::Checker* checker_;
+  Checker* checker_;
   std::set<std::uint64_t> calibrated_;  // counts of cores
   std::uint64_t runs_ = 0;
   std::uint64_t misses_ = 0;

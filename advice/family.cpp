@@ -10,13 +10,19 @@
 namespace gpubench::advice {
 namespace {
 
-constexpr std::uint64_t most_passes = std::uint64_t{1} << 20U;
-
 // The values to try for `key`. An empty one leaves it as it is.
-std::vector<std::string> values_for(const Contender& contender, const std::string& key,
+std::vector<std::string> values_for(const SearchSpace& space, const std::string& key,
                                     std::vector<std::string> values) {
-  if (!contender.scheme->has(key) || contender.pinned.contains(key)) return {""};
+  if (!space.scheme->has(key) || space.pinned.contains(key)) return {""};
   return values;
+}
+
+// One with no key if the scheme has none.
+Setting searched_setting(const Scheme& scheme) {
+  for (const Setting& setting : scheme.settings) {
+    if (!setting.searched.empty()) return setting;
+  }
+  return {};
 }
 
 }  // namespace
@@ -24,17 +30,10 @@ std::vector<std::string> values_for(const Contender& contender, const std::strin
 Family::Family(const Scheme& scheme, Settings settings)
     : scheme_(&scheme),
       settings_(std::move(settings)),
-      time_key_(scheme.has("tcost") ? "tcost" : "threads") {
-  if (settings_.contains(time_key_)) {
-    least_t_ = most_t_ = count_setting(settings_, time_key_, 0, max_u32);
-  } else if (scheme.name == "tigerphs") {
-    least_t_ = 0;  // its T is an exponent
-    most_t_ = std::bit_width(most_passes);
-  } else {
-    // Argon2i's designers advise three passes, against trade-off attacks.
-    least_t_ = scheme.name == "argon2i" ? 3 : 1;
-    most_t_ = most_passes;
-  }
+      least_t_(scheme.time.least),
+      most_t_(scheme.time.most) {
+  if (settings_.contains(scheme.time.key))
+    least_t_ = most_t_ = count_setting(settings_, scheme.time.key, 0, max_u32);
   for (const Setting& setting : scheme.settings) {
     if (!setting.fallback.empty()) settings_.try_emplace(setting.key, setting.fallback);
   }
@@ -42,8 +41,8 @@ Family::Family(const Scheme& scheme, Settings settings)
   lanes_ = at(typical_, least_t_)->parallelism();
 }
 
-std::string Family::sponge() const {
-  const auto found = settings_.find("sponge");
+std::string Family::variety() const {
+  const auto found = settings_.find(searched_setting(*scheme_).key);
   return found != settings_.end() ? found->second : "";
 }
 
@@ -76,7 +75,7 @@ std::vector<Size> Family::sizes(std::uint64_t most_bytes) const {
 ParamsPtr Family::at(const Size& size, std::uint64_t t) const {
   Settings settings = settings_;
   settings["mcost"] = std::to_string(size.mcost);
-  settings[time_key_] = std::to_string(t);
+  settings[scheme_->time.key] = std::to_string(t);
   return scheme_->parse(std::move(settings));
 }
 
@@ -86,23 +85,23 @@ double Family::passes(std::uint64_t t) const {
   return known->second;
 }
 
-std::vector<Family> families_of(const Contender& contender, std::uint64_t most_lanes) {
+std::vector<Family> families_of(const SearchSpace& space, std::uint64_t most_lanes) {
   std::vector<std::string> lane_counts;
   for (std::uint64_t lanes = 1; lanes <= most_lanes; lanes *= 2) {
     lane_counts.push_back(std::to_string(lanes));
   }
-  if (!contender.scheme->has("tcost")) lane_counts = {""};
+  if (space.scheme->time.key == "threads") lane_counts = {""};
 
   std::vector<Family> families;
   std::exception_ptr refusal;
-  for (const auto& sponge :
-       values_for(contender, "sponge", {"blamka", "blake2b", "half-round-blamka"})) {
-    for (const std::string& lanes : values_for(contender, "threads", lane_counts)) {
-      Settings settings = contender.pinned;
-      if (!sponge.empty()) settings["sponge"] = sponge;
+  const Setting searched = searched_setting(*space.scheme);
+  for (const auto& variety : values_for(space, searched.key, searched.searched)) {
+    for (const std::string& lanes : values_for(space, "threads", lane_counts)) {
+      Settings settings = space.pinned;
+      if (!variety.empty()) settings[searched.key] = variety;
       if (!lanes.empty()) settings["threads"] = lanes;
       try {
-        families.emplace_back(*contender.scheme, settings);
+        families.emplace_back(*space.scheme, settings);
       } catch (const UsageError&) {
         if (!refusal) refusal = std::current_exception();
       }

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "core/params.hpp"
+#include "core/scheme.hpp"
 
 namespace gpubench::advice {
 
 // A scheme, and the settings that the search must leave alone.
-struct Contender {
+struct SearchSpace {
   const Scheme* scheme = nullptr;
   Settings pinned{};
 };
@@ -21,15 +21,15 @@ struct Size {
   std::uint64_t bytes = 0;
 };
 
-// The parameter sets that differ only in memory and in T. For scrypt, T is its p.
+// The parameter sets that differ only in memory and in T, the scheme's time cost.
 class Family {
  public:
   // Throws a UsageError if the settings are not valid together.
   Family(const Scheme& scheme, Settings settings);
 
   [[nodiscard]] std::uint64_t lanes() const { return lanes_; }
-  // Empty for a scheme with no choice of sponge.
-  [[nodiscard]] std::string sponge() const;
+  // The value of the scheme's searched setting, such as its sponge. Empty if it has none.
+  [[nodiscard]] std::string variety() const;
   [[nodiscard]] std::uint64_t least_t() const { return least_t_; }
   [[nodiscard]] std::uint64_t most_t() const { return most_t_; }
 
@@ -44,7 +44,6 @@ class Family {
 
   const Scheme* scheme_;
   Settings settings_;
-  std::string time_key_;
   std::uint64_t least_t_ = 1;
   std::uint64_t most_t_ = 1;
   std::uint64_t lanes_ = 1;
@@ -52,9 +51,9 @@ class Family {
   mutable std::map<std::uint64_t, double> passes_;
 };
 
-// One for each sponge and count of lanes that is not pinned, the designers' default first. Throws a
-// UsageError if the pinned settings allow none.
-std::vector<Family> families_of(const Contender& contender, std::uint64_t most_lanes);
+// One for each variety and count of lanes that is not pinned, the designers' default first. Throws
+// a UsageError if the pinned settings allow none.
+std::vector<Family> families_of(const SearchSpace& space, std::uint64_t most_lanes);
 
 // The least value from `least` to `most` for which `holds`, which must stay true above it; or
 // `most` + 1.

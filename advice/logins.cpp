@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "advice/queue.hpp"
-#include "eval/batch_timer.hpp"
+#include "measure/batch_timer.hpp"
 
 namespace gpubench::advice {
 namespace {
@@ -63,7 +63,7 @@ void sleep_for(double seconds) {
 }
 
 Logins serve_logins(Device& device, const ParamsPtr& params,
-                    const std::vector<eval::Answer>& answers, const LoginPlan& plan,
+                    const std::vector<TrustedHash>& answers, const LoginPlan& plan,
                     const Clock& clock, const Sleep& sleep) {
   std::vector<std::unique_ptr<Hasher>> hashers(plan.slots);
   for (auto& hasher : hashers) {
@@ -75,7 +75,7 @@ Logins serve_logins(Device& device, const ParamsPtr& params,
   Desk desk(plan, clock());
   const auto serve = [&](Hasher& hasher) {
     try {
-      eval::BatchTimer timer(hasher, answers, plan.seed);
+      BatchTimer timer(hasher, answers, plan.seed);
       while (const auto due = desk.take(clock())) {
         if (const double early = *due - clock(); early > 0) sleep(early);
         const double wait = plan.per_second > 0 ? clock() - *due : 0;

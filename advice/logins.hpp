@@ -7,7 +7,7 @@
 
 #include "core/clock.hpp"
 #include "core/device.hpp"
-#include "eval/checker.hpp"
+#include "measure/checker.hpp"
 
 namespace gpubench::advice {
 
@@ -38,9 +38,9 @@ struct Logins {
 };
 
 // Times each login apart, allocation included, and checks every hash. Throws what the device and
-// eval::BatchTimer throw.
+// BatchTimer throw.
 Logins serve_logins(Device& device, const ParamsPtr& params,
-                    const std::vector<eval::Answer>& answers, const LoginPlan& plan,
+                    const std::vector<TrustedHash>& answers, const LoginPlan& plan,
                     const Clock& clock, const Sleep& sleep);
 
 }  // namespace gpubench::advice

@@ -2,26 +2,27 @@
 
 #include <algorithm>
 
-#include "eval/ceiling.hpp"
+#include "ceiling/ceiling.hpp"
+#include "records/modelled.hpp"
 
 namespace gpubench::advice {
 namespace {
 
 // Zero if one hash does not fit the card.
-double ceiling_on(const eval::Card& card, const ParamsPtr& params) {
-  const eval::Record record = eval::model_record(card, params, {});
+double ceiling_on(const Card& card, const ParamsPtr& params) {
+  const Record record = model_record(card, params, {});
   return record.figures ? record.figures->rate.median : 0;
 }
 
 // The rule's own sum is bandwidth over plain traffic. With more, OWASP's settings would fail it.
-double plain_ceiling_on(eval::Card card, const Params& params) {
+double plain_ceiling_on(Card card, const Params& params) {
   card.cache_bytes = card.shared_bytes_per_unit = 0;
   card.register_bytes_per_unit = card.l1_bytes_per_unit = 0;
   double best = 0;
   for (Cost& attack : params.attacks()) {
     if (real(attack.memory_bytes) > card.memory_bytes) continue;
     attack.spared_bytes = 0;
-    best = std::max(best, eval::ceiling_of(card, attack).hashes_per_second);
+    best = std::max(best, ceiling_of(card, attack).hashes_per_second);
   }
   return best;
 }
@@ -34,15 +35,15 @@ std::uint64_t passes_of(const Params& params) {
 
 }  // namespace
 
-eval::Minimums judge_minimums(const ParamsPtr& params, const std::vector<ParamsPtr>& owasp,
-                              Attacker& attacker) {
+Minimums judge_minimums(const ParamsPtr& params, const std::vector<ParamsPtr>& owasp,
+                        Attacker& attacker) {
   // The built-in card of 960 GB/s, whatever the user's catalogue calls by its name.
-  const eval::Card& card = eval::built_in_cards().find("rx7900xtx");
-  eval::Minimums minimums{.rule_hashes_per_second = plain_ceiling_on(card, *params),
-                          .rule_cached_hashes_per_second = ceiling_on(card, params)};
+  const Card& card = built_in_cards().find("rx7900xtx");
+  Minimums minimums{.rule_hashes_per_second = plain_ceiling_on(card, *params),
+                    .rule_cached_hashes_per_second = ceiling_on(card, params)};
 
   for (const ParamsPtr& least : owasp) {
-    if (least->scheme() != params->scheme()) continue;
+    if (least->scheme().name != params->scheme().name) continue;
     minimums.meets_owasp =
         minimums.meets_owasp.value_or(false) || (params->memory_bytes() >= least->memory_bytes() &&
                                                  passes_of(*params) >= passes_of(*least));

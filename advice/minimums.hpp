@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "advice/attacker.hpp"
-#include "eval/advice.hpp"
+#include "records/advice.hpp"
 
 namespace gpubench::advice {
 
@@ -12,7 +12,7 @@ namespace gpubench::advice {
 inline constexpr double rule_limit = 10'000;
 
 // `owasp` holds OWASP's settings, of every scheme that it lists.
-eval::Minimums judge_minimums(const ParamsPtr& params, const std::vector<ParamsPtr>& owasp,
-                              Attacker& attacker);
+Minimums judge_minimums(const ParamsPtr& params, const std::vector<ParamsPtr>& owasp,
+                        Attacker& attacker);
 
 }  // namespace gpubench::advice

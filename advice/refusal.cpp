@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "advice/queue.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
 
 namespace gpubench::advice {
@@ -29,8 +30,8 @@ std::string latency_flag(double seconds) {
 
 }  // namespace
 
-Refusal refuse_load(const Server& server, const Params& params, const eval::Load& load) {
-  const eval::Budget& budget = server.budget();
+Refusal refuse_load(const Server& server, const Params& params, const Load& load) {
+  const Budget& budget = server.budget();
   const double alone = percentile_of(load.hash_samples, budget.percentile);
   const std::uint64_t cores_each = server.cores_for(params.parallelism());
   const std::uint64_t slots = load.cores_needed / cores_each;
@@ -84,7 +85,7 @@ Refusal refuse_slow(const Candidate& lightest) {
 
 Unmeasured refuse_sizes(const std::vector<Family>& families, const Server& server,
                         const Reach& reach, const std::string& host_limit, Attacker& attacker) {
-  const eval::Budget& budget = server.budget();
+  const Budget& budget = server.budget();
   const Family& family = families.front();
   const auto holds = [&](const Size& size) {
     return budget.attacker_below == 0 ||

@@ -9,13 +9,13 @@ namespace gpubench::advice {
 
 // Why nothing fits.
 struct Refusal {
-  std::string limit;  // as eval::Advice names it
+  std::string limit;  // as Advice names it
   std::string reason;
   std::string remedy;
 };
 
 // For the lightest parameters, which were measured and missed the budget.
-Refusal refuse_load(const Server& server, const Params& params, const eval::Load& load);
+Refusal refuse_load(const Server& server, const Params& params, const Load& load);
 // For parameters that are expected to take longer than any login may.
 Refusal refuse_slow(const Candidate& lightest);
 

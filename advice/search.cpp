@@ -34,15 +34,15 @@ class Search {
   void survey(double deadline) {
     deadline_ = deadline;
     const std::vector<Choices::Branch>& branches = choices_->branches();
-    const std::string usual = branches.front().family.sponge();
+    const std::string usual = branches.front().family.variety();
     for (std::size_t family = 0; family < branches.size(); ++family) {
-      if (branches[family].family.sponge() == usual) survey_family(family);
+      if (branches[family].family.variety() == usual) survey_family(family);
     }
     auto leader = choices_->best();
     if (!leader) leader = choices_->lightest();
     for (std::size_t family = 0; leader && family < branches.size(); ++family) {
       const Family& own = branches[family].family;
-      if (own.sponge() != usual && own.lanes() == leader->params->parallelism())
+      if (own.variety() != usual && own.lanes() == leader->params->parallelism())
         survey_family(family);
     }
     searched_.cut_short = out_of_time_;

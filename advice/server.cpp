@@ -6,7 +6,7 @@
 
 #include "advice/queue.hpp"
 #include "core/arithmetic.hpp"
-#include "eval/sampling.hpp"
+#include "records/samples.hpp"
 
 namespace gpubench::advice {
 namespace {
@@ -43,7 +43,7 @@ std::uint64_t Server::slots(std::uint64_t lanes, std::uint64_t bytes) const {
 
 double Server::latency(const std::vector<double>& hash_seconds, double per_second,
                        std::uint64_t slots, std::uint64_t logins) const {
-  if (per_second * eval::mean_of(hash_seconds) >= real(slots)) {
+  if (per_second * mean_of(hash_seconds) >= real(slots)) {
     return std::numeric_limits<double>::infinity();
   }
   const Queue queue{.per_second = per_second, .slots = slots, .logins = logins, .seed = seed_};
@@ -54,7 +54,7 @@ double Server::headroom(const std::vector<double>& hash_seconds, std::uint64_t s
   const double alone = latency_limit() / percentile_of(hash_seconds, budget_.percentile);
   const double rate = budget_.logins_per_second;
   if (rate == 0) return alone;
-  const double saturating = real(slots) / (rate * eval::mean_of(hash_seconds));
+  const double saturating = real(slots) / (rate * mean_of(hash_seconds));
   // Slower hashes are the same queue as faster arrivals, on another scale of time.
   return greatest_fitting(std::min(alone, busiest_plan * saturating), [&](double factor) {
     return factor * latency(hash_seconds, factor * rate, slots, rough_logins) <= latency_limit();
@@ -64,7 +64,7 @@ double Server::headroom(const std::vector<double>& hash_seconds, std::uint64_t s
 std::uint64_t Server::slots_needed(const std::vector<double>& hash_seconds) const {
   const double rate = budget_.logins_per_second;
   if (rate == 0) return percentile_of(hash_seconds, budget_.percentile) <= latency_limit() ? 1 : 0;
-  const double busy = rate * eval::mean_of(hash_seconds);
+  const double busy = rate * mean_of(hash_seconds);
   if (busy > real(most_cores)) return 0;
   const auto fits = [&](std::uint64_t slots) {
     return latency(hash_seconds, rate, slots, exact_logins) <= latency_limit();
@@ -81,22 +81,22 @@ std::uint64_t Server::slots_needed(const std::vector<double>& hash_seconds) cons
 }
 
 double Server::rate_within(const std::vector<double>& hash_seconds, std::uint64_t slots) const {
-  const double most = busiest_plan * real(slots) / eval::mean_of(hash_seconds);
+  const double most = busiest_plan * real(slots) / mean_of(hash_seconds);
   return greatest_fitting(std::min(most, budget_.logins_per_second), [&](double rate) {
     return latency(hash_seconds, rate, slots, exact_logins) <= latency_limit();
   });
 }
 
-eval::Load Server::load(const Params& params, std::vector<double> hash_seconds) const {
+Load Server::load(const Params& params, std::vector<double> hash_seconds) const {
   const double rate = budget_.logins_per_second;
   const std::uint64_t cores = cores_for(params.parallelism());
-  eval::Load load{.simulated = rate > 0,
-                  .samples = hash_seconds.size(),
-                  .hash_seconds = percentile_of(hash_seconds, 50),
-                  .at_once = slots(params.parallelism(), params.memory_bytes()),
-                  .cores_needed = slots_needed(hash_seconds) * cores};
+  Load load{.simulated = rate > 0,
+            .samples = hash_seconds.size(),
+            .hash_seconds = percentile_of(hash_seconds, 50),
+            .at_once = slots(params.parallelism(), params.memory_bytes()),
+            .cores_needed = slots_needed(hash_seconds) * cores};
   // Little's law. With no rate, the server is taken to be full.
-  const double hashing = rate > 0 ? rate * eval::mean_of(hash_seconds) : real(load.at_once);
+  const double hashing = rate > 0 ? rate * mean_of(hash_seconds) : real(load.at_once);
   load.overloaded = rate > 0 && hashing >= real(load.at_once);
   load.busy_cores = hashing * real(cores);
   load.mean_memory_bytes = static_cast<std::uint64_t>(
@@ -117,7 +117,7 @@ eval::Load Server::load(const Params& params, std::vector<double> hash_seconds) 
   return load;
 }
 
-bool Server::meets(const eval::Load& load) const {
+bool Server::meets(const Load& load) const {
   return !load.overloaded && load.latency_seconds <= latency_limit();
 }
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/params.hpp"
-#include "eval/advice.hpp"
+#include "core/scheme.hpp"
+#include "records/advice.hpp"
 
 namespace gpubench::advice {
 
@@ -18,9 +18,9 @@ inline constexpr double busiest_plan = 0.9;
 // hashes, and waits its turn if they are not free.
 class Server {
  public:
-  Server(const eval::Budget& budget, std::uint64_t seed) : budget_(budget), seed_(seed) {}
+  Server(const Budget& budget, std::uint64_t seed) : budget_(budget), seed_(seed) {}
 
-  [[nodiscard]] const eval::Budget& budget() const { return budget_; }
+  [[nodiscard]] const Budget& budget() const { return budget_; }
   [[nodiscard]] double latency_limit() const;
   [[nodiscard]] std::uint64_t cores_for(std::uint64_t lanes) const;
   // Logins that can hash at once; 0 if one is more than the total memory.
@@ -35,15 +35,15 @@ class Server {
                                    std::uint64_t slots) const;
 
   // With a rate, the queue is simulated.
-  [[nodiscard]] eval::Load load(const Params& params, std::vector<double> hash_seconds) const;
-  [[nodiscard]] bool meets(const eval::Load& load) const;
+  [[nodiscard]] Load load(const Params& params, std::vector<double> hash_seconds) const;
+  [[nodiscard]] bool meets(const Load& load) const;
 
  private:
   // At the percentile; infinite if the queue grows without end.
   [[nodiscard]] double latency(const std::vector<double>& hash_seconds, double per_second,
                                std::uint64_t slots, std::uint64_t logins) const;
 
-  eval::Budget budget_;
+  Budget budget_;
   std::uint64_t seed_;
 };
 

@@ -10,6 +10,7 @@
 #include "bench/race.hpp"
 #include "bench/targets.hpp"
 #include "core/error.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::bench {
 namespace {
@@ -21,26 +22,26 @@ std::string steps(const Lap& ours, const Lap& theirs) {
                      theirs.median_nanoseconds());
 }
 
-// The given entrant, then the CPU attacker with each of its kernels.
-std::vector<Entrant> with_attackers(const Entrant& first, const DevicePtr& cpu,
-                                    std::uint64_t cores) {
-  std::vector<Entrant> entrants{first};
+// The given code, then the CPU attacker with each of its kernels.
+std::vector<TimedCode> with_attackers(const TimedCode& first, const DevicePtr& cpu,
+                                      std::uint64_t cores) {
+  std::vector<TimedCode> codes{first};
   for (const Tuning& tuning : cpu->candidates(*first.params)) {
-    entrants.push_back({cpu, first.params, {.tuning = tuning, .cores = cores}});
+    codes.push_back({cpu, first.params, {.tuning = tuning, .cores = cores}});
   }
-  return entrants;
+  return codes;
 }
 
 // Chooses in a short race, so that the winner's figure is not the luckiest of several.
-Entrant best_attacker(const Entrant& rival, const DevicePtr& cpu, std::uint64_t cores,
-                      double seconds) {
+TimedCode best_attacker(const TimedCode& rival, const DevicePtr& cpu, std::uint64_t cores,
+                        double seconds) {
   const std::vector<Lap> laps = race(with_attackers(rival, cpu, cores), seconds / 2);
   return {
       cpu, rival.params, {.tuning = fastest(std::span(laps).subspan(1)).tuning, .cores = cores}};
 }
 
-void compare(Scoreboard& board, const std::string& what, const Entrant& ours, const Entrant& theirs,
-             double target, double seconds) {
+void compare(Scoreboard& board, const std::string& what, const TimedCode& ours,
+             const TimedCode& theirs, double target, double seconds) {
   const std::vector<Lap> laps = race({ours, theirs}, seconds);
   board.at_least(what, speed_ratio(laps[0], laps[1]), target,
                  fmt::format("{} ({} against {})", steps(laps[0], laps[1]), laps[0].tuning.kernel,
@@ -57,7 +58,7 @@ void against_peers(Scoreboard& board, const DevicePtr& cpu, const Peers& peers, 
       continue;
     }
     const DevicePtr& authors = peers.authors_sse.at(sponge);
-    const Entrant theirs{authors, lyra2(sponge, small), login(Workload::cold_login)};
+    const TimedCode theirs{authors, lyra2(sponge, small), login(Workload::cold_login)};
     compare(board, "one warm hash, R = T = 64, " + sponge + ": × the authors' SSE code",
             {cpu, theirs.params, login(Workload::warm_login)}, theirs, 1.4, seconds);
     compare(board, "attacker on one core, R = T = 64, " + sponge + ": × the authors' SSE code",
@@ -76,7 +77,8 @@ void against_peers(Scoreboard& board, const DevicePtr& cpu, const Peers& peers, 
   }
   Settings draft = small;
   draft["variant"] = "v2.5-rot256";
-  const Entrant theirs{peers.goncalves_avx2, lyra2("blake2b", draft), login(Workload::cold_login)};
+  const TimedCode theirs{peers.goncalves_avx2, lyra2("blake2b", draft),
+                         login(Workload::cold_login)};
   compare(board, what + ", both on his draft", {cpu, theirs.params, login(Workload::warm_login)},
           theirs, 1.15, seconds);
   compare(board, what + ", ours on the final form",
@@ -94,7 +96,7 @@ void against_avx2(Scoreboard& board, const DevicePtr& avx512, const DevicePtr& a
         {"Argon2id", find_scheme("argon2id").parse(memory)},
         {"TigerPHS", find_scheme("tigerphs").parse(memory)}};
     for (const auto& [name, params] : hashes) {
-      const Entrant theirs{avx2, params, login(Workload::warm_login)};
+      const TimedCode theirs{avx2, params, login(Workload::warm_login)};
       compare(board, fmt::format("{}, {}, one warm hash", name, size),
               {avx512, params, theirs.request}, theirs, no_slower, seconds);
       compare(board, fmt::format("{}, {}, attacker on one core", name, size),
@@ -130,7 +132,7 @@ void peak_memory(Scoreboard& board, const std::string& program) {
 void opencl_on_cpu(Scoreboard& board, const DevicePtr& cpu, const DevicePtr& opencl,
                    double seconds) {
   for (const std::string sponge : sponges) {
-    const Entrant ours{opencl, lyra2(sponge, {{"memory", "2304KiB"}}), {}};
+    const TimedCode ours{opencl, lyra2(sponge, {{"memory", "2304KiB"}}), {}};
     compare(board, "OpenCL on the CPU, 2.25 MiB, " + sponge + ": × the native attacker", ours,
             best_attacker(ours, cpu, 0, seconds), 0.5, seconds);
   }

@@ -3,21 +3,22 @@
 #include "bench/targets.hpp"
 #include "core/error.hpp"
 #include "core/units.hpp"
-#include "eval/measure.hpp"
-#include "tools/machine.hpp"
+#include "devices/machine.hpp"
+#include "measure/measure.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::bench {
 namespace {
 
 // Tuned and checked, as `run` does it.
-eval::Figures measure(Device& device, const ParamsPtr& params) {
-  eval::Checker checker(Machine::checker_for(device.info()));
-  const eval::Record record = eval::Measurer({.max_seconds = 20}).attacker(device, params, checker);
+Figures measure(Device& device, const ParamsPtr& params) {
+  Checker checker(Machine::checker_for(device.info()));
+  const Record record = Measurer({.max_seconds = 20}).attacker(device, params, checker);
   if (!record.figures) throw DeviceError(device.info().id + ": " + record.reason);
   return *record.figures;
 }
 
-std::string describe(const eval::Figures& figures) {
+std::string describe(const Figures& figures) {
   return fmt::format("{} H/s, {}, batch {}", format_number(figures.rate.median),
                      figures.tuning.kernel, figures.tuning.batch);
 }
@@ -29,7 +30,7 @@ void gpu_targets(Scoreboard& board, const std::vector<DevicePtr>& apis, const Pe
   const DeviceInfo& info = card.info();
   const double copy_rate = card.probe().value_or(Probes{}).copy_bytes_per_second;
   const ParamsPtr argon2 = find_scheme("argon2id").parse({{"memory", "64MiB"}, {"tcost", "3"}});
-  const eval::Figures passes = measure(card, argon2);
+  const Figures passes = measure(card, argon2);
   board.at_least(info.name + ", Argon2id, 64 MiB, t = 3: share of the copy bandwidth",
                  passes.rate.median * argon2->cost().traffic_bytes / copy_rate, 0.85,
                  describe(passes));
@@ -55,7 +56,7 @@ void gpu_targets(Scoreboard& board, const std::vector<DevicePtr>& apis, const Pe
     const ParamsPtr params = find_scheme(scheme).parse({{"memory", memory}});
     const std::string where =
         fmt::format("{}, {}, {}: ", info.name, scheme, format_size(params->memory_bytes()));
-    const eval::Figures figures = measure(card, params);
+    const Figures figures = measure(card, params);
     const double rate = figures.rate.median;
     board.at_least(where + "hashes a second, against an H100's target", rate, wanted,
                    describe(figures));
@@ -63,7 +64,7 @@ void gpu_targets(Scoreboard& board, const std::vector<DevicePtr>& apis, const Pe
       board.unmeasured(where + "OpenCL over CUDA", "only one API reaches this card");
       continue;
     }
-    const eval::Figures other = measure(*apis[1], params);
+    const Figures other = measure(*apis[1], params);
     board.at_least(where + "OpenCL over CUDA", other.rate.median / rate, 0.9, describe(other));
   }
 }

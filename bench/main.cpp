@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-
 #include <CLI/CLI.hpp>
 
 #include "bench/targets.hpp"
@@ -7,8 +6,8 @@
 #include "core/host.hpp"
 #include "core/units.hpp"
 #include "core/version.hpp"
-#include "tools/machine.hpp"
-#include "tools/phs_device.hpp"
+#include "devices/machine.hpp"
+#include "devices/phs_device.hpp"
 
 namespace gpubench::bench {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/clock.hpp"
-#include "eval/batch_timer.hpp"
-#include "eval/sampling.hpp"
-#include "tools/machine.hpp"
+#include "devices/machine.hpp"
+#include "measure/batch_timer.hpp"
+#include "records/samples.hpp"
 
 namespace gpubench::bench {
 namespace {
@@ -13,28 +13,28 @@ namespace {
 constexpr std::uint64_t seed = 1;
 constexpr int least_rounds = 5;
 
-double median(const std::vector<double>& values) { return eval::summarise(values, "").median; }
+double median(const std::vector<double>& values) { return summarise(values, "").median; }
 
 }  // namespace
 
 double Lap::median_nanoseconds() const { return 1e9 * median(step_seconds); }
 
-std::vector<Lap> race(const std::vector<Entrant>& entrants, double seconds) {
+std::vector<Lap> race(const std::vector<TimedCode>& codes, double seconds) {
   std::vector<std::unique_ptr<Hasher>> hashers;
-  std::vector<eval::BatchTimer> timers;
+  std::vector<BatchTimer> timers;
   std::vector<Lap> laps;
-  for (const Entrant& entrant : entrants) {
-    hashers.push_back(entrant.device->prepare(entrant.params, entrant.request));
-    eval::Checker checker(Machine::checker_for(entrant.device->info()));
-    timers.emplace_back(*hashers.back(), checker.answers(entrant.params, seed, 0), seed);
+  for (const TimedCode& code : codes) {
+    hashers.push_back(code.device->prepare(code.params, code.request));
+    Checker checker(Machine::checker_for(code.device->info()));
+    timers.emplace_back(*hashers.back(), checker.answers(code.params, seed, 0), seed);
     laps.push_back({hashers.back()->setup().tuning, {}});
     timers.back().time(laps.back().tuning.batch);
   }
   const double deadline = wall_clock() + seconds;
   for (int round = 0; round < least_rounds || wall_clock() < deadline; ++round) {
-    for (std::size_t i = 0; i < entrants.size(); ++i) {
+    for (std::size_t i = 0; i < codes.size(); ++i) {
       const double rate = timers[i].time(laps[i].tuning.batch).rate();
-      laps[i].step_seconds.push_back(1 / (rate * entrants[i].params->cost().steps));
+      laps[i].step_seconds.push_back(1 / (rate * codes[i].params->cost().steps));
     }
   }
   return laps;

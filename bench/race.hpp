@@ -6,7 +6,7 @@
 
 namespace gpubench::bench {
 
-struct Entrant {
+struct TimedCode {
   DevicePtr device;
   ParamsPtr params;
   Request request;
@@ -19,9 +19,9 @@ struct Lap {
   [[nodiscard]] double median_nanoseconds() const;
 };
 
-// Times the entrants in turn, round after round, so that a machine's drift touches all alike.
+// Times the codes in turn, round after round, so that a machine's drift touches all alike.
 // Every timed batch is checked.
-std::vector<Lap> race(const std::vector<Entrant>& entrants, double seconds);
+std::vector<Lap> race(const std::vector<TimedCode>& codes, double seconds);
 
 // How many times as fast `ours` is: the median, over the rounds, of the ratio within a round.
 double speed_ratio(const Lap& ours, const Lap& theirs);

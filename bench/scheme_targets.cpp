@@ -8,22 +8,23 @@
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "cpu/pages.hpp"
-#include "eval/batch_timer.hpp"
-#include "eval/sampling.hpp"
-#include "tools/machine.hpp"
+#include "devices/machine.hpp"
+#include "measure/batch_timer.hpp"
+#include "records/samples.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::bench {
 namespace {
 
 // Does the rival's work on this input, and returns the time that took.
-using Rival = std::function<double(const eval::Answer&)>;
+using Rival = std::function<double(const TrustedHash&)>;
 
 void duel(Scoreboard& board, const std::string& what, Device& cpu, const ParamsPtr& params,
           Workload workload, const Rival& rival, double target, double seconds) {
-  eval::Checker checker(Machine::checker_for(cpu.info()));
-  const std::vector<eval::Answer> answers = checker.answers(params, 1, 0, 1);
+  Checker checker(Machine::checker_for(cpu.info()));
+  const std::vector<TrustedHash> answers = checker.answers(params, 1, 0, 1);
   const auto hasher = cpu.prepare(params, {.workload = workload, .cores = 1});
-  eval::BatchTimer timer(*hasher, answers, 1);
+  BatchTimer timer(*hasher, answers, 1);
   std::vector<double> ours;
   std::vector<double> theirs;
   std::vector<double> ratios;
@@ -34,7 +35,7 @@ void duel(Scoreboard& board, const std::string& what, Device& cpu, const ParamsP
     ratios.push_back(theirs.back() / ours.back());
   }
   const auto median = [](const std::vector<double>& values) {
-    return eval::summarise(values, "").median;
+    return summarise(values, "").median;
   };
   board.at_least(
       what, median(ratios), target,
@@ -43,7 +44,7 @@ void duel(Scoreboard& board, const std::string& what, Device& cpu, const ParamsP
 
 template <class Call>
 Rival checked(Call call) {
-  return [call](const eval::Answer& answer) {
+  return [call](const TrustedHash& answer) {
     Bytes hash(answer.hash.size());
     int status = 0;
     const double seconds = seconds_for([&] { status = call(answer.input, hash); });
@@ -82,7 +83,7 @@ void other_schemes(Scoreboard& board, const DevicePtr& cpu, double seconds) {
   const cpu::Pages to(2 * GiB);
   std::memset(from.data(), 1, 2 * GiB);
   std::memset(to.data(), 2, 2 * GiB);
-  const Rival move = [&](const eval::Answer&) {
+  const Rival move = [&](const TrustedHash&) {
     return seconds_for([&] { std::memmove(to.data(), from.data(), 2 * GiB); });
   };
   duel(board, "TigerPHS warm, 2 GiB, 3 multiplies, one thread: × memmove of 2 GiB", *cpu,

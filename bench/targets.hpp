@@ -7,6 +7,7 @@
 
 #include "bench/scoreboard.hpp"
 #include "core/device.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::bench {
 

@@ -17,7 +17,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS lyra2-gpubench)
 install(TARGETS lyra2-gpubench-worker RUNTIME DESTINATION ${worker_folder})
 
-set(help ${PROJECT_BINARY_DIR}/tools/help)
+set(help ${PROJECT_BINARY_DIR}/cli/help)
 set(share ${CMAKE_INSTALL_DATADIR})
 install(FILES ${help}/lyra2-gpubench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${help}/lyra2-gpubench.bash DESTINATION ${share}/bash-completion/completions

@@ -1,6 +1,6 @@
 # The part that liblyra2 links too. It needs no other library.
-gpubench_library(core_lyra2 bytes.cpp lyra2_schedule.cpp)
-gpubench_for_liblyra2(gpubench_core_lyra2)
+gpubench_library(bytes bytes.cpp)
+gpubench_for_liblyra2(gpubench_bytes)
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
@@ -11,10 +11,9 @@ add_custom_target(
           -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
   BYPRODUCTS version.cpp)
 
-gpubench_library(core
-  argon2.cpp scrypt.cpp tigerphs.cpp
-  device.cpp disk_cache.cpp error.cpp hex.cpp host.cpp lyra2.cpp params.cpp pocl_cache.cpp
-  shared_library.cpp units.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+gpubench_folder(core EXCEPT bytes.cpp PUBLIC gpubench_bytes fmt::fmt Threads::Threads
+                PRIVATE PkgConfig::sodium PkgConfig::utf8proc ${CMAKE_DL_LIBS})
+# By itself, so that a new commit compiles nothing else.
+target_sources(gpubench_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/version.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(gpubench_core gpubench_version)
-target_link_libraries(gpubench_core PUBLIC gpubench_core_lyra2 fmt::fmt Threads::Threads
-                                    PRIVATE PkgConfig::sodium ${CMAKE_DL_LIBS})

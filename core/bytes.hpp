@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,7 +27,9 @@ struct Input {
 
 Bytes to_bytes(std::string_view text);
 std::string to_hex(ByteView bytes);
-Bytes parse_hex(std::string_view flag, std::string_view text);
+Bytes parse_hex(std::string_view subject, std::string_view text);
+// The standard alphabet, with or without padding. Nothing if the text is not whole base64.
+std::optional<Bytes> from_base64(std::string_view text);
 
 void append(Bytes& to, ByteView more);
 void append_le32(Bytes& to, std::uint64_t value);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/arithmetic.hpp"
-#include "core/params.hpp"
+#include "core/scheme.hpp"
 
 namespace gpubench {
 
@@ -120,7 +120,7 @@ class Device {
 
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;
   // Every name that --kernel takes for this scheme.
-  [[nodiscard]] virtual std::vector<std::string> kernel_names(const std::string& scheme) const = 0;
+  [[nodiscard]] virtual std::vector<std::string> kernel_names(const Scheme& scheme) const = 0;
   // Tunings that can run these parameters, with the batch left open. The likeliest winner is
   // first, and the first of each kernel is that kernel's default.
   [[nodiscard]] virtual std::vector<Tuning> candidates(const Params& params) = 0;

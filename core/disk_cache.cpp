@@ -23,10 +23,14 @@ std::string digest(std::string_view text) {
 
 }  // namespace
 
-DiskCache DiskCache::for_user(std::string_view topic) {
-  std::string base = host::environment("XDG_CACHE_HOME");
+std::string DiskCache::user_folder() {
+  const std::string chosen = host::environment("XDG_CACHE_HOME");
   const std::string home = host::environment("HOME");
-  if (base.empty() && !home.empty()) base = home + "/.cache";
+  return chosen.empty() && !home.empty() ? home + "/.cache" : chosen;
+}
+
+DiskCache DiskCache::for_user(std::string_view topic) {
+  const std::string base = user_folder();
   return DiskCache(base.empty() ? "" : base + "/lyra2-gpubench/" + std::string(topic));
 }
 

@@ -12,7 +12,9 @@ class DiskCache {
  public:
   // An empty folder keeps nothing.
   explicit DiskCache(std::string folder) : folder_(std::move(folder)) {}
-  // $XDG_CACHE_HOME/lyra2-gpubench/`topic`, by default under ~/.cache.
+  // $XDG_CACHE_HOME, by default ~/.cache; empty for a user with no home.
+  static std::string user_folder();
+  // In lyra2-gpubench/`topic` under that folder.
   static DiskCache for_user(std::string_view topic);
 
   [[nodiscard]] std::optional<std::string> get(std::string_view key) const;

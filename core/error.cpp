@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
 
 namespace gpubench {
@@ -13,24 +14,33 @@ std::string shown(std::string_view value) {
   return printable(value.substr(0, longest)) + (value.size() > longest ? "..." : "");
 }
 
+// A value that a user gave cannot hold it, having been made printable.
+constexpr char key_mark = '\x1f';
+
+std::string with_names(std::string_view marked, const UsageError::Namer& name) {
+  std::vector<std::string> parts = split(marked, key_mark);
+  for (std::size_t at = 1; at < parts.size(); at += 2) parts[at] = name(parts[at]);
+  return join(parts, "");
+}
+
 }  // namespace
 
-UsageError::UsageError(std::string_view flag, std::string_view value, std::string_view valid)
-    : std::runtime_error(fmt::format("{} {}: {}", flag, shown(value), valid)) {}
+std::string keyed(std::string_view key) { return key_mark + printable(key) + key_mark; }
+
+UsageError::UsageError(const std::string& message)
+    : std::runtime_error(replaced(message, {&key_mark, 1}, "")), marked_(message) {}
+
+UsageError::UsageError(std::string_view subject, std::string_view value, std::string_view valid)
+    : UsageError(fmt::format("{} {}: {}", subject, shown(value), valid)) {}
+
+std::string UsageError::message(const Namer& name) const {
+  return with_names(marked_.what(), name);
+}
 
 Infeasible::Infeasible(std::string_view where, std::uint64_t needed, std::uint64_t free)
     : std::runtime_error(fmt::format("needs {} bytes ({}), but {} has {} bytes ({}) free", needed,
                                      format_size(needed), where, free, format_size(free))),
       bytes_needed(needed),
       bytes_free(free) {}
-
-std::string printable(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    const auto code = static_cast<unsigned char>(c);
-    out += code < 0x20 || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, c);
-  }
-  return out;
-}
 
 }  // namespace gpubench

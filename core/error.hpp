@@ -1,18 +1,31 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace gpubench {
 
+// Marks a key in a UsageError's message, for whoever shows it to name as the user wrote it: as a
+// flag, or as a file's column.
+std::string keyed(std::string_view key);
+
 // The user asked for something invalid. The program exits with 2.
 class UsageError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
-  // Reads "--flag value: what would be valid", on one line whatever the value holds.
-  UsageError(std::string_view flag, std::string_view value, std::string_view valid);
+  using Namer = std::function<std::string(std::string_view key)>;
+
+  explicit UsageError(const std::string& message);
+  // Reads "subject value: what would be valid", on one line whatever the value holds.
+  UsageError(std::string_view subject, std::string_view value, std::string_view valid);
+
+  // `what` gives the bare keys.
+  [[nodiscard]] std::string message(const Namer& name) const;
+
+ private:
+  std::runtime_error marked_;  // a string that is copied without throwing
 };
 
 // A device, a driver or someone else's code failed. It ends one record, not the sweep.
@@ -42,8 +55,5 @@ class Infeasible : public std::runtime_error {
   std::uint64_t bytes_needed = 0;  // both stay 0 when memory is not the cause
   std::uint64_t bytes_free = 0;
 };
-
-// Escapes control characters, so that users' text cannot break a line or drive a terminal.
-std::string printable(std::string_view text);
 
 }  // namespace gpubench

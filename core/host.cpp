@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "core/arithmetic.hpp"
-#include "core/units.hpp"
+#include "core/text.hpp"
 
 namespace gpubench::host {
 namespace {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -53,12 +54,14 @@ struct Saving {
   double occupancy = 1;  // mean share of that peak in use
 };
 
+struct Scheme;
+
 // Everything that changes a hash, validated once. Each scheme has its own subclass.
 class Params {
  public:
   virtual ~Params() = default;
 
-  [[nodiscard]] virtual std::string scheme() const = 0;
+  [[nodiscard]] const Scheme& scheme() const { return *scheme_; }
   [[nodiscard]] virtual std::vector<Field> fields() const = 0;
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
   [[nodiscard]] virtual std::uint64_t output_bytes() const = 0;
@@ -73,11 +76,17 @@ class Params {
   [[nodiscard]] virtual double graph_steps() const { return cost().steps; }
   // Whether the input is an earlier result, `Input::prior`, and no password or salt.
   [[nodiscard]] virtual bool continues() const { return false; }
-  // Throws a UsageError, naming the flag, for an input that these parameters do not take.
+  // Throws a UsageError, naming the key, for an input that these parameters do not take.
   virtual void check(const Input& input) const;
 
   // "lyra2 variant=v3 ...", with every parameter; equal exactly when the hashes are.
   [[nodiscard]] std::string describe() const;
+  // Nothing if the scheme has no such parameter.
+  [[nodiscard]] std::optional<std::uint64_t> count(std::string_view key) const;
+  // All but the memory cost, and but any parameter that only follows it.
+  [[nodiscard]] std::vector<Field> family_fields() const;
+  // The costs and the lanes, and any other that is not its default.
+  [[nodiscard]] std::vector<Field> notable_fields() const;
 
  protected:
   struct Extras {
@@ -85,40 +94,11 @@ class Params {
     bool secret = false;
   };
   void refuse_extras(const Input& input, Extras allowed) const;
+
+ private:
+  friend Scheme;
+  const Scheme* scheme_ = nullptr;
 };
 using ParamsPtr = std::shared_ptr<const Params>;
-
-// Parameters as the user wrote them, by key.
-using Settings = std::map<std::string, std::string, std::less<>>;
-
-struct Setting {
-  std::string key;
-  std::string fallback;  // empty if it has none, or if it follows from other settings
-  std::string meaning;
-  bool hash_only = false;  // picks a part of the hash, which `run` has no use for
-};
-
-struct Scheme {
-  std::string name;
-  std::vector<Setting> settings;
-  // Both are given settings with the fallbacks filled in.
-  ParamsPtr (*build)(const Settings&);
-  // The greatest mcost that takes at most `bytes`, or the least valid one if none does.
-  std::uint64_t (*mcost_within)(const Settings&, std::uint64_t bytes);
-
-  [[nodiscard]] bool has(std::string_view key) const;
-  // Validates. The key "memory" may stand for "mcost", and rounds down.
-  [[nodiscard]] ParamsPtr parse(Settings given) const;
-};
-
-const std::vector<Scheme>& schemes();
-const Scheme& find_scheme(std::string_view name);
-
-std::string flag_for(std::string_view key);
-std::uint64_t count_setting(const Settings& settings, const std::string& key, std::uint64_t least,
-                            std::uint64_t most);
-// The setting's position among `names`.
-std::size_t choice_setting(const Settings& settings, const std::string& key,
-                           const std::vector<std::string>& names);
 
 }  // namespace gpubench

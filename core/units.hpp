@@ -10,24 +10,19 @@ namespace gpubench {
 // No size may pass this, so sums and roundings of a few sizes cannot overflow.
 inline constexpr std::uint64_t max_size_bytes = std::uint64_t{1} << 60U;
 
-// Each parser throws a UsageError that names `flag`, the text and what would be valid.
-std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uint64_t least,
+// Each parser throws a UsageError that names `subject`, the text and what would be valid.
+std::uint64_t parse_count(std::string_view subject, std::string_view text, std::uint64_t least,
                           std::uint64_t most);
-std::uint64_t parse_size(std::string_view flag, std::string_view text);
-double parse_seconds(std::string_view flag, std::string_view text);
+std::uint64_t parse_size(std::string_view subject, std::string_view text);
+double parse_seconds(std::string_view subject, std::string_view text);
 // Events a second, from "40/s" or "600/min".
-double parse_rate(std::string_view flag, std::string_view text);
+double parse_rate(std::string_view subject, std::string_view text);
 // From "99.9" or "99.9%".
-double parse_percent(std::string_view flag, std::string_view text, double least, double most);
+double parse_percent(std::string_view subject, std::string_view text, double least, double most);
 
 std::string format_size(std::uint64_t bytes);
 std::string format_seconds(double seconds);
 // Three significant digits, or a whole number with thousands separators.
 std::string format_number(double value);
-
-std::string lower_case(std::string_view text);
-std::string_view trimmed(std::string_view text);
-std::vector<std::string> split(std::string_view text, char separator);
-std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
 
 }  // namespace gpubench

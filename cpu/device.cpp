@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/host.hpp"
+#include "core/text.hpp"
 #include "cpu/hasher.hpp"
 
 namespace gpubench::cpu {
@@ -16,7 +17,7 @@ std::string kernel_name(std::uint64_t interleave) {
 class CpuDevice final : public Device {
  public:
   CpuDevice(const std::string& id, const InstructionSet& set)
-      : loops_(set.loops),
+      : isa_(set.isa),
         info_{.id = id,
               .name = host::cpu_name(),
               .api = "native",
@@ -26,11 +27,8 @@ class CpuDevice final : public Device {
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 
-  [[nodiscard]] std::vector<std::string> kernel_names(const std::string& scheme) const override {
-    const std::uint64_t widest =
-        loops_ == nullptr
-            ? 1
-            : std::min<std::uint64_t>(loops_->interleave, engine_for(scheme).interleave);
+  [[nodiscard]] std::vector<std::string> kernel_names(const Scheme& scheme) const override {
+    const auto widest = std::min<std::uint64_t>(interleave_of(isa_), scheme.engine->interleave);
     std::vector<std::string> names;
     for (std::uint64_t width = 1; width <= widest; ++width) names.push_back(kernel_name(width));
     return names;
@@ -58,29 +56,30 @@ class CpuDevice final : public Device {
     const std::uint64_t batch = fit_batch(request, preferred, params->memory_bytes(),
                                           saturating_difference(free.bytes, reserve), free.limit);
 
-    Crew crew{.workers = std::min(divide_up(batch, interleave), cores), .interleave = interleave};
-    crew.batch = std::min(batch, crew.workers * interleave);
-    crew.threads_per_hash = std::clamp<std::uint64_t>(cores / crew.workers, 1, lanes);
-    crew.fresh_memory = request.workload == Workload::cold_login;
+    BatchLayout layout{.workers = std::min(divide_up(batch, interleave), cores),
+                       .interleave = interleave};
+    layout.batch = std::min(batch, layout.workers * interleave);
+    layout.threads_per_hash = std::clamp<std::uint64_t>(cores / layout.workers, 1, lanes);
+    layout.fresh_memory = request.workload == Workload::cold_login;
 
-    Setup setup{.tuning = {.kernel = kernel_name(interleave), .batch = crew.batch},
-                .memory_bytes = crew.batch * params->memory_bytes(),
+    Setup setup{.tuning = {.kernel = kernel_name(interleave), .batch = layout.batch},
+                .memory_bytes = layout.batch * params->memory_bytes(),
                 .max_inputs = unlimited};
-    if (request.exact_batch && crew.batch < batch) {
-      setup.notes.push_back("the batch is " + std::to_string(crew.batch) +
+    if (request.exact_batch && layout.batch < batch) {
+      setup.notes.push_back("the batch is " + std::to_string(layout.batch) +
                             ": all that these cores keep in flight with this kernel");
     }
-    if (crew.batch < interleave) {
-      setup.notes.push_back("the batch fills only " + std::to_string(crew.batch) + " of the " +
+    if (layout.batch < interleave) {
+      setup.notes.push_back("the batch fills only " + std::to_string(layout.batch) + " of the " +
                             std::to_string(interleave) + " hashes that this kernel interleaves");
     }
-    if (const char* library = engine_for(params->scheme()).library;
-        library != nullptr && loops_ != nullptr) {
+    if (const char* library = params->scheme().engine->library;
+        library != nullptr && isa_ != Isa::reference) {
       setup.notes.push_back(
           std::string("computed by ") + library +
           ", which picks its own instructions, allocates in every call and does not wipe");
     }
-    return make_hasher(params, loops_, crew, setup);
+    return make_hasher(params, isa_, layout, setup);
   }
 
  private:
@@ -91,11 +90,11 @@ class CpuDevice final : public Device {
     const auto found = std::ranges::find(names, kernel);
     if (found == names.end())
       throw Infeasible(info_.id + " has no kernel " + printable(kernel) + " for " +
-                       params.scheme());
+                       params.scheme().name);
     return static_cast<std::uint64_t>(found - names.begin()) + 1;
   }
 
-  const Loops* loops_;
+  Isa isa_;
   DeviceInfo info_;
 };
 

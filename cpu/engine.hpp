@@ -4,8 +4,9 @@
 #include <span>
 #include <string>
 
-#include "core/params.hpp"
-#include "cpu/loops.hpp"
+#include "core/scheme.hpp"
+#include "cpu/instruction_sets.hpp"
+#include "cpu/observer.hpp"
 #include "cpu/team.hpp"
 
 namespace gpubench::cpu {
@@ -18,18 +19,22 @@ struct Job {
 };
 
 // Computes the jobs in step with one another, with the lanes of each spread over the team.
-using HashFunction = void(const Params&, const Loops&, std::span<const Job>, Team&);
+using HashFunction = void(const Params&, Isa, std::span<const Job>, Team&);
+// The hash as its specification states it, with nothing done for speed. It shares nothing with the
+// fast code but the standard hashes of primitives.hpp.
+using ReferenceFunction = Bytes(const Params&, const Input&, Observer&);
 
-HashFunction lyra2_hash, argon2_hash, scrypt_hash, tigerphs_hash;
-
-// A scheme's fast code.
+// A scheme's code for the CPU.
 struct Engine {
+  ReferenceFunction* reference;
   HashFunction* hash;
   std::uint64_t interleave = 1;  // the most jobs that it can overlap
   // The library that does the work in memory of its own, if one does. Jobs then bring none.
   const char* library = nullptr;
 };
 
-const Engine& engine_for(const std::string& scheme);
+inline Bytes reference_hash(const Params& params, const Input& input, Observer& seen = nobody()) {
+  return params.scheme().engine->reference(params, input, seen);
+}
 
 }  // namespace gpubench::cpu

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/clock.hpp"
+#include "cpu/engine.hpp"
 #include "cpu/pages.hpp"
-#include "cpu/reference.hpp"
 
 namespace gpubench::cpu {
 namespace {
@@ -33,17 +33,17 @@ class Workspace {
 
 class CpuHasher final : public Hasher {
  public:
-  CpuHasher(ParamsPtr params, const Loops* loops, const Crew& crew, Setup setup)
+  CpuHasher(ParamsPtr params, Isa isa, const BatchLayout& layout, Setup setup)
       : params_(std::move(params)),
-        engine_(engine_for(params_->scheme())),
-        loops_(loops),
-        crew_(crew),
+        engine_(*params_->scheme().engine),
+        isa_(isa),
+        layout_(layout),
         setup_(std::move(setup)),
-        workers_(crew.workers),
-        workspaces_(crew.workers) {
-    if (loops_ == nullptr || engine_.library != nullptr || crew.fresh_memory) return;
+        workers_(layout.workers),
+        workspaces_(layout.workers) {
+    if (isa_ == Isa::reference || engine_.library != nullptr || layout.fresh_memory) return;
     // Each worker touches its own pages: they land on its NUMA node, and no run pays for them.
-    workers_.for_each(crew.workers, [&](std::uint64_t worker) {
+    workers_.for_each(layout.workers, [&](std::uint64_t worker) {
       workspaces_[worker] = new_workspace(worker);
       workspaces_[worker]->clear();
     });
@@ -60,32 +60,32 @@ class CpuHasher final : public Hasher {
   double run() override {
     next_ = 0;
     return seconds_for(
-        [&] { workers_.for_each(crew_.workers, [&](std::uint64_t worker) { work(worker); }); });
+        [&] { workers_.for_each(layout_.workers, [&](std::uint64_t worker) { work(worker); }); });
   }
 
   Bytes outputs() override { return outputs_; }
 
  private:
   [[nodiscard]] std::uint64_t slots_of(std::uint64_t worker) const {
-    return std::min(crew_.interleave, crew_.batch - worker * crew_.interleave);
+    return std::min(layout_.interleave, layout_.batch - worker * layout_.interleave);
   }
 
   [[nodiscard]] std::unique_ptr<Workspace> new_workspace(std::uint64_t worker) const {
     return std::make_unique<Workspace>(params_->memory_bytes(), slots_of(worker),
-                                       crew_.threads_per_hash);
+                                       layout_.threads_per_hash);
   }
 
   void work(std::uint64_t worker) {
     const std::uint64_t slots = slots_of(worker);
     for (std::uint64_t first = next_.fetch_add(slots); first < inputs_.size();
          first = next_.fetch_add(slots)) {
-      if (loops_ == nullptr) {
+      if (isa_ == Isa::reference) {
         std::ranges::copy(reference_hash(*params_, inputs_[first]), output(first));
       } else if (engine_.library != nullptr) {
         const Job job{&inputs_[first], nullptr, output(first)};
         Team alone(1);
-        engine_.hash(*params_, *loops_, {&job, 1}, alone);
-      } else if (crew_.fresh_memory) {
+        engine_.hash(*params_, isa_, {&job, 1}, alone);
+      } else if (layout_.fresh_memory) {
         const auto workspace = new_workspace(worker);
         compute(*workspace, first, 1);
         workspace->clear();
@@ -100,15 +100,15 @@ class CpuHasher final : public Hasher {
     for (std::uint64_t i = 0; i < count; ++i) {
       jobs.at(i) = {&inputs_[first + i], workspace.slot(i), output(first + i)};
     }
-    engine_.hash(*params_, *loops_, std::span(jobs).first(count), workspace.team());
+    engine_.hash(*params_, isa_, std::span(jobs).first(count), workspace.team());
   }
 
   std::uint8_t* output(std::uint64_t index) { return &outputs_[index * params_->output_bytes()]; }
 
   ParamsPtr params_;
   const Engine& engine_;
-  const Loops* loops_;
-  Crew crew_;
+  Isa isa_;
+  BatchLayout layout_;
   Setup setup_;
   Team workers_;
   std::vector<std::unique_ptr<Workspace>> workspaces_;
@@ -119,9 +119,9 @@ class CpuHasher final : public Hasher {
 
 }  // namespace
 
-std::unique_ptr<Hasher> make_hasher(const ParamsPtr& params, const Loops* loops, const Crew& crew,
+std::unique_ptr<Hasher> make_hasher(const ParamsPtr& params, Isa isa, const BatchLayout& layout,
                                     const Setup& setup) {
-  return std::make_unique<CpuHasher>(params, loops, crew, setup);
+  return std::make_unique<CpuHasher>(params, isa, layout, setup);
 }
 
 }  // namespace gpubench::cpu

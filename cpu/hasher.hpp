@@ -6,7 +6,7 @@
 namespace gpubench::cpu {
 
 // How a batch is laid over the cores.
-struct Crew {
+struct BatchLayout {
   std::uint64_t batch = 1;
   std::uint64_t workers = 1;
   std::uint64_t interleave = 1;  // hashes that a worker has in flight; the last may have fewer
@@ -14,8 +14,7 @@ struct Crew {
   bool fresh_memory = false;  // each hash starts its threads and maps, wipes and frees its memory
 };
 
-// Runs the reference if `loops` is null.
-std::unique_ptr<Hasher> make_hasher(const ParamsPtr& params, const Loops* loops, const Crew& crew,
+std::unique_ptr<Hasher> make_hasher(const ParamsPtr& params, Isa isa, const BatchLayout& layout,
                                     const Setup& setup);
 
 }  // namespace gpubench::cpu

@@ -2,19 +2,17 @@
 
 #include <algorithm>
 
-#include "cpu/loops.hpp"
-
 namespace gpubench::cpu {
 
 std::span<const InstructionSet> instruction_sets() {
   // Nothing here is on the heap, so liblyra2 can neither fail here nor leak.
   static const InstructionSet sets[]{
-      {"reference", nullptr, true},
-      {"portable", &portable_loops, true},
+      {"reference", Isa::reference, true},
+      {"portable", Isa::portable, true},
 #ifdef __x86_64__
-      {"sse2", &sse2_loops, true},
-      {"avx2", &avx2_loops, __builtin_cpu_supports("avx2") != 0},
-      {"avx512", &avx512_loops,
+      {"sse2", Isa::sse2, true},
+      {"avx2", Isa::avx2, __builtin_cpu_supports("avx2") != 0},
+      {"avx512", Isa::avx512,
        __builtin_cpu_supports("avx512f") != 0 && __builtin_cpu_supports("avx512vl") != 0},
 #endif
   };

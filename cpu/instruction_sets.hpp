@@ -1,16 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 
 namespace gpubench::cpu {
 
-struct Loops;
+enum class Isa : std::uint8_t { reference, portable, sse2, avx2, avx512 };
+
+inline constexpr std::size_t max_interleave = 4;
+
+// The most hashes that one thread has in step. Below AVX2, one state fills half the registers.
+constexpr std::size_t interleave_of(Isa isa) { return isa >= Isa::avx2 ? max_interleave : 1; }
 
 struct InstructionSet {
-  std::string name;    // reference, portable, sse2, avx2 or avx512
-  const Loops* loops;  // null for the reference
-  bool usable;         // on this processor
+  std::string name;
+  Isa isa;
+  bool usable;  // on this processor
 };
 
 // Those in this build, from the reference to the fastest.

@@ -12,24 +12,22 @@
 namespace gpubench::cpu {
 namespace {
 
-// Until this has run, libsodium uses none of its vector code.
-void start_sodium() {
-  static const bool started = sodium_init() >= 0;
-  if (!started) throw DeviceError("libsodium did not start");
-}
-
-// The libraries refuse a null pointer even with a length of 0.
-const std::uint8_t* address_of(ByteView bytes) {
-  static constexpr std::uint8_t nothing = 0;
-  return bytes.empty() ? &nothing : bytes.data();
-}
-
 EightWords swapped(EightWords words) {
   for (std::uint32_t& word : words) word = htobe32(word);
   return words;
 }
 
 }  // namespace
+
+void start_sodium() {
+  static const bool started = sodium_init() >= 0;
+  if (!started) throw DeviceError("libsodium did not start");
+}
+
+const std::uint8_t* address_of(ByteView bytes) {
+  static constexpr std::uint8_t nothing = 0;
+  return bytes.empty() ? &nothing : bytes.data();
+}
 
 Bytes blake2b(ByteView message, std::size_t length) {
   start_sodium();
@@ -93,17 +91,6 @@ Bytes big_endian_bytes(const EightWords& words) {
   Bytes bytes;
   for (const std::uint32_t word : words) append_be32(bytes, word);
   return bytes;
-}
-
-void library_scrypt(const Input& input, std::uint64_t n, std::uint64_t r, std::uint64_t p,
-                    std::span<std::uint8_t> output) {
-  start_sodium();
-  if (crypto_pwhash_scryptsalsa208sha256_ll(
-          address_of(input.password), input.password.size(), address_of(input.salt),
-          input.salt.size(), n, static_cast<std::uint32_t>(r), static_cast<std::uint32_t>(p),
-          output.data(), output.size()) != 0) {
-    throw DeviceError(std::string("libsodium's scrypt failed: ") + std::strerror(errno));
-  }
 }
 
 }  // namespace gpubench::cpu

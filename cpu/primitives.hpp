@@ -9,6 +9,11 @@ namespace gpubench::cpu {
 
 using EightWords = std::array<std::uint32_t, 8>;
 
+// Until this has run, libsodium uses none of its vector code.
+void start_sodium();
+// The libraries refuse a null pointer even with a length of 0.
+const std::uint8_t* address_of(ByteView bytes);
+
 // `length` is 1 to 64.
 Bytes blake2b(ByteView message, std::size_t length);
 Bytes hmac_sha256(ByteView key, ByteView message);
@@ -20,8 +25,4 @@ Bytes blake2b_long(ByteView message, std::size_t length);
 EightWords blake2s_words(const EightWords& message, std::uint32_t key);
 EightWords big_endian_words(ByteView bytes);
 Bytes big_endian_bytes(const EightWords& words);
-// Throws a DeviceError if it cannot get its memory.
-void library_scrypt(const Input& input, std::uint64_t n, std::uint64_t r, std::uint64_t p,
-                    std::span<std::uint8_t> output);
-
 }  // namespace gpubench::cpu

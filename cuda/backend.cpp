@@ -1,7 +1,7 @@
 #include "cuda/backend.hpp"
 
 #include "core/error.hpp"
-#include "core/units.hpp"
+#include "core/text.hpp"
 #include "cuda/context.hpp"
 #include "cuda/runtime.hpp"
 #include "gpu/device.hpp"

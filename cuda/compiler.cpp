@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "core/error.hpp"
-#include "core/units.hpp"
+#include "core/text.hpp"
 #include "cuda/nvrtc_files.hpp"
 
 namespace gpubench::cuda {

@@ -4,12 +4,12 @@
 #include <mutex>
 
 #include "core/error.hpp"
-#include "core/units.hpp"
+#include "core/text.hpp"
 
 namespace gpubench::cuda {
 namespace {
 
-constexpr const char* remedy = "; only a new process can use the card";
+constexpr const char* only_a_new_process = "; only a new process can use the card";
 
 // Returns the process's first fault, which is `latest` if there was none. Empty means none.
 std::string first_fault(const std::string& latest = {}) {
@@ -24,7 +24,7 @@ std::string first_fault(const std::string& latest = {}) {
 
 void require_no_fault() {
   if (const std::string fault = first_fault(); !fault.empty()) {
-    throw DeviceError("CUDA was lost earlier, when " + fault + remedy);
+    throw DeviceError("CUDA was lost earlier, when " + fault + only_a_new_process);
   }
 }
 
@@ -57,7 +57,7 @@ void Context::check(CUresult result, const std::string& action) {
   const std::string culprit = unfinished_.empty() ? action : "kernel " + join(unfinished_, " or ");
   throw DeviceError(
       first_fault(culprit + " faulted on " + card_.info.id + ": " + driver_->describe(lasting)) +
-      remedy);
+      only_a_new_process);
 }
 
 void Context::note_launch(const std::string& kernel) {

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "core/host.hpp"
-#include "core/units.hpp"
+#include "core/text.hpp"
 
 namespace gpubench::cuda {
 namespace {

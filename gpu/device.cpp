@@ -29,7 +29,7 @@ std::uint64_t greatest(std::uint64_t least, std::uint64_t most, Test passes) {
 }
 
 // The inputs are small, and no larger than the state unless a password is long.
-std::uint64_t bytes_for(const Params& params, const Plan& plan, std::uint64_t batch) {
+std::uint64_t bytes_for(const Params& params, const LaunchPlan& plan, std::uint64_t batch) {
   const Schedule schedule = schedule_for(plan, batch);
   const std::uint64_t pool = saturating_product(schedule.places(), place_bytes(plan, schedule));
   const std::uint64_t rest =
@@ -43,8 +43,8 @@ class GpuDevice final : public Device {
 
   [[nodiscard]] const DeviceInfo& info() const override { return runtime_->info(); }
 
-  [[nodiscard]] std::vector<std::string> kernel_names(const std::string& scheme) const override {
-    return kernels_for(scheme).names;
+  [[nodiscard]] std::vector<std::string> kernel_names(const Scheme& scheme) const override {
+    return scheme.kernels->names;
   }
 
   std::vector<Tuning> candidates(const Params& params) override {
@@ -109,7 +109,7 @@ class GpuDevice final : public Device {
     std::vector<std::string> notes;
   };
 
-  Fitted fit(const Params& params, const Plan& plan, const Request& request,
+  Fitted fit(const Params& params, const LaunchPlan& plan, const Request& request,
              std::uint64_t preferred) {
     const std::uint64_t free = runtime_->free_bytes();
     // The driver needs some room of its own to launch.

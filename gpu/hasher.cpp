@@ -117,7 +117,7 @@ class GpuHasher final : public Hasher {
     states_ = runtime_.allocate(batch * plan_.state_bytes);
     runtime_.fill(*states_, 0);
     outputs_ = runtime_.allocate(batch * params_->output_bytes());
-    allocate_inputs(batch * (8 + kernels_for(params_->scheme()).pack(*params_, {}).size()));
+    allocate_inputs(batch * (8 + params_->scheme().kernels->pack(*params_, {}).size()));
     runtime_.finish();
   }
 
@@ -128,7 +128,7 @@ class GpuHasher final : public Hasher {
 
   // Each input is its length and its bytes, at the stride of the longest.
   Bytes pack(std::span<const Input> inputs) {
-    const SchemeKernels& scheme = kernels_for(params_->scheme());
+    const SchemeKernels& scheme = *params_->scheme().kernels;
     std::vector<Bytes> parts;
     parts.reserve(inputs.size());
     input_stride_ = 0;
@@ -233,7 +233,7 @@ class GpuHasher final : public Hasher {
   Runtime& runtime_;
   ParamsPtr params_;
   std::shared_ptr<const BuiltPlan> built_;
-  const Plan& plan_;
+  const LaunchPlan& plan_;
   Setup setup_;
   Schedule schedule_;
   std::vector<Stage> stages_;

@@ -11,7 +11,7 @@ inline constexpr std::uint64_t matrix_buffer_count = 8;
 
 // A plan with its kernels built, one for each stage.
 struct BuiltPlan {
-  Plan plan;
+  LaunchPlan plan;
   std::vector<std::shared_ptr<Module>> modules{};
   std::vector<std::unique_ptr<Kernel>> kernels{};
 };

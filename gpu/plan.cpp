@@ -6,21 +6,19 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "gpu/schedule.hpp"
-#include "gpu/schemes.hpp"
 
 namespace gpubench::gpu {
 
-std::string_view embedded_file(std::string_view name);
-
 namespace {
 
-Plan fitting_plan(const Params& params, const Tuning& tuning, const Limits& limits) {
-  const SchemeKernels& kernels = kernels_for(params.scheme());
+LaunchPlan fitting_plan(const Params& params, const Tuning& tuning, const Limits& limits) {
+  const SchemeKernels& kernels = *params.scheme().kernels;
   if (std::ranges::count(kernels.names, tuning.kernel) == 0) {
-    throw Infeasible(params.scheme() + " has no kernel " + printable(tuning.kernel));
+    throw Infeasible(params.scheme().name + " has no kernel " + printable(tuning.kernel));
   }
-  Plan plan = kernels.plan(params, tuning, limits);
+  LaunchPlan plan = kernels.plan(params, tuning, limits);
   for (const Program& program : plan.programs) {
     if (program.group_size > limits.group_size) {
       throw Infeasible(fmt::format("{} needs {} threads in a group, and the device allows {}",
@@ -44,19 +42,19 @@ Bytes counted(ByteView bytes) {
   return packed;
 }
 
-Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
+Program make_program(KernelFiles& text_of, std::uint64_t group_size, std::uint64_t shared_bytes,
                      std::vector<Define> defines, const std::vector<std::string>& files,
                      std::vector<std::string> kernels) {
   defines.insert(defines.end(), {{"GROUP_SIZE", group_size},
                                  {"SHARED_BYTES", shared_bytes},
                                  {"MOST_TICKS", Schedule::most_ticks},
                                  {"MOST_SLABS", Schedule::most_slabs}});
-  Source source{"", std::string(embedded_file("batch.cl")).append(embedded_file("stagger.cl")),
+  Source source{"", std::string(text_of("batch.cl")).append(text_of("stagger.cl")),
                 std::move(kernels)};
   for (const Define& define : defines) {
     source.defines += fmt::format("#define {} {}\n", define.name, define.value);
   }
-  for (const std::string& file : files) source.text += embedded_file(file);
+  for (const std::string& file : files) source.text += text_of(file);
   return {source, group_size, shared_bytes};
 }
 
@@ -72,16 +70,8 @@ std::uint64_t Stage::next_stop(std::uint64_t unit) const {
   return std::min(unit + stop_period - (unit - stops.back()) % stop_period, units());
 }
 
-const SchemeKernels& kernels_for(const std::string& scheme) {
-  static const std::map<std::string, SchemeKernels> all{
-      {"lyra2", lyra2_kernels()},    {"argon2id", argon2_kernels()},
-      {"argon2i", argon2_kernels()}, {"argon2d", argon2_kernels()},
-      {"scrypt", scrypt_kernels()},  {"tigerphs", tigerphs_kernels()}};
-  return all.at(scheme);
-}
-
 std::vector<Tuning> candidates(const Params& params, const Limits& limits) {
-  const SchemeKernels& kernels = kernels_for(params.scheme());
+  const SchemeKernels& kernels = *params.scheme().kernels;
   std::vector<Tuning> fitting;
   for (const Tuning& tuning : kernels.tunings(params, limits)) {
     try {
@@ -94,7 +84,7 @@ std::vector<Tuning> candidates(const Params& params, const Limits& limits) {
   return fitting;
 }
 
-Plan plan_for(const Params& params, Tuning tuning, const Limits& limits) {
+LaunchPlan plan_for(const Params& params, Tuning tuning, const Limits& limits) {
   if (tuning.kernel.empty()) {
     const std::vector<Tuning> fitting = candidates(params, limits);
     if (fitting.empty()) throw Infeasible("no kernel fits this device");
@@ -104,7 +94,7 @@ Plan plan_for(const Params& params, Tuning tuning, const Limits& limits) {
 }
 
 std::vector<Source> sources(const Params& params, const Tuning& tuning, const Limits& limits) {
-  const Plan plan = plan_for(params, tuning, limits);
+  const LaunchPlan plan = plan_for(params, tuning, limits);
   std::vector<Source> all(plan.programs.size());
   std::ranges::transform(plan.programs, all.begin(), &Program::source);
   return all;

@@ -35,8 +35,11 @@ struct Define {
   std::uint64_t value;
 };
 
-// `files` are from gpu/kernels, and follow batch.cl and stagger.cl.
-Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
+// The text of a kernel file: one of a scheme's own, or of gpu/kernels.
+using KernelFiles = std::string_view(std::string_view name);
+
+// `files` follow batch.cl and stagger.cl.
+Program make_program(KernelFiles& text_of, std::uint64_t group_size, std::uint64_t shared_bytes,
                      std::vector<Define> defines, const std::vector<std::string>& files,
                      std::vector<std::string> kernels);
 
@@ -75,7 +78,7 @@ struct Stagger {
   bool paired = false;                // items alternate between full matrices and those that fill
 };
 
-struct Plan {
+struct LaunchPlan {
   Tuning tuning{};  // with the scheme's defaults filled in
   std::vector<Program> programs{};
   std::vector<Stage> stages{};
@@ -94,14 +97,12 @@ struct SchemeKernels {
   // Tunings worth trying, the likeliest first. Those that pass the limits are dropped later.
   std::vector<Tuning> (*tunings)(const Params&, const Limits&);
   // Throws Infeasible if the tuning does not fit the parameters.
-  Plan (*plan)(const Params&, const Tuning&, const Limits&);
+  LaunchPlan (*plan)(const Params&, const Tuning&, const Limits&);
   // A hash's input as its kernels read it.
   Bytes (*pack)(const Params&, const Input&);
 };
 
-const SchemeKernels& kernels_for(const std::string& scheme);
-
 // An empty kernel name takes the first candidate.
-Plan plan_for(const Params& params, Tuning tuning, const Limits& limits);
+LaunchPlan plan_for(const Params& params, Tuning tuning, const Limits& limits);
 
 }  // namespace gpubench::gpu

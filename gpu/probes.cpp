@@ -6,6 +6,9 @@
 #include "gpu/plan.hpp"
 
 namespace gpubench::gpu {
+
+KernelFiles embedded_file;
+
 namespace {
 
 constexpr std::uint64_t group_size = 128;
@@ -87,7 +90,7 @@ class Prober {
 
 Source probe_source() {
   return make_program(
-             group_size, shared_bytes, {}, {"probes.cl"},
+             embedded_file, group_size, shared_bytes, {}, {"probes.cl"},
              {"probe_copy", "probe_latency", "probe_shuffle", "probe_shared_read", "probe_rate"})
       .source;
 }

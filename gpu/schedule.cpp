@@ -15,7 +15,7 @@ struct Stretch {
 };
 
 // Gives up once there are more than `most`.
-std::vector<Stretch> stretches_of(const Plan& plan, std::uint64_t most) {
+std::vector<Stretch> stretches_of(const LaunchPlan& plan, std::uint64_t most) {
   const Stage& stage = plan.stages[plan.main_stage];
   std::vector<Stretch> stretches;
   for (std::uint64_t at = 0; at < stage.units() && stretches.size() <= most;) {
@@ -63,7 +63,7 @@ void cut_into_slabs(std::uint64_t rows, Schedule& schedule) {
 
 }  // namespace
 
-Schedule schedule_for(const Plan& plan, std::uint64_t batch) {
+Schedule schedule_for(const LaunchPlan& plan, std::uint64_t batch) {
   const Schedule unstaggered{.rings = batch};
   if (!plan.stagger) return unstaggered;
   const std::uint64_t most_ticks = std::min(plan.stagger->most_ticks, Schedule::most_ticks);
@@ -76,12 +76,12 @@ Schedule schedule_for(const Plan& plan, std::uint64_t batch) {
   return schedule;
 }
 
-std::uint64_t place_bytes(const Plan& plan, const Schedule& schedule) {
+std::uint64_t place_bytes(const LaunchPlan& plan, const Schedule& schedule) {
   if (schedule.slabs == 1) return round_up(plan.matrix_bytes, 128);
   return round_up(plan.matrix_bytes / plan.stagger->rows << schedule.slab_bits, 128);
 }
 
-std::uint64_t groups_for(const Plan& plan, const Schedule& schedule, std::size_t stage,
+std::uint64_t groups_for(const LaunchPlan& plan, const Schedule& schedule, std::size_t stage,
                          std::uint64_t hashes) {
   const Stage& work = plan.stages[stage];
   // The other stages serve one hash of each ring: the newest or the oldest.

@@ -36,14 +36,14 @@ struct Schedule {
 };
 
 // For `batch` hashes in flight. Its rings may have room for a few more.
-Schedule schedule_for(const Plan& plan, std::uint64_t batch);
+Schedule schedule_for(const LaunchPlan& plan, std::uint64_t batch);
 
 // The bytes from one place of the pool to the next. Each starts on a boundary that suits every
 // access and every cache line.
-std::uint64_t place_bytes(const Plan& plan, const Schedule& schedule);
+std::uint64_t place_bytes(const LaunchPlan& plan, const Schedule& schedule);
 
 // The groups that a launch of this stage needs for the first `hashes` slots.
-std::uint64_t groups_for(const Plan& plan, const Schedule& schedule, std::size_t stage,
+std::uint64_t groups_for(const LaunchPlan& plan, const Schedule& schedule, std::size_t stage,
                          std::uint64_t hashes);
 
 }  // namespace gpubench::gpu

@@ -3,9 +3,10 @@ add_library(lyra2::lyra2 ALIAS lyra2)
 gpubench_warnings(lyra2)
 gpubench_for_liblyra2(lyra2)
 target_include_directories(lyra2 PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-set_source_files_properties(lyra2.cpp PROPERTIES COMPILE_DEFINITIONS
-                                                 LYRA2_VERSION_TEXT="${PROJECT_VERSION}")
-target_link_libraries(lyra2 PRIVATE gpubench_cpu_lyra2)
+target_compile_definitions(lyra2 PRIVATE LYRA2_VERSION_TEXT="${PROJECT_VERSION}")
+# Inlining across these files would move secrets into frames that traces.cpp does not wipe.
+set_target_properties(lyra2 PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(lyra2 PRIVATE gpubench_lyra2_fast)
 
 # -z now: binding a symbol lazily would save the vector registers on the stack in mid-hash.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/lyra2.map)

@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "cpu/instruction_sets.hpp"
-#include "cpu/lyra2/hash.hpp"
 #include "lib/traces.hpp"
+#include "schemes/lyra2/hash.hpp"
 
 namespace gpubench::lib {
 namespace {
@@ -40,6 +40,7 @@ void try_to_gather(std::optional<cpu::Team>& team, std::uint64_t lanes) {
 
 Matrix::Matrix(std::size_t bytes) : pages_(bytes), bytes_(bytes) {
   madvise(data(), bytes, MADV_DONTDUMP);
+  madvise(data(), bytes, MADV_WIPEONFORK);
 }
 
 void compute_hash(const Lyra2Shape& shape, ByteView password, ByteView salt, const Matrix& matrix,
@@ -49,7 +50,7 @@ void compute_hash(const Lyra2Shape& shape, ByteView password, ByteView salt, con
   input.password.assign(password.begin(), password.end());
   input.salt.assign(salt.begin(), salt.end());
   const cpu::Job job{&input, matrix.data(), hash};
-  const cpu::Loops& loops = *cpu::best_instruction_set().loops;
+  const cpu::Isa isa = cpu::best_instruction_set().isa;
 
   std::optional<cpu::Team> team;
   if (shape.lanes > 1) try_to_gather(team, shape.lanes);
@@ -64,7 +65,7 @@ void compute_hash(const Lyra2Shape& shape, ByteView password, ByteView salt, con
     });
   };
   try {
-    cpu::lyra2_hash_jobs(shape, loops, {&job, 1}, *team);
+    cpu::lyra2_hash_jobs(shape, isa, {&job, 1}, *team);
   } catch (...) {
     wipe_all();
     throw;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/bytes.hpp"
-#include "core/lyra2_shape.hpp"
 #include "cpu/pages.hpp"
+#include "schemes/lyra2/shape.hpp"
 
 namespace gpubench::lib {
 
-// Memory for a matrix, which core dumps leave out.
+// Memory for a matrix, which core dumps and forked children do not get.
 class Matrix {
  public:
   explicit Matrix(std::size_t bytes);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include <unistd.h>
 #include "core/error.hpp"
 #include "cpu/instruction_sets.hpp"
 #include "lib/login.hpp"
@@ -17,6 +18,7 @@ struct lyra2_arena {
 
   gpubench::lib::Matrix matrix;
   std::mutex turn;
+  pid_t maker = getpid();
 };
 
 namespace gpubench::lib {
@@ -61,15 +63,22 @@ lyra2_status check(const Call& call) {
   return LYRA2_OK;
 }
 
+// A forked child never waits: the thread that has the turn may have stayed in the parent.
+std::unique_lock<std::mutex> take_turn(lyra2_arena* arena) {
+  if (arena == nullptr) return {};
+  if (arena->maker != getpid()) return {arena->turn, std::try_to_lock};
+  return std::unique_lock(arena->turn);
+}
+
 void compute(const Call& call, Bytes& hash) {
   const Lyra2Shape shape = shape_of(*call.params, call.hash_len);
   const ByteView password(static_cast<const std::uint8_t*>(call.password), call.password_len);
   const ByteView salt(static_cast<const std::uint8_t*>(call.salt), call.salt_len);
-  if (call.arena == nullptr) {
-    compute_hash(shape, password, salt, Matrix(matrix_bytes(*call.params)), hash.data());
-  } else {
-    const std::scoped_lock lock(call.arena->turn);
+  const auto turn = take_turn(call.arena);
+  if (turn) {
     compute_hash(shape, password, salt, call.arena->matrix, hash.data());
+  } else {
+    compute_hash(shape, password, salt, Matrix(matrix_bytes(*call.params)), hash.data());
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/lyra2_shape.hpp"
 #include "lyra2.h"
+#include "schemes/lyra2/shape.hpp"
 
 namespace gpubench::lib {
 

@@ -1,7 +1,7 @@
 #include "opencl/backend.hpp"
 
 #include "core/error.hpp"
-#include "core/units.hpp"
+#include "core/text.hpp"
 #include "gpu/device.hpp"
 #include "opencl/runtime.hpp"
 #include "opencl/survey.hpp"

@@ -1,11 +1,16 @@
 #include "opencl/program.hpp"
 
 #include "core/error.hpp"
-#include "core/units.hpp"
+#include "core/text.hpp"
 #include "opencl/memory.hpp"
+#include "opencl/pocl_cache.hpp"
 
 namespace gpubench::opencl {
 namespace {
+
+bool is_pocl(const Hardware& hardware) {
+  return hardware.platform_name() == "Portable Computing Language";
+}
 
 class Kernel final : public gpu::Kernel {
  public:
@@ -15,6 +20,10 @@ class Kernel final : public gpu::Kernel {
         group_size_(group_size) {
     cl_int status = CL_SUCCESS;
     kernel_.reset(queue_->api().clCreateKernel(program, name.c_str(), &status));
+    if (status == CL_INVALID_KERNEL_NAME && is_pocl(queue_->hardware())) {
+      throw DeviceError(describe_failure("clCreateKernel " + name, status) + "; " +
+                        pocl_cache_remedy());
+    }
     check("clCreateKernel " + name, status);
   }
 
@@ -115,8 +124,7 @@ class Program final : public gpu::Module {
 // PoCL keeps its own cache, and compiles every kernel a second time if asked for a binary.
 // Oclgrind only interprets.
 bool gains_from_cache(const Hardware& hardware) {
-  const std::string platform = hardware.platform_name();
-  return platform != "Portable Computing Language" && platform != "Oclgrind";
+  return !is_pocl(hardware) && hardware.platform_name() != "Oclgrind";
 }
 
 }  // namespace
@@ -124,6 +132,7 @@ bool gains_from_cache(const Hardware& hardware) {
 std::unique_ptr<gpu::Module> build_program(const QueuePtr& queue, const DiskCache& cache,
                                            const std::string& source, const std::string& options) {
   auto program = std::make_unique<Program>(queue);
+  if (is_pocl(queue->hardware())) name_pocl_cache_on_a_crash();
   if (!gains_from_cache(queue->hardware())) {
     program->compile(source, options);
     return program;

@@ -7,16 +7,15 @@
 #include <set>
 #include <tuple>
 
+#include "core/error.hpp"
+#include "core/foreign.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
-#include "eval/foreign.hpp"
+#include "document/format.hpp"
 #include "report/naming.hpp"
-#include "report/text.hpp"
 
 namespace gpubench::report {
 namespace {
-
-using eval::Record;
-using eval::Role;
 
 constexpr std::string_view program = "lyra2-gpubench run";
 constexpr std::size_t most_sizes_in_a_command = 64;
@@ -30,18 +29,18 @@ std::string seconds_word(double seconds) {
 
 // The options that bear on this record. `run` would refuse some of the others.
 std::string option_words(const Record& record) {
-  const eval::Options& options = record.options;
-  const eval::Options defaults;
+  const Options& options = record.options;
+  const Options defaults;
   const bool attacks = record.role == Role::attacker;
   std::string words;
   if (attacks && options.memory_cap != unlimited) {
     const std::string size = replaced(format_size(options.memory_cap), " ", "");
     const bool exact = options.memory_cap % 1024 == 0 &&
                        options.memory_cap < (std::uint64_t{1} << 50U) &&
-                       parse_size("--device-memory", size) == options.memory_cap;
+                       parse_size(keyed("device_memory"), size) == options.memory_cap;
     words += " --device-memory " + (exact ? size : fmt::format("{}B", options.memory_cap));
   }
-  if (record.source != eval::Source::measured) return words;
+  if (record.source != Source::measured) return words;
   if (attacks && !options.kernel.empty()) words += " --kernel " + shell_word(options.kernel);
   for (const std::string& kernel : options.skipped_kernels) {
     if (attacks) words += " --skip-kernel " + shell_word(kernel);
@@ -51,7 +50,7 @@ std::string option_words(const Record& record) {
   if (record.cores != 0) words += fmt::format(" --cores {}", record.cores);
   if (options.max_seconds != defaults.max_seconds)
     words += " --max-time " + seconds_word(options.max_seconds);
-  if (eval::is_foreign(record.device) && options.patience_seconds > 0) {
+  if (is_foreign(record.device) && options.patience_seconds > 0) {
     words += " --patience " + seconds_word(options.patience_seconds);
   }
   if (options.seed != defaults.seed) words += fmt::format(" --seed {}", options.seed);
@@ -61,13 +60,13 @@ std::string option_words(const Record& record) {
 // Without --role, `run` gives the program's own CPU code both roles and any other device its one.
 std::string device_words(const DeviceInfo& device, const std::set<Role>& roles) {
   const std::string words = " --device " + shell_word(device.id);
-  const Role usual = eval::is_foreign(device) ? Role::defender : Role::attacker;
+  const Role usual = is_foreign(device) ? Role::defender : Role::attacker;
   const bool needs_role = device.api == "native" ? roles.size() == 1 : *roles.begin() != usual;
-  return needs_role ? fmt::format("{} --role {}", words, eval::name_of(*roles.begin())) : words;
+  return needs_role ? fmt::format("{} --role {}", words, name_of(*roles.begin())) : words;
 }
 
 std::string mcost_of(const Params& params) {
-  return std::to_string(count_of(params, "mcost").value_or(0));
+  return std::to_string(params.count("mcost").value_or(0));
 }
 
 // The sizes of one family that one device ran under the same options, by the roles that it took.
@@ -104,21 +103,22 @@ std::string shell_word(std::string_view word) {
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789:,./_-";
   if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos)
     return std::string(word);
-  if (cleaned(word) == word) return "'" + replaced(std::string(word), "'", R"('\'')") + "'";
+  if (printable(word) == word) return "'" + replaced(std::string(word), "'", R"('\'')") + "'";
   // Only this form holds a control character on one line.
-  return "$'" + replaced(cleaned(replaced(std::string(word), "\\", R"(\\)")), "'", R"(\x27)") + "'";
+  return "$'" + replaced(printable(replaced(std::string(word), "\\", R"(\\)")), "'", R"(\x27)") +
+         "'";
 }
 
 std::string parameter_words(const Params& params, const std::string& mcosts) {
-  std::string words = fmt::format(" --scheme {} --mcost {}", params.scheme(), mcosts);
-  for (const Field& field : family_fields(params)) {
+  std::string words = fmt::format(" --scheme {} --mcost {}", params.scheme().name, mcosts);
+  for (const Field& field : params.family_fields()) {
     words += fmt::format(" {} {}", flag_for(field.key), shell_word(field.text()));
   }
   return words;
 }
 
 std::string command_for(const Record& record) {
-  if (record.source == eval::Source::imported) return "";
+  if (record.source == Source::imported) return "";
   return fmt::format("{}{}{}{}", program, parameter_words(*record.params, mcost_of(*record.params)),
                      device_words(record.device, {record.role}), option_words(record));
 }
@@ -127,13 +127,13 @@ std::vector<HostCommands> commands_for(const Join& join) {
   // By host, family, device and options.
   std::map<std::tuple<std::string, std::size_t, std::string, std::string>, Runs> all;
   for (const ParameterSet& set : join.sets) {
-    const std::uint64_t mcost = count_of(*set.params, "mcost").value_or(0);
+    const std::uint64_t mcost = set.params->count("mcost").value_or(0);
     for (const Entry& entry : set.entries) {
       const Record& record = *entry.record;
-      if (record.source == eval::Source::imported) continue;
+      if (record.source == Source::imported) continue;
       const std::string& name = record.provenance.host.name;
       const std::string host =
-          record.source == eval::Source::modelled ? "" : (name.empty() ? "an unnamed host" : name);
+          record.source == Source::modelled ? "" : (name.empty() ? "an unnamed host" : name);
       Runs& runs = all[{host, set.family, record.device.id, option_words(record)}];
       runs.record = &record;
       runs.sizes[mcost].insert(record.role);

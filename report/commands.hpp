@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "report/join.hpp"
+#include "records/join.hpp"
 
 // The command lines that repeat records, quoted for a shell.
 namespace gpubench::report {
@@ -14,7 +14,7 @@ std::string shell_word(std::string_view word);
 std::string parameter_words(const Params& params, const std::string& mcosts);
 
 // Empty for an imported figure.
-std::string command_for(const eval::Record& record);
+std::string command_for(const Record& record);
 
 struct HostCommands {
   std::string host{};  // empty for models, which any machine computes

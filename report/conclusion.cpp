@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <set>
 
+#include "ceiling/ceiling.hpp"
+#include "ceiling/published.hpp"
+#include "core/coordinate.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
-#include "eval/ceiling.hpp"
-#include "eval/comparison.hpp"
-#include "eval/published.hpp"
+#include "document/format.hpp"
+#include "records/modelled.hpp"
 #include "report/naming.hpp"
 #include "report/price.hpp"
 #include "report/sections.hpp"
-#include "report/text.hpp"
 
 namespace gpubench::report {
 namespace {
 
-using eval::Record;
 using Sentences = std::vector<std::string>;
 
 std::string device_name(const Record& record) {
@@ -39,7 +40,7 @@ const ParameterSet* focus_of(const Outline& outline) {
   return focus;
 }
 
-std::string budget_words(const eval::Budget& budget) {
+std::string budget_words(const Budget& budget) {
   std::vector<std::string> limits;
   if (budget.latency_seconds > 0) limits.push_back(format_duration(budget.latency_seconds));
   if (budget.memory_bytes > 0) limits.push_back(format_size(budget.memory_bytes) + " a login");
@@ -89,12 +90,11 @@ std::string opening(const Outline& outline, const ParameterSet& focus) {
 std::string login_sentence(const Outline& outline, const ParameterSet& set) {
   if (!set.defender) return "No defender has a rate for it, so there is no advantage to give.";
   const Record& record = *set.defender->record;
-  const std::optional<eval::Series>& latency = record.figures->latency;
-  const std::uint64_t cores = eval::busy_cores(record);
+  const std::optional<Samples>& latency = record.figures->latency;
+  const std::uint64_t cores = busy_cores(record);
   return fmt::format(
-      "On {}{}, {}{} {} logins a second.", outline.label(set.defender->party),
-      record.source == eval::Source::measured ? ""
-                                              : fmt::format(" ({})", eval::name_of(record.source)),
+      "On {}{}, {}{} {} logins a second.", outline.label(set.defender->participant),
+      record.source == Source::measured ? "" : fmt::format(" ({})", name_of(record.source)),
       latency ? fmt::format("one login takes {}, and ", format_duration(latency->median)) : "",
       cores == 0 ? "the defender serves"
                  : counted(cores, "core") + (cores == 1 ? " serves" : " serve"),
@@ -104,7 +104,7 @@ std::string login_sentence(const Outline& outline, const ParameterSet& set) {
 // What `tune` found for the budget's load.
 std::string load_sentence(const ParameterSet& set) {
   if (!set.recommended || !set.advice->load || set.advice->load->latency_seconds <= 0) return "";
-  const eval::Load& load = *set.advice->load;
+  const Load& load = *set.advice->load;
   return fmt::format(
       " {}{:g}% of logins end within {}.",
       load.simulated ? "In a simulated queue at that load, " : "With every core busy, ",
@@ -119,11 +119,11 @@ std::string guesses(const ParameterSet& set, double rate) {
   return text;
 }
 
-const Entry* strongest(const ParameterSet& set, eval::Source source, DeviceKind kind) {
+const Entry* strongest(const ParameterSet& set, Source source, DeviceKind kind) {
   const Entry* best = nullptr;
   for (const Entry& entry : set.entries) {
     const Record& record = *entry.record;
-    if (!entry.ok() || record.role != eval::Role::attacker) continue;
+    if (!entry.ok() || record.role != Role::attacker) continue;
     if (record.source != source || record.device.kind != kind) continue;
     if (best == nullptr || entry.rate() > best->rate()) best = &entry;
   }
@@ -140,15 +140,15 @@ std::string cost_sentence(const Entry& attack, double dollars_per_hour) {
 
 // What stands beside the ceiling that the conclusion has given.
 void qualify_ceiling(const Entry& entry, Sentences& sentences) {
-  const std::optional<eval::Ceiling>& ceiling = entry.record->figures->ceiling;
+  const std::optional<Ceiling>& ceiling = entry.record->figures->ceiling;
   if (!ceiling) return;
   if (entry.raised_ceiling) {
     sentences.push_back(fmt::format("That ceiling is from another build, and today's is {}.",
                                     format_number(*entry.raised_ceiling)));
   }
-  if (const auto caveat = eval::host_memory_caveat(*ceiling))
+  if (const auto caveat = host_memory_caveat(*ceiling))
     sentences.push_back(fmt::format("The ceiling {}.", *caveat));
-  if (const auto published = eval::best_published(*entry.record)) {
+  if (const auto published = best_published(*entry.record)) {
     sentences.push_back(fmt::format("The best published rate on that card is {}, {}.",
                                     format_number(published->hashes_per_second),
                                     published->credit()));
@@ -156,10 +156,10 @@ void qualify_ceiling(const Entry& entry, Sentences& sentences) {
 }
 
 Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
-  const Entry* gpu = strongest(set, eval::Source::measured, DeviceKind::gpu);
-  const Entry* cpu = strongest(set, eval::Source::measured, DeviceKind::cpu);
-  const Entry* model = strongest(set, eval::Source::modelled, DeviceKind::gpu);
-  const Entry* imported = strongest(set, eval::Source::imported, DeviceKind::gpu);
+  const Entry* gpu = strongest(set, Source::measured, DeviceKind::gpu);
+  const Entry* cpu = strongest(set, Source::measured, DeviceKind::cpu);
+  const Entry* model = strongest(set, Source::modelled, DeviceKind::gpu);
+  const Entry* imported = strongest(set, Source::imported, DeviceKind::gpu);
   Sentences sentences;
   if (gpu != nullptr) {
     const double ceiling = gpu->ceiling().value_or(0);
@@ -182,15 +182,15 @@ Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
   }
   if (cpu != nullptr && (gpu == nullptr || cpu->rate() > gpu->rate())) {
     sentences.push_back(fmt::format("An attacker with a CPU ({}) makes at least {}.",
-                                    outline.label(cpu->party), guesses(set, cpu->rate())));
+                                    outline.label(cpu->participant), guesses(set, cpu->rate())));
   }
   if (sentences.empty()) {
     sentences.emplace_back(
         "No attacker was measured or modelled for it; run --from FILE on a GPU would add one.");
   } else if (gpu == nullptr) {
     const bool elsewhere =
-        outline.join.parties[outline.attackers.front()].is_gpu() &&
-        outline.join.parties[outline.attackers.front()].first->source == eval::Source::measured;
+        outline.join.participants[outline.attackers.front()].is_gpu() &&
+        outline.join.participants[outline.attackers.front()].first->source == Source::measured;
     sentences.emplace_back(elsewhere ? "No GPU was measured on this set." : "No GPU was measured.");
   }
   for (const Entry* priced : {gpu, model, imported}) {
@@ -205,21 +205,22 @@ Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
 std::string parity_sentence(const Outline& outline, const ParameterSet& focus) {
   const AdvantageCurve* curve = nullptr;
   const auto nearness = [&](const AdvantageCurve& one) {
-    return std::pair(one.family == focus.family, one.params->scheme() == focus.params->scheme());
+    return std::pair(one.family == focus.family,
+                     one.params->scheme().name == focus.params->scheme().name);
   };
   for (const AdvantageCurve& one : outline.curves) {
-    if (one.points.size() < 2 || !outline.join.parties[one.party].is_gpu()) continue;
+    if (one.points.size() < 2 || !outline.join.participants[one.participant].is_gpu()) continue;
     if (curve == nullptr || nearness(one) > nearness(*curve)) curve = &one;
   }
   if (curve == nullptr) return "";
   const std::string subject = fmt::format(
       "With {}, the {} {} of {}", family_label(*curve->params), name_of(curve->origin),
-      curve->origin == Origin::modelled ? "ceiling" : "rate", outline.label(curve->party));
+      curve->origin == Origin::modelled ? "ceiling" : "rate", outline.label(curve->participant));
   if (const auto memory = parity_memory(curve->points)) {
     return fmt::format("{} falls to parity with the defender near {}.", subject,
                        format_rough_size(*memory));
   }
-  const Point& last = curve->points.back();
+  const Coordinate& last = curve->points.back();
   if (last.y <= 1) {
     return fmt::format("{} is at or below the defender's from {}, the least memory tried.", subject,
                        format_value(curve->points.front().x, Unit::bytes));
@@ -245,6 +246,23 @@ Blocks conclusion(const Outline& outline) {
     blocks.emplace_back(Paragraph{std::move(parity), Voice::lead});
   }
   return blocks;
+}
+
+std::string meaning_of(const Outline& outline, const ParameterSet& set) {
+  if (std::ranges::none_of(set.entries, &Entry::ok))
+    return "No device gave a rate for these parameters.";
+  Sentences sentences{login_sentence(outline, set)};
+  if (outline.attackers.empty()) return sentences.front();
+  std::ranges::move(attack_sentences(outline, set), std::back_inserter(sentences));
+  for (const Entry& other : set.entries) {
+    if (!set.defender || !other.ok() || other.record == set.defender->record ||
+        other.record->role != Role::defender)
+      continue;
+    sentences.push_back(fmt::format("Against {}, multiply the advantages by {}.",
+                                    outline.label(other.participant),
+                                    format_number(set.defender->rate() / other.rate())));
+  }
+  return join(sentences, " ");
 }
 
 }  // namespace gpubench::report

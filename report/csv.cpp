@@ -3,26 +3,26 @@
 #include <cmath>
 #include <map>
 
-#include "core/units.hpp"
-#include "eval/published.hpp"
+#include "ceiling/published.hpp"
+#include "core/text.hpp"
+#include "document/format.hpp"
+#include "records/join.hpp"
+#include "records/modelled.hpp"
+#include "records/standing.hpp"
 #include "report/commands.hpp"
-#include "report/join.hpp"
 #include "report/price.hpp"
 #include "report/report.hpp"
-#include "report/text.hpp"
 #include "report/tradeoffs.hpp"
 
 namespace gpubench::report {
 namespace {
-
-using eval::Record;
 
 // A spreadsheet runs a cell that starts like a formula, and in some locales starts a cell at a
 // semicolon whatever the quotes. An apostrophe makes it text.
 std::string text_cell(std::string_view raw) {
   std::string text;
   bool starts_cell = true;
-  for (const char c : cleaned(raw)) {
+  for (const char c : printable(raw)) {
     if (starts_cell && std::string_view("=+-@").find(c) != std::string_view::npos) text += '\'';
     starts_cell = c == ';' || (starts_cell && (c == ' ' || c == '"'));
     text += c;
@@ -66,7 +66,7 @@ class Sheet {
   std::map<std::string, std::size_t, std::less<>> places_;
 };
 
-std::vector<std::string> columns_for(const eval::Results& results, const Options& options) {
+std::vector<std::string> columns_for(const Results& results, const ReportOptions& options) {
   std::vector<std::string> columns = split(
       "scheme parameters memory_bytes recommended role device device_name kind host source status "
       "reason "
@@ -94,15 +94,15 @@ std::vector<std::string> columns_for(const eval::Results& results, const Options
 }
 
 void put_params(Sheet& sheet, const Params& params) {
-  sheet.text("scheme", params.scheme());
-  sheet.text("parameters", params.describe().substr(params.scheme().size() + 1));
+  sheet.text("scheme", params.scheme().name);
+  sheet.text("parameters", params.describe().substr(params.scheme().name.size() + 1));
   sheet.count("memory_bytes", params.memory_bytes());
 }
 
 template <typename AnyRecord>
 void put_outcome(Sheet& sheet, const AnyRecord& record) {
-  sheet.text("source", eval::name_of(record.source));
-  sheet.text("status", eval::name_of(record.status));
+  sheet.text("source", name_of(record.source));
+  sheet.text("status", name_of(record.status));
   sheet.text("reason", record.reason);
   sheet.text("host", record.provenance.host.name);
   sheet.text("version", record.provenance.version);
@@ -111,7 +111,7 @@ void put_outcome(Sheet& sheet, const AnyRecord& record) {
   sheet.text("command", command_for(record));
 }
 
-void put_figures(Sheet& sheet, const Record& record, const eval::Figures& figures) {
+void put_figures(Sheet& sheet, const Record& record, const Figures& figures) {
   sheet.number("hashes_per_second", figures.rate.median);
   sheet.number("spread", figures.rate.spread);
   if (figures.ceiling) {
@@ -120,7 +120,7 @@ void put_figures(Sheet& sheet, const Record& record, const eval::Figures& figure
     if (const double rate = figures.ceiling->with_host_memory; rate > 0)
       sheet.number("with_host_memory_hashes_per_second", rate);
   }
-  if (const auto published = eval::best_published(record)) {
+  if (const auto published = best_published(record)) {
     sheet.number("published_hashes_per_second", published->hashes_per_second);
     sheet.text("published_source", published->credit());
   }
@@ -128,7 +128,7 @@ void put_figures(Sheet& sheet, const Record& record, const eval::Figures& figure
     sheet.number("latency_seconds", figures.latency->median);
     sheet.number("memory_time_byte_seconds",
                  real(record.params->memory_bytes()) * figures.latency->median);
-  } else if (record.role == eval::Role::attacker && figures.device_memory_bytes != 0) {
+  } else if (record.role == Role::attacker && figures.device_memory_bytes != 0) {
     sheet.number("memory_time_byte_seconds",
                  real(figures.device_memory_bytes) / figures.rate.median);
   }
@@ -148,28 +148,28 @@ void put_price(Sheet& sheet, double rate, double price) {
 }
 
 void put_entry(Sheet& sheet, const Join& join, const ParameterSet& set, const Entry& entry,
-               const Options& options) {
+               const ReportOptions& options) {
   const Record& record = *entry.record;
   const bool is_gpu = record.device.kind == DeviceKind::gpu;
   put_params(sheet, *set.params);
   put_outcome(sheet, record);
   sheet.flag("recommended", set.recommended);
-  sheet.text("role", eval::name_of(record.role));
+  sheet.text("role", name_of(record.role));
   sheet.text("device", record.device.id);
   sheet.text("device_name", record.device.name);
-  sheet.text("kind", eval::name_of(record.device.kind));
+  sheet.text("kind", name_of(record.device.kind));
   sheet.count("cores", record.cores);
   sheet.text("imported_from", record.imported_from);
   std::vector<std::string> flags;
-  for (const eval::Warning& warning : record.warnings) flags.push_back(warning.flag);
+  for (const Warning& warning : record.warnings) flags.push_back(warning.flag);
   if (entry.passed_ceiling) flags.emplace_back("above-ceiling");
   sheet.number("todays_ceiling_hashes_per_second", entry.raised_ceiling);
   sheet.text("flags", gpubench::join(flags, " "));
   if (!record.figures) return;
   put_figures(sheet, record, *record.figures);
-  if (record.role != eval::Role::attacker) return;
+  if (record.role != Role::attacker) return;
   if (set.defender) {
-    sheet.text("defender", join.parties[set.defender->party].label);
+    sheet.text("defender", join.participants[set.defender->participant].label);
     sheet.number("defender_hashes_per_second", set.defender->rate());
     sheet.number("defender_latency_seconds", set.latency());
     sheet.number("advantage", set.advantage(entry.rate()));
@@ -178,13 +178,13 @@ void put_entry(Sheet& sheet, const Join& join, const ParameterSet& set, const En
   if (options.dollars_per_hour && is_gpu) put_price(sheet, entry.rate(), *options.dollars_per_hour);
 }
 
-void put_tradeoff(Sheet& sheet, const eval::TradeoffRecord& record) {
+void put_tradeoff(Sheet& sheet, const TradeoffRecord& record) {
   if (record.params) put_params(sheet, *record.params);
   put_outcome(sheet, record);
   sheet.text("role", "tradeoff");
   sheet.text("graph", record.graph);
   sheet.number("keep", record.keep);
-  sheet.text("caveat", eval::tradeoff_caveat);
+  sheet.text("caveat", tradeoff_caveat);
   if (!record.penalties) return;
   sheet.text("strategy", record.penalties->strategy);
   sheet.number("computation_penalty", record.penalties->computation);
@@ -195,7 +195,7 @@ void put_tradeoff(Sheet& sheet, const eval::TradeoffRecord& record) {
 
 }  // namespace
 
-Csv make_csv(const eval::Results& results, const Options& options) {
+Csv make_csv(const Results& results, const ReportOptions& options) {
   const Join join = join_records(results.records, options.defender);
   Sheet sheet(columns_for(results, options));
   for (const ParameterSet& set : join.sets) {
@@ -204,7 +204,7 @@ Csv make_csv(const eval::Results& results, const Options& options) {
       sheet.end_row();
     }
   }
-  for (const eval::TradeoffRecord* record : standing_tradeoffs(results.tradeoffs)) {
+  for (const TradeoffRecord* record : standing_tradeoffs(results.tradeoffs)) {
     put_tradeoff(sheet, *record);
     sheet.end_row();
   }

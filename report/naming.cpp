@@ -11,7 +11,7 @@ namespace gpubench::report {
 namespace {
 
 bool is_default(const Params& params, const Field& field) {
-  const Scheme& scheme = find_scheme(params.scheme());
+  const Scheme& scheme = params.scheme();
   const auto setting = std::ranges::find(scheme.settings, field.key, &Setting::key);
   if (!setting->fallback.empty()) return setting->fallback == field.text();
   // Its default follows from the other parameters.
@@ -28,33 +28,17 @@ bool is_default(const Params& params, const Field& field) {
 
 }  // namespace
 
-std::vector<Field> family_fields(const Params& params) {
-  std::vector<Field> fields = params.fields();
-  const auto mcost = std::ranges::find(fields, "mcost", &Field::key)->value;
-  std::erase_if(fields, [&](const Field& field) {
-    return field.key == "mcost" || (field.key == "start_mcost" && field.value == mcost);
-  });
-  return fields;
-}
-
 std::string grid_key(const Params& params) {
-  std::string key = params.scheme();
-  for (const Field& field : family_fields(params)) {
+  std::string key = params.scheme().name;
+  for (const Field& field : params.family_fields()) {
     if (field.key != "tcost") key += fmt::format(" {}={}", field.key, field.text());
   }
   return key;
 }
 
-std::optional<std::uint64_t> count_of(const Params& params, std::string_view key) {
-  for (const Field& field : params.fields()) {
-    if (field.key == key) return std::get<std::uint64_t>(field.value);
-  }
-  return {};
-}
-
 std::string family_label(const Params& params, std::string_view left_out) {
-  std::string label = params.scheme();
-  for (const Field& field : family_fields(params)) {
+  std::string label = params.scheme().name;
+  for (const Field& field : params.family_fields()) {
     if (field.key == left_out || is_default(params, field)) continue;
     label += fmt::format(" {}={}", field.key, field.text());
   }
@@ -65,33 +49,23 @@ std::string set_label(const Params& params) {
   return fmt::format("{} at {}", family_label(params), format_size(params.memory_bytes()));
 }
 
-Origin origin_of(const eval::Record& record) {
-  if (record.source == eval::Source::measured) return Origin::measured;
-  return record.source == eval::Source::modelled ? Origin::modelled : Origin::imported;
+Origin origin_of(const Record& record) {
+  if (record.source == Source::measured) return Origin::measured;
+  return record.source == Source::modelled ? Origin::modelled : Origin::imported;
 }
 
 std::string_view kind_of(const DeviceInfo& device) {
   return device.kind == DeviceKind::gpu ? "GPU" : "CPU";
 }
 
-std::string source_label(const eval::Record& record) {
-  return fmt::format("{} {}", eval::name_of(record.source), kind_of(record.device));
+std::string source_label(const Record& record) {
+  return fmt::format("{} {}", name_of(record.source), kind_of(record.device));
 }
 
-std::string bounded(Origin origin, const std::string& value, bool inverse) {
-  return ((origin == Origin::modelled) != inverse ? "≤ " : "≥ ") + value;
-}
-
-std::string listed(std::vector<std::string> items, std::size_t most) {
-  if (items.size() > most) {
-    const std::size_t more = items.size() - most;
-    items.resize(most);
-    items.push_back(format_number(real(more)) + " more");
-  }
-  if (items.size() < 2) return join(items);
-  const std::string last = items.back();
-  items.pop_back();
-  return join(items) + " and " + last;
+std::optional<std::string> host_memory_caveat(const Ceiling& ceiling) {
+  const double gain = ceiling.with_host_memory / ceiling.hashes_per_second - 1;
+  if (gain <= 0.05) return {};
+  return fmt::format("leaves out host memory over PCIe, which could add {:.0f}%", 100 * gain);
 }
 
 }  // namespace gpubench::report

@@ -6,9 +6,9 @@
 #include <set>
 #include <tuple>
 
+#include "core/text.hpp"
 #include "report/naming.hpp"
 #include "report/sections.hpp"
-#include "report/text.hpp"
 
 namespace gpubench::report {
 namespace {
@@ -18,27 +18,28 @@ constexpr std::size_t most_sweeps = 6;
 constexpr std::size_t most_sets = 500;
 constexpr std::size_t most_entries = 1000;
 
-int standing(const Party& party) {
-  if (!party.is_gpu()) return 0;
-  if (party.first->source == eval::Source::imported) return 1;
-  return party.first->source == eval::Source::modelled ? 2 : 3;
+int standing(const Participant& participant) {
+  if (!participant.is_gpu()) return 0;
+  if (participant.first->source == Source::imported) return 1;
+  return participant.first->source == Source::modelled ? 2 : 3;
 }
 
 // Within a standing, the one with more results comes first, and then the faster.
 std::vector<std::size_t> rank_attackers(const Join& join) {
-  std::vector<double> speed(join.parties.size());
+  std::vector<double> speed(join.participants.size());
   for (const ParameterSet& set : join.sets) {
     for (const Entry& entry : set.entries) {
-      if (entry.ok()) speed[entry.party] += std::log(entry.rate());
+      if (entry.ok()) speed[entry.participant] += std::log(entry.rate());
     }
   }
   std::vector<std::size_t> attackers;
-  for (std::size_t i = 0; i < join.parties.size(); ++i) {
-    const Party& party = join.parties[i];
-    if (party.first->role == eval::Role::attacker && party.results > 0) attackers.push_back(i);
+  for (std::size_t i = 0; i < join.participants.size(); ++i) {
+    const Participant& participant = join.participants[i];
+    if (participant.first->role == Role::attacker && participant.results > 0)
+      attackers.push_back(i);
   }
   std::ranges::stable_sort(attackers, std::greater{}, [&](std::size_t i) {
-    return std::tuple(standing(join.parties[i]), join.parties[i].results, speed[i]);
+    return std::tuple(standing(join.participants[i]), join.participants[i].results, speed[i]);
   });
   return attackers;
 }
@@ -69,7 +70,7 @@ std::vector<Family> choose_sweeps(std::vector<Family> families) {
     for (const Family family : families) {
       if (chosen.size() == most_sweeps) break;
       const Params& params = *family.front().params;
-      if (by_scheme && !kinds.insert("any " + params.scheme()).second) continue;
+      if (by_scheme && !kinds.insert("any " + params.scheme().name).second) continue;
       if (kinds.insert(grid_key(params)).second) chosen.emplace(family.front().family, family);
     }
   }
@@ -102,25 +103,45 @@ std::vector<const ParameterSet*> choose_rows(const Join& join) {
   return rows;
 }
 
+std::vector<AdvantageCurve> advantage_curves(const Join& join) {
+  std::map<std::tuple<std::size_t, std::size_t, Origin>, AdvantageCurve> curves;
+  for (const ParameterSet& set : join.sets) {
+    if (!set.defender) continue;
+    const auto add = [&](std::size_t participant, Origin origin, double rate) {
+      AdvantageCurve& curve = curves[{set.family, participant, origin}];
+      if (!curve.params) curve = {participant, set.family, set.params, origin, {}};
+      curve.points.push_back({real(set.params->memory_bytes()), rate / set.defender->rate()});
+    };
+    for (const Entry& entry : set.entries) {
+      if (entry.record->role != Role::attacker || !entry.ok()) continue;
+      add(entry.participant, origin_of(*entry.record), entry.rate());
+      if (const auto ceiling = entry.ceiling()) add(entry.participant, Origin::modelled, *ceiling);
+    }
+  }
+  std::vector<AdvantageCurve> all;
+  for (auto& [key, curve] : curves) all.push_back(std::move(curve));
+  return all;
+}
+
 std::vector<AdvantageCurve> choose_curves(const Outline& outline) {
   std::vector<AdvantageCurve> curves = advantage_curves(outline.join);
   const auto on_gpu = [&](const AdvantageCurve& curve) {
-    return outline.join.parties[curve.party].is_gpu();
+    return outline.join.participants[curve.participant].is_gpu();
   };
   if (std::ranges::any_of(curves, on_gpu)) {
     std::erase_if(curves, [&](const AdvantageCurve& curve) { return !on_gpu(curve); });
   }
-  std::vector<std::size_t> ranks(outline.join.parties.size());
+  std::vector<std::size_t> ranks(outline.join.participants.size());
   for (std::size_t rank = 0; rank < outline.attackers.size(); ++rank)
     ranks[outline.attackers[rank]] = rank;
   std::ranges::stable_sort(curves, {},
-                           [&](const AdvantageCurve& curve) { return ranks[curve.party]; });
+                           [&](const AdvantageCurve& curve) { return ranks[curve.participant]; });
   return curves;
 }
 
 }  // namespace
 
-Outline::Outline(const eval::Results& results, Options given)
+Outline::Outline(const Results& results, ReportOptions given)
     : options(std::move(given)),
       join(join_records(results.records, options.defender)),
       attackers(rank_attackers(join)),

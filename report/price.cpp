@@ -4,15 +4,13 @@
 
 #include <cmath>
 
+#include "core/text.hpp"
+#include "document/format.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
-#include "report/text.hpp"
 
 namespace gpubench::report {
 namespace {
-
-using eval::Record;
-using eval::Role;
 
 // A row for a GPU's rate, and another for a measured one's ceiling.
 template <typename Cells>
@@ -25,7 +23,7 @@ Table priced_table(const Outline& outline, Table head, Cells cells) {
     if (!entry.ok() || record.role != Role::attacker || record.device.kind != DeviceKind::gpu)
       return rows;
     const auto add = [&](Origin origin, double rate) {
-      rows.push_back({outline.label(entry.party),
+      rows.push_back({outline.label(entry.participant),
                       {std::string(name_of(origin)),
                        origin == Origin::measured ? Tone::plain : Tone::neutral}});
       extend(rows.back(), cells(origin, rate));

@@ -6,11 +6,12 @@
 #include <map>
 #include <set>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
+#include "document/format.hpp"
 #include "report/naming.hpp"
 #include "report/report.hpp"
 #include "report/tables.hpp"
-#include "report/text.hpp"
 
 namespace gpubench::report {
 namespace {
@@ -38,16 +39,16 @@ constexpr std::array troubles{
             "The rate passes the modelled ceiling in {}, so there it is no bound."},
     Trouble{"far-below-ceiling", "The rate is far below the ceiling in {}; plan for the ceiling."}};
 
-std::string build_of(const eval::Provenance& provenance) {
+std::string build_of(const Provenance& provenance) {
   return fmt::format("{} ({})", shortened(provenance.version, 24),
                      shortened(provenance.commit, 24));
 }
 
 }  // namespace
 
-std::vector<std::string> doubts(const Join& join, const eval::Results& results) {
+std::vector<std::string> doubts(const Join& join, const Results& results) {
   std::set<std::string> builds;
-  const auto note_build = [&](const eval::Provenance& provenance) {
+  const auto note_build = [&](const Provenance& provenance) {
     if (!provenance.version.empty() || !provenance.commit.empty())
       builds.insert(build_of(provenance));
   };
@@ -58,19 +59,19 @@ std::vector<std::string> doubts(const Join& join, const eval::Results& results) 
       const auto count = [&](std::string_view name) {
         Tally& tally = tallies[std::string(name)];
         ++tally.records;
-        tally.devices.insert(join.parties[entry.party].label);
+        tally.devices.insert(join.participants[entry.participant].label);
       };
-      if (entry.record->failed()) count(eval::name_of(entry.record->status));
-      for (const eval::Warning& warning : entry.record->warnings) count(warning.flag);
+      if (entry.record->failed()) count(name_of(entry.record->status));
+      for (const Warning& warning : entry.record->warnings) count(warning.flag);
       if (entry.passed_ceiling) {
         too_fast.push_back(fmt::format("{} against {} for {} on {}", format_number(entry.rate()),
                                        format_number(*entry.passed_ceiling), set_label(*set.params),
-                                       join.parties[entry.party].label));
+                                       join.participants[entry.participant].label));
       }
-      if (entry.record->source == eval::Source::measured) note_build(entry.record->provenance);
+      if (entry.record->source == Source::measured) note_build(entry.record->provenance);
     }
   }
-  for (const eval::TradeoffRecord& record : results.tradeoffs) note_build(record.provenance);
+  for (const TradeoffRecord& record : results.tradeoffs) note_build(record.provenance);
 
   std::vector<std::string> all = results.warnings;
   if (builds.size() > 1) {
@@ -99,11 +100,11 @@ Blocks hardware_section(const Join& join) {
   Table devices{
       {"device", "role", "source", "name", "memory", "driver, or where the figures come from"},
       "llllrw"};
-  for (const Party& party : join.parties) {
-    const eval::Record& record = *party.first;
+  for (const Participant& participant : join.participants) {
+    const Record& record = *participant.first;
     const std::string origin =
-        record.source == eval::Source::imported ? record.imported_from : record.device.driver;
-    devices.rows.push_back({party.label, std::string(eval::name_of(record.role)),
+        record.source == Source::imported ? record.imported_from : record.device.driver;
+    devices.rows.push_back({participant.label, std::string(name_of(record.role)),
                             source_cell(record), shortened(record.device.name, 60),
                             size_cell(record.device.memory_bytes),
                             origin.empty() ? absent : shortened(origin, 400)});
@@ -113,7 +114,7 @@ Blocks hardware_section(const Join& join) {
   for (const ParameterSet& set : join.sets) {
     for (const Entry& entry : set.entries) {
       const auto& [version, commit, date, host] = entry.record->provenance;
-      if (entry.record->source != eval::Source::measured || host.name.empty()) continue;
+      if (entry.record->source != Source::measured || host.name.empty()) continue;
       if (!seen.insert({host.name, host.cpu, host.os, host.huge_pages, version, commit}).second)
         continue;
       hosts.rows.push_back({shortened(host.name, 40), shortened(host.cpu, 60),
@@ -122,7 +123,7 @@ Blocks hardware_section(const Join& join) {
                             shortened(host.os, 100)});
     }
   }
-  if (join.parties.empty()) return {};
+  if (join.participants.empty()) return {};
   Blocks blocks{Heading{"Hardware"}};
   add_table(blocks, "Devices", "", std::move(devices));
   add_table(blocks, "Hosts", "", std::move(hosts));

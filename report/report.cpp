@@ -6,11 +6,11 @@
 #include <charconv>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
 #include "report/commands.hpp"
 #include "report/naming.hpp"
 #include "report/sections.hpp"
-#include "report/text.hpp"
 #include "report/tradeoffs.hpp"
 
 namespace gpubench::report {
@@ -23,16 +23,16 @@ void add_section(Document& document, const std::string& heading, Blocks blocks) 
 }
 
 // From the records alone, so that the same files give the same page.
-std::string subtitle(const Join& join, const eval::Results& results) {
+std::string subtitle(const Join& join, const Results& results) {
   std::string first;
   std::string last;
-  const auto note = [&](const eval::Provenance& provenance) {
+  const auto note = [&](const Provenance& provenance) {
     const std::string day = provenance.date.substr(0, 10);
     if (!day.empty() && (first.empty() || day < first)) first = day;
     last = std::max(last, day);
   };
-  for (const eval::Record& record : results.records) note(record.provenance);
-  for (const eval::TradeoffRecord& record : results.tradeoffs) note(record.provenance);
+  for (const Record& record : results.records) note(record.provenance);
+  for (const TradeoffRecord& record : results.tradeoffs) note(record.provenance);
   std::string text = counted(results.records.size() + results.tradeoffs.size(), "record");
   if (!join.sets.empty()) text += " of " + counted(join.sets.size(), "parameter set");
   if (first.empty()) return text + ".";
@@ -42,12 +42,12 @@ std::string subtitle(const Join& join, const eval::Results& results) {
 
 Blocks figure_blocks(const Outline& outline) {
   if (outline.join.sets.empty() || !outline.options.figures) return {};
-  Gallery gallery;
-  add_attack_figures(outline, gallery);
-  add_heat_maps(outline, gallery);
-  add_scheme_figures(outline, gallery);
-  add_defender_figures(outline, gallery);
-  Blocks blocks(gallery.figures.begin(), gallery.figures.end());
+  FigureList drawn;
+  add_attack_figures(outline, drawn);
+  add_heat_maps(outline, drawn);
+  add_scheme_figures(outline, drawn);
+  add_defender_figures(outline, drawn);
+  Blocks blocks(drawn.figures.begin(), drawn.figures.end());
   const auto sweeps = static_cast<std::size_t>(
       std::ranges::count_if(outline.families, [](Family family) { return family.size() > 1; }));
   if (sweeps > outline.sweeps.size() && !outline.sweeps.empty()) {
@@ -56,9 +56,9 @@ Blocks figure_blocks(const Outline& outline) {
                     outline.sweeps.size(), format_number(real(sweeps))),
         Voice::note});
   }
-  if (!gallery.left_out.empty()) {
+  if (!drawn.left_out.empty()) {
     blocks.emplace_back(Heading{"Not drawn", true});
-    blocks.emplace_back(List{gallery.left_out});
+    blocks.emplace_back(List{drawn.left_out});
   }
   return blocks;
 }
@@ -71,14 +71,14 @@ Blocks note_blocks(const Outline& outline) {
   for (const ParameterSet* set : outline.rows) {
     if (set->advice == nullptr || set->advice->remedy.empty()) continue;
     blocks.emplace_back(
-        Paragraph{fmt::format("For {}, tune found nothing that fits: {}", set->params->scheme(),
-                              shortened(set->advice->remedy, 400)),
+        Paragraph{fmt::format("For {}, tune found nothing that fits: {}",
+                              set->params->scheme().name, shortened(set->advice->remedy, 400)),
                   Voice::note});
   }
   return blocks;
 }
 
-Blocks command_blocks(const Join& join, const eval::Results& results) {
+Blocks command_blocks(const Join& join, const Results& results) {
   constexpr std::size_t most = 100;
   std::vector<HostCommands> hosts = commands_for(join);
   if (std::vector<std::string> more = tradeoff_commands(results.tradeoffs); !more.empty()) {
@@ -104,9 +104,11 @@ Blocks command_blocks(const Join& join, const eval::Results& results) {
                               counted(all, "command")),
                   Voice::note});
   }
-  const bool runs_other_code = std::ranges::any_of(join.parties, [](const Party& party) {
-    return party.first->device.id.starts_with("cmd:") || party.first->device.id.starts_with("phs:");
-  });
+  const bool runs_other_code =
+      std::ranges::any_of(join.participants, [](const Participant& participant) {
+        return participant.first->device.id.starts_with("cmd:") ||
+               participant.first->device.id.starts_with("phs:");
+      });
   if (runs_other_code) {
     blocks.emplace_back(
         Paragraph{"A cmd: or phs: device runs the program or library that the record names, so "
@@ -118,7 +120,7 @@ Blocks command_blocks(const Join& join, const eval::Results& results) {
 
 }  // namespace
 
-Document make_report(const eval::Results& results, const Options& options) {
+Document make_report(const Results& results, const ReportOptions& options) {
   const Outline outline(results, options);
   Document document{.title = "The cost of a login, and of a guess",
                     .subtitle = subtitle(outline.join, results),
@@ -137,19 +139,6 @@ Document make_report(const eval::Results& results, const Options& options) {
   document.append(hardware_section(outline.join));
   if (options.commands) add_section(document, "To repeat", command_blocks(outline.join, results));
   return document;
-}
-
-double parse_price(std::string_view text) {
-  std::string_view rest = trimmed(text);
-  if (rest.starts_with('$')) rest.remove_prefix(1);
-  double dollars = 0;
-  const auto [end, error] =
-      std::from_chars(rest.begin(), rest.end(), dollars, std::chars_format::fixed);
-  const std::string unit = lower_case(replaced(std::string(end, rest.end()), " ", ""));
-  const bool hourly = unit == "/h" || unit == "/hr" || unit == "/hour";
-  if (error == std::errc{} && hourly && dollars >= 1e-6 && dollars <= 1e9) return dollars;
-  throw UsageError("--gpu-price", text,
-                   "needs the dollars that one GPU costs an hour, above zero, such as 2.50/h");
 }
 
 }  // namespace gpubench::report

@@ -4,13 +4,13 @@
 #include <string>
 #include <string_view>
 
-#include "eval/results.hpp"
-#include "report/document.hpp"
-#include "report/join.hpp"
+#include "document/document.hpp"
+#include "records/files/results.hpp"
+#include "records/join.hpp"
 
 namespace gpubench::report {
 
-struct Options {
+struct ReportOptions {
   std::string defender{};                    // as --defender takes it; empty chooses one
   std::optional<double> dollars_per_hour{};  // for one GPU
   bool figures = true;                       // false also drops the words on those left out
@@ -19,13 +19,13 @@ struct Options {
 
 // The conclusion, then sections: figures, tables, hardware and commands. The blocks before the
 // first heading are the conclusion and the warnings.
-Document make_report(const eval::Results& results, const Options& options);
+Document make_report(const Results& results, const ReportOptions& options);
 
 // The devices and hosts, under their heading.
 std::vector<Block> hardware_section(const Join& join);
 
 // Reasons to distrust some of the records.
-std::vector<std::string> doubts(const Join& join, const eval::Results& results);
+std::vector<std::string> doubts(const Join& join, const Results& results);
 
 struct Csv {
   std::string text{};
@@ -34,9 +34,6 @@ struct Csv {
 };
 
 // A row for every joined record and every trade-off, with no bound on their number.
-Csv make_csv(const eval::Results& results, const Options& options);
-
-// "2.50/h" in dollars an hour. Throws a UsageError that names --gpu-price.
-double parse_price(std::string_view text);
+Csv make_csv(const Results& results, const ReportOptions& options);
 
 }  // namespace gpubench::report

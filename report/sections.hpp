@@ -5,23 +5,31 @@
 #include <string>
 #include <vector>
 
-#include "report/document.hpp"
-#include "report/join.hpp"
+#include "document/document.hpp"
+#include "records/join.hpp"
 #include "report/report.hpp"
 
 // The parts of a report.
 namespace gpubench::report {
 
-using Blocks = std::vector<Block>;
 using Family = std::span<const ParameterSet>;
+
+// One attacker over one family, where there is a defender's rate to set it against.
+struct AdvantageCurve {
+  std::size_t participant = 0;
+  std::size_t family = 0;
+  ParamsPtr params{};                // the family's first set
+  Origin origin = Origin::measured;  // modelled for a model, and for a measured card's ceiling
+  std::vector<Coordinate> points{};  // memory in bytes and advantage, by rising memory
+};
 
 // A join, and what the parts agree to show of it when it holds more than a page can.
 struct Outline {
-  Outline(const eval::Results& results, Options given);
+  Outline(const Results& results, ReportOptions given);
   Outline(const Outline&) = delete;
   Outline& operator=(const Outline&) = delete;
 
-  Options options;
+  ReportOptions options;
   Join join;
   // Those with a rate: measured GPUs, then models, imported GPUs and CPUs.
   std::vector<std::size_t> attackers;
@@ -32,13 +40,15 @@ struct Outline {
   // In the order of `attackers`. CPUs have them only if no GPU does.
   std::vector<AdvantageCurve> curves;
 
-  [[nodiscard]] const std::string& label(std::size_t party) const {
-    return join.parties[party].label;
+  [[nodiscard]] const std::string& label(std::size_t participant) const {
+    return join.participants[participant].label;
   }
 };
 
+inline const Axis guess_axis{.label = "Guesses a second", .unit = Unit::rate, .log = true};
+
 // Figures, and for each that the records cannot support, the run that would.
-struct Gallery {
+struct FigureList {
   std::vector<Figure> figures;
   std::vector<std::string> left_out;
 
@@ -47,11 +57,13 @@ struct Gallery {
 };
 
 Blocks conclusion(const Outline& outline);
+// What a login costs with one set, and what its attackers reach.
+std::string meaning_of(const Outline& outline, const ParameterSet& set);
 
-void add_attack_figures(const Outline& outline, Gallery& gallery);
-void add_heat_maps(const Outline& outline, Gallery& gallery);
-void add_scheme_figures(const Outline& outline, Gallery& gallery);
-void add_defender_figures(const Outline& outline, Gallery& gallery);
+void add_attack_figures(const Outline& outline, FigureList& drawn);
+void add_heat_maps(const Outline& outline, FigureList& drawn);
+void add_scheme_figures(const Outline& outline, FigureList& drawn);
+void add_defender_figures(const Outline& outline, FigureList& drawn);
 // Keeps the series and points that one figure can show, and says so in the caption.
 void bound_series(Figure& figure);
 

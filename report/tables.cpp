@@ -1,39 +1,33 @@
+#include "report/tables.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "ceiling/published.hpp"
+#include "core/coordinate.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
-#include "eval/published.hpp"
-#include "eval/table.hpp"
+#include "document/format.hpp"
+#include "records/modelled.hpp"
 #include "report/naming.hpp"
+#include "report/run.hpp"
 #include "report/sections.hpp"
-#include "report/tables.hpp"
-#include "report/text.hpp"
 
 namespace gpubench::report {
 namespace {
 
-using eval::Figures;
-using eval::Record;
-using eval::Role;
-
-std::string time_cell(const std::optional<eval::Series>& time) {
+std::string time_cell(const std::optional<Samples>& time) {
   return time ? format_duration(time->median) : absent;
 }
 
-std::string spread_cell(const eval::Series& series) {
+std::string spread_cell(const Samples& series) {
   if (series.spread) return fmt::format("±{:.1f}%", 100 * *series.spread);
   return series.samples.size() == 1 ? "once" : absent;
 }
 
-Cell failure_cell(const Record& record) {
-  const std::string why = shortened(record.reason.substr(0, record.reason.find('\n')), 300);
-  return {fmt::format("{}{}{}", eval::name_of(record.status), why.empty() ? "" : ": ", why),
-          record.failed() ? Tone::bad : Tone::caution};
-}
-
 Row attack_cells(const Outline& outline, const ParameterSet& set, const Entry& entry) {
-  Row row{outline.label(entry.party), source_cell(*entry.record)};
+  Row row{outline.label(entry.participant), source_cell(*entry.record)};
   if (!entry.ok()) {
     row.push_back(failure_cell(*entry.record));
     return row;
@@ -42,7 +36,7 @@ Row attack_cells(const Outline& outline, const ParameterSet& set, const Entry& e
     return value ? bounded(origin, format_value(*value, Unit::number) + unit) : absent;
   };
   const Origin origin = origin_of(*entry.record);
-  const auto published = eval::best_published(*entry.record);
+  const auto published = best_published(*entry.record);
   extend(row,
          {cell(entry.rate(), "", origin), cell(entry.ceiling(), "", Origin::modelled),
           published ? cell(published->hashes_per_second, " imported", Origin::imported) : absent,
@@ -80,7 +74,7 @@ Table defender_table(const Outline& outline) {
       outline.rows, head, [&](const ParameterSet& set, const Entry& entry) -> std::vector<Row> {
         const Record& record = *entry.record;
         if (record.role != Role::defender) return {};
-        Row row{outline.label(entry.party), source_cell(record)};
+        Row row{outline.label(entry.participant), source_cell(record)};
         if (!entry.ok()) {
           row.push_back(failure_cell(record));
           return {row};
@@ -105,23 +99,29 @@ Table detail_table(const Outline& outline) {
         if (!entry.ok()) return {};
         const Record& record = *entry.record;
         const Figures& figures = *record.figures;
-        std::vector<std::string> facts = eval::details_of(record);
+        std::vector<std::string> facts = details_of(record);
         if (figures.ceiling && !figures.ceiling->limited_by.empty()) {
           facts.insert(facts.begin(), "limited by " + figures.ceiling->limited_by);
         }
+        if (const auto caveat =
+                figures.ceiling ? host_memory_caveat(*figures.ceiling) : std::nullopt)
+          facts.push_back("the ceiling " + *caveat);
+        if (const auto published = best_published(record))
+          facts.push_back("the published rate is " + published->credit());
         if (entry.raised_ceiling)
           facts.push_back("today's ceiling is " + format_number(*entry.raised_ceiling));
         if (entry.passed_ceiling) facts.emplace_back("flagged above-ceiling");
         if (record.role == Role::attacker && figures.rate.spread)
           facts.push_back("spread " + spread_cell(figures.rate));
-        if (record.source == eval::Source::imported) {
+        if (record.source == Source::imported) {
           facts.push_back("imported from " + record.imported_from);
           facts.insert(facts.end(), record.notes.begin(), record.notes.end());
         }
         if (facts.empty()) return {};
-        return {{outline.label(entry.party) + (record.role == Role::defender ? " defender" : ""),
-                 count_cell(figures.tuning.batch), size_cell(figures.device_memory_bytes),
-                 shortened(join(facts, "; "), 600)}};
+        return {
+            {outline.label(entry.participant) + (record.role == Role::defender ? " defender" : ""),
+             count_cell(figures.tuning.batch), size_cell(figures.device_memory_bytes),
+             shortened(join(facts, "; "), 600)}};
       });
 }
 
@@ -130,16 +130,16 @@ Table parity_table(const Outline& outline) {
                "at the most"},
               "lllrrr"};
   for (const AdvantageCurve& curve : outline.curves) {
-    const Party& party = outline.join.parties[curve.party];
-    if (curve.points.size() < 2 || !party.is_gpu()) continue;
-    const auto at = [&](const Point& point) {
+    const Participant& participant = outline.join.participants[curve.participant];
+    if (curve.points.size() < 2 || !participant.is_gpu()) continue;
+    const auto at = [&](const Coordinate& point) {
       return bounded(curve.origin, format_value(point.y, Unit::ratio)) + " at " +
              format_value(point.x, Unit::bytes);
     };
     const std::optional<double> memory = parity_memory(curve.points);
     const char* otherwise = curve.points.back().y > 1 ? "not reached" : "below the least";
     table.rows.push_back({family_label(*curve.params),
-                          party.label,
+                          participant.label,
                           {std::string(name_of(curve.origin)),
                            curve.origin == Origin::measured ? Tone::plain : Tone::neutral},
                           memory ? "near " + format_rough_size(*memory) : otherwise,
@@ -149,7 +149,43 @@ Table parity_table(const Outline& outline) {
   return table;
 }
 
-// A column with nothing in it only takes room.
+}  // namespace
+
+std::vector<std::string> details_of(const Record& record) {
+  if (!record.figures) return {};
+  const Figures& figures = *record.figures;
+  const auto kept_blocks = [](std::uint64_t keep) {
+    return keep == 1 ? "every block" : fmt::format("1 block in {}", keep);
+  };
+  std::vector<std::string> facts;
+  if (record.role == Role::attacker && !figures.tuning.kernel.empty()) {
+    facts.push_back("kernel " + figures.tuning.kernel);
+  }
+  if (figures.tuning.keep != 0) facts.push_back("keeps " + kept_blocks(figures.tuning.keep));
+  if (figures.ceiling && figures.ceiling->keep > 1) {
+    facts.push_back("the ceiling is for keeping " + kept_blocks(figures.ceiling->keep));
+  } else if (figures.ceiling && figures.ceiling->kept_share < 1) {
+    facts.push_back(fmt::format("the ceiling is for a trade-off that keeps {}% of the memory",
+                                format_number(100 * figures.ceiling->kept_share)));
+  }
+  if (figures.peak_memory_bytes)
+    facts.push_back("peak memory " + format_size(*figures.peak_memory_bytes));
+  if (figures.power && figures.power->watts > 0) {
+    facts.push_back(fmt::format("{} W, {} guesses a joule", format_number(figures.power->watts),
+                                format_number(figures.rate.median / figures.power->watts)));
+  }
+  std::vector<std::string> flags;
+  for (const Warning& warning : record.warnings) flags.push_back(warning.flag);
+  if (!flags.empty()) facts.push_back("flagged " + join(flags));
+  return facts;
+}
+
+Cell failure_cell(const Record& record) {
+  const std::string why = shortened(record.reason.substr(0, record.reason.find('\n')), 300);
+  return {fmt::format("{}{}{}", name_of(record.status), why.empty() ? "" : ": ", why),
+          record.failed() ? Tone::bad : Tone::caution};
+}
+
 void drop_empty_columns(Table& table) {
   const std::size_t columns = table.header.size();
   std::vector<bool> used(columns);
@@ -171,11 +207,6 @@ void drop_empty_columns(Table& table) {
   }
 }
 
-constexpr const char* bounds_legend =
-    "≥ marks a rate that was reached, which better code may pass; ≤ marks a modelled ceiling.";
-
-}  // namespace
-
 std::vector<Cell> set_cells(const ParameterSet& set, bool first) {
   if (!first) return {"", ""};
   const std::string label = family_label(*set.params);
@@ -184,8 +215,7 @@ std::vector<Cell> set_cells(const ParameterSet& set, bool first) {
 }
 
 Cell source_cell(const Record& record) {
-  return {source_label(record),
-          record.source == eval::Source::measured ? Tone::plain : Tone::neutral};
+  return {source_label(record), record.source == Source::measured ? Tone::plain : Tone::neutral};
 }
 
 void add_table(Blocks& blocks, const std::string& heading, const std::string& legend, Table table) {
@@ -228,7 +258,8 @@ Blocks result_tables(const Outline& outline) {
                                   Voice::note});
   }
   const bool attacked = std::ranges::any_of(
-      outline.join.parties, [](const Party& party) { return party.first->role == Role::attacker; });
+      outline.join.participants,
+      [](const Participant& participant) { return participant.first->role == Role::attacker; });
   if (attacked) {
     std::string legend = bounds_legend;
     if (outline.join.defender) {

@@ -26,7 +26,15 @@ inline std::string count_cell(std::uint64_t count) {
 void add_table(Blocks& blocks, const std::string& heading, const std::string& legend, Table table);
 // The first two cells of a set's row. They are empty unless it is the set's `first`.
 std::vector<Cell> set_cells(const ParameterSet& set, bool first);
-Cell source_cell(const eval::Record& record);
+Cell source_cell(const Record& record);
+Cell failure_cell(const Record& record);
+// What does not fit in a table's columns: kernel, keep, peak memory, power and flags.
+std::vector<std::string> details_of(const Record& record);
+// A column with nothing in it only takes room.
+void drop_empty_columns(Table& table);
+
+inline constexpr const char* bounds_legend =
+    "≥ marks a rate that was reached, which better code may pass; ≤ marks a modelled ceiling.";
 
 // A row for each entry that `cells` gives any for, under its set's name.
 template <typename Cells>

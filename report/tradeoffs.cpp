@@ -8,23 +8,18 @@
 #include <set>
 #include <tuple>
 
-#include "core/units.hpp"
+#include "core/text.hpp"
+#include "document/format.hpp"
+#include "pebbling/known_attacks.hpp"
+#include "records/standing.hpp"
 #include "report/commands.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
-#include "report/text.hpp"
-#include "tradeoff/published.hpp"
 
 namespace gpubench::report {
 namespace {
 
-using eval::TradeoffRecord;
 using Subject = std::vector<const TradeoffRecord*>;  // one hash or graph, by falling share
-
-std::string subject_key(const TradeoffRecord& record) {
-  return fmt::format("{}\n{}\n{}\n{}", record.graph, record.params ? record.params->describe() : "",
-                     record.graph.empty() ? 0 : record.nodes, record.options.strategy);
-}
 
 std::string subject_label(const TradeoffRecord& record) {
   std::string label =
@@ -52,36 +47,19 @@ bool is_whole_hash(const Subject& subject) {
   return subject.front()->graph.empty() && subject.front()->params;
 }
 
-// Those for the hash's scheme, if it runs under their conditions: a single pass.
-std::vector<Point> published_for(const Params& params) {
-  std::vector<Point> points;
-  const std::uint64_t tcost = count_of(params, "tcost").value_or(1);
-  for (const tradeoff::PublishedPoint& point : tradeoff::published_points) {
-    if (tcost == 1 && params.scheme().starts_with(point.scheme))
-      points.push_back({point.keep, point.computation_penalty});
-  }
-  if (params.scheme() == "lyra2" && count_of(params, "threads") == 1 && tcost <= 64) {
-    points.push_back(
-        {0.5, tradeoff::lyra2_half_memory_penalty(real(count_of(params, "mcost").value_or(1)),
-                                                  static_cast<unsigned>(tcost))});
-  }
-  return points;
-}
-
-// Argon2's variants have one table between them.
-std::string publisher(const Params& params) {
-  if (params.scheme() == "lyra2") return set_label(params);
-  return params.scheme().starts_with("argon2") ? "argon2" : params.scheme();
+tradeoff::PublishedPenalties published_for(const Params& params) {
+  const auto published = params.scheme().attacks->published;
+  auto found = published != nullptr ? published(params) : tradeoff::PublishedPenalties{};
+  if (found.label.empty()) found.label = set_label(params);
+  return found;
 }
 
 std::string published_sources(const std::vector<Subject>& subjects) {
   std::set<std::string> sources;
   for (const Subject& subject : subjects) {
-    if (!is_whole_hash(subject) || published_for(*subject.front()->params).empty()) continue;
-    for (const tradeoff::PublishedPoint& point : tradeoff::published_points) {
-      if (subject.front()->params->scheme().starts_with(point.scheme))
-        sources.emplace(point.source);
-    }
+    if (!is_whole_hash(subject)) continue;
+    const auto published = published_for(*subject.front()->params);
+    if (!published.points.empty()) sources.insert(published.source);
   }
   return sources.empty() ? ""
                          : fmt::format(" Published figures are from: {}.",
@@ -93,7 +71,7 @@ std::vector<Subject> drawn_subjects(std::vector<Subject> subjects, std::size_t m
   std::map<std::string, std::size_t> turns;
   std::multimap<std::size_t, Subject> by_turn;
   for (Subject& subject : subjects)
-    by_turn.emplace(turns[subject.front()->params->scheme()]++, std::move(subject));
+    by_turn.emplace(turns[subject.front()->params->scheme().name]++, std::move(subject));
   subjects.clear();
   for (auto& [turn, subject] : by_turn) {
     if (subjects.size() < most) subjects.push_back(std::move(subject));
@@ -111,7 +89,7 @@ Figure penalty_figure(std::vector<Subject> all) {
   Figure figure{
       .name = "tradeoff",
       .title = "The penalty for keeping less memory",
-      .caption = std::string(eval::tradeoff_caveat) + published_sources(subjects),
+      .caption = std::string(tradeoff_caveat) + published_sources(subjects),
       .x = {.label = "Share of the memory kept", .unit = Unit::share, .log = true},
       .y = {.label = "Computation ÷ the honest hash's", .unit = Unit::ratio, .log = true}};
   if (subjects.size() < all.size())
@@ -125,12 +103,13 @@ Figure penalty_figure(std::vector<Subject> all) {
     Series stopped{line.label + ", more than", Origin::simulated, {}, false, colour, true};
     for (const TradeoffRecord* record : subject) {
       if (!record->penalties) continue;
-      const Point point{record->keep, record->penalties->computation};
-      std::vector<Point>& points = record->penalties->more_than ? stopped.points : line.points;
+      const Coordinate point{record->keep, record->penalties->computation};
+      std::vector<Coordinate>& points = record->penalties->more_than ? stopped.points : line.points;
       if (points.empty() || points.back().x != point.x) points.push_back(point);
       if (record->execution) executed.points.push_back(point);
     }
-    Series theirs{publisher(params), Origin::published, published_for(params), false, colour++};
+    const auto [label, source, penalties] = published_for(params);
+    Series theirs{label, Origin::published, penalties, false, colour++};
     if (!theirs.points.empty() && !published.insert(theirs.label).second) theirs.points.clear();
     for (Series series : {line, executed, stopped, theirs}) {
       series.points = thinned(series.points, 100);
@@ -140,14 +119,14 @@ Figure penalty_figure(std::vector<Subject> all) {
   return figure;
 }
 
-std::string penalty_words(const eval::Penalties& penalties) {
+std::string penalty_words(const Penalties& penalties) {
   return (penalties.more_than ? "more than " : "") +
          format_value(penalties.computation, Unit::ratio);
 }
 
 std::string published_cell(const TradeoffRecord& record) {
   if (!record.graph.empty() || !record.params) return absent;
-  for (const Point& point : published_for(*record.params)) {
+  for (const Coordinate& point : published_for(*record.params).points) {
     if (std::abs(point.x - record.keep) < 1e-6) return format_value(point.y, Unit::ratio);
   }
   return absent;
@@ -155,7 +134,7 @@ std::string published_cell(const TradeoffRecord& record) {
 
 std::string payoff_cell(const TradeoffRecord& record) {
   std::vector<std::string> cards;
-  for (const eval::Payoff& payoff : record.payoffs) {
+  for (const Payoff& payoff : record.payoffs) {
     if (payoff.pays) cards.push_back(shortened(payoff.device, 24));
   }
   if (cards.empty()) return record.payoffs.empty() ? absent : "no";
@@ -163,16 +142,15 @@ std::string payoff_cell(const TradeoffRecord& record) {
 }
 
 std::vector<Cell> row_of(const TradeoffRecord& record, bool first) {
-  std::vector<Cell> row{first ? subject_label(record) : "", format_value(record.keep, Unit::share),
-                        record.source == eval::Source::measured ? Cell("executed")
-                                                                : Cell("simulated", Tone::neutral)};
+  std::vector<Cell> row{
+      first ? subject_label(record) : "", format_value(record.keep, Unit::share),
+      record.source == Source::measured ? Cell("executed") : Cell("simulated", Tone::neutral)};
   if (!record.penalties) {
-    row.emplace_back(
-        fmt::format("{}: {}", eval::name_of(record.status), shortened(record.reason, 300)),
-        record.status == eval::Status::infeasible ? Tone::caution : Tone::bad);
+    row.emplace_back(fmt::format("{}: {}", name_of(record.status), shortened(record.reason, 300)),
+                     record.status == Status::infeasible ? Tone::caution : Tone::bad);
     return row;
   }
-  const eval::Penalties& penalties = *record.penalties;
+  const Penalties& penalties = *record.penalties;
   const auto ratio = [](std::optional<double> value) {
     return value ? format_value(*value, Unit::ratio) : absent;
   };
@@ -193,15 +171,15 @@ std::string share_word(double keep) {
 }
 
 std::string command_without_shares(const TradeoffRecord& record) {
-  const eval::TradeoffOptions& options = record.options;
-  const eval::TradeoffOptions defaults;
+  const TradeoffOptions& options = record.options;
+  const TradeoffOptions defaults;
   std::string words = "lyra2-gpubench tradeoff";
   if (record.params)
-    words += parameter_words(*record.params,
-                             std::to_string(count_of(*record.params, "mcost").value_or(0)));
+    words +=
+        parameter_words(*record.params, std::to_string(record.params->count("mcost").value_or(0)));
   if (!record.graph.empty()) words += " --graph " + shell_word(record.graph);
   if (!record.graph.empty() && !record.params) words += fmt::format(" --nodes {}", record.nodes);
-  if (record.source == eval::Source::measured) words += " --execute";
+  if (record.source == Source::measured) words += " --execute";
   if (!options.password_hex.empty() || !options.salt_hex.empty()) {
     words += fmt::format(" --password-hex {} --salt-hex {}", shell_word(options.password_hex),
                          shell_word(options.salt_hex));
@@ -211,25 +189,11 @@ std::string command_without_shares(const TradeoffRecord& record) {
   if (!options.strategy.empty()) words += " --strategy " + shell_word(options.strategy);
   if (options.max_work != 0) words += fmt::format(" --max-work {}", options.max_work);
   if (options.seed != defaults.seed) words += fmt::format(" --seed {}", options.seed);
-  for (const eval::Payoff& payoff : record.payoffs)
-    words += " --against " + shell_word(payoff.device);
+  for (const Payoff& payoff : record.payoffs) words += " --against " + shell_word(payoff.device);
   return words;
 }
 
 }  // namespace
-
-std::vector<const TradeoffRecord*> standing_tradeoffs(Tradeoffs records) {
-  std::map<std::tuple<std::string, double, bool>, const TradeoffRecord*> latest;
-  for (const TradeoffRecord& record : records) {
-    const bool executed = record.source == eval::Source::measured;
-    const TradeoffRecord*& standing = latest[{subject_key(record), -record.keep, executed}];
-    if (standing == nullptr || standing->provenance.date <= record.provenance.date)
-      standing = &record;
-  }
-  std::vector<const TradeoffRecord*> all;
-  for (const auto& [key, record] : latest) all.push_back(record);
-  return all;
-}
 
 Blocks tradeoff_conclusion(Tradeoffs records) {
   std::vector<std::string> findings;
@@ -247,8 +211,7 @@ Blocks tradeoff_conclusion(Tradeoffs records) {
   }
   if (findings.empty())
     findings.emplace_back("No attack ran in the memory given; the table says why.");
-  return {Paragraph{join(findings, " "), Voice::lead},
-          Paragraph{eval::tradeoff_caveat, Voice::lead}};
+  return {Paragraph{join(findings, " "), Voice::lead}, Paragraph{tradeoff_caveat, Voice::lead}};
 }
 
 Blocks tradeoff_blocks(Tradeoffs records, bool figures) {
@@ -269,7 +232,7 @@ Blocks tradeoff_blocks(Tradeoffs records, bool figures) {
   add_table(blocks, "Costs of known attacks",
             fmt::format("{} Each is a ratio to the honest hash. An attack pays where it raises a "
                         "card's modelled ceiling.{}",
-                        eval::tradeoff_caveat, published_sources(subjects)),
+                        tradeoff_caveat, published_sources(subjects)),
             std::move(table));
   return blocks;
 }

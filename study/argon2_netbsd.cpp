@@ -7,10 +7,11 @@
 #include "core/units.hpp"
 #include "study/study.hpp"
 
-namespace gpubench::study {
-namespace {
+namespace gpubench::study::argon2_netbsd {
 
-using eval::Record;
+Study definition();
+
+namespace {
 
 constexpr Band aim{0.5, 1};  // seconds
 constexpr std::array variants{"argon2id", "argon2d", "argon2i"};
@@ -30,30 +31,31 @@ ParamsPtr argon2(const std::string& variant, unsigned log_memory, std::uint64_t 
 }
 
 // One login at a time, on as many cores as it has lanes.
-Stage timed(const Cast& cast, const std::string& part, const ParamsPtr& params,
+Stage timed(const Resources& resources, const std::string& part, const ParamsPtr& params,
             std::uint64_t seed = 1) {
   return {part,
           {params},
           {"cpu"},
           {},
-          {.max_seconds = cast.quick ? 1.0 : 10.0,
-           .cores = std::min(cast.cores, params->parallelism()),
+          {.max_seconds = resources.quick ? 1.0 : 10.0,
+           .cores = std::min(resources.cores, params->parallelism()),
            .seed = seed}};
 }
 
-std::vector<Stage> stages(const Cast& cast) {
+std::vector<Stage> stages(const Resources& resources) {
   std::vector<Stage> all;
   for (const char* variant : variants) {
-    for (unsigned size = 16; size <= (cast.quick ? 16 : fits_one_lane); ++size) {
-      all.push_back(timed(cast, "memory", argon2(variant, size, 1)));
+    for (unsigned size = 16; size <= (resources.quick ? 16 : fits_one_lane); ++size) {
+      all.push_back(timed(resources, "memory", argon2(variant, size, 1)));
     }
   }
-  all.push_back(timed(cast, "memory", argon2("argon2id", fits_one_lane, 1)));
+  all.push_back(timed(resources, "memory", argon2("argon2id", fits_one_lane, 1)));
   for (const std::uint64_t lanes : lane_counts) {
-    all.push_back(timed(cast, "lanes",
-                        argon2("argon2id", cast.quick ? quick_lanes_size : fits_one_lane, lanes)));
+    all.push_back(
+        timed(resources, "lanes",
+              argon2("argon2id", resources.quick ? quick_lanes_size : fits_one_lane, lanes)));
   }
-  all.push_back(timed(cast, "choice", argon2("argon2id", chosen, 8)));
+  all.push_back(timed(resources, "choice", argon2("argon2id", chosen, 8)));
   return all;
 }
 
@@ -107,19 +109,19 @@ Search search(const Evidence& evidence, const std::string& variant, std::uint64_
   return found;
 }
 
-std::vector<Stage> next_stages(const Cast& cast, const Evidence& evidence) {
+std::vector<Stage> next_stages(const Resources& resources, const Evidence& evidence) {
   std::vector<Stage> next;
   const std::uint64_t lanes = levelling_lanes(evidence);
-  if (cast.quick || lanes == 0) return next;
+  if (resources.quick || lanes == 0) return next;
   for (const char* variant : variants) {
     if (const ParamsPtr params = search(evidence, variant, 1).next) {
-      next.push_back(timed(cast, "memory", params));
+      next.push_back(timed(resources, "memory", params));
     }
   }
   const Search choice = search(evidence, "argon2id", lanes);
-  if (choice.next) next.push_back(timed(cast, "choice", choice.next));
+  if (choice.next) next.push_back(timed(resources, "choice", choice.next));
   if (choice.best != nullptr)
-    next.push_back(timed(cast, "choice", choice.best->params, fresh_seed));
+    next.push_back(timed(resources, "choice", choice.best->params, fresh_seed));
   return next;
 }
 
@@ -161,17 +163,17 @@ Claim judge_choice(const Evidence& evidence) {
                        "the most memory within 1 s, at the p where gains level off");
 }
 
-std::vector<report::Block> exhibits(const Evidence& evidence) {
-  const report::Axis time{.label = "time of one hash", .unit = report::Unit::seconds, .log = true};
-  report::Figure by_memory{
+std::vector<Block> exhibits(const Evidence& evidence) {
+  const Axis time{.label = "time of one hash", .unit = Unit::seconds, .log = true};
+  Figure by_memory{
       .name = "time-against-memory",
       .title = "Time against memory",
       .caption = "With allocation. Argon2i has t = 3, and the others t = 1.",
-      .x = {.label = "memory", .unit = report::Unit::bytes, .log = true},
+      .x = {.label = "memory", .unit = Unit::bytes, .log = true},
       .y = time,
       .markers = {{.label = "1 s", .y = aim.most}, {.label = "0.5 s", .y = aim.least}}};
   const auto add_curve = [&](const std::string& variant, std::uint64_t lanes) {
-    report::Series series{.label = fmt::format("{}, p = {}", variant, lanes)};
+    Series series{.label = fmt::format("{}, p = {}", variant, lanes)};
     for (unsigned size = 10; size <= greatest; ++size) {
       if (const Record* login = evidence.login("cpu", argon2(variant, size, lanes))) {
         series.points.push_back({real(login->params->memory_bytes()), latency(*login).value});
@@ -183,11 +185,11 @@ std::vector<report::Block> exhibits(const Evidence& evidence) {
   if (const std::uint64_t lanes = levelling_lanes(evidence); lanes > 1)
     add_curve("argon2id", lanes);
 
-  report::Figure by_lanes{.name = "time-against-lanes",
-                          .title = "Time against lanes",
-                          .caption = fmt::format("On {} cores.", evidence.host().cores),
-                          .x = {.label = "lanes, p", .log = true},
-                          .y = {.label = time.label, .unit = time.unit, .from_zero = true}};
+  Figure by_lanes{.name = "time-against-lanes",
+                  .title = "Time against lanes",
+                  .caption = fmt::format("On {} cores.", evidence.host().cores),
+                  .x = {.label = "lanes, p", .log = true},
+                  .y = {.label = time.label, .unit = time.unit, .from_zero = true}};
   for (const Record* login : lane_series(evidence)) {
     if (by_lanes.series.empty())
       by_lanes.series.emplace_back("argon2id, " + format_size(login->params->memory_bytes()));
@@ -209,13 +211,13 @@ Findings judge(const Evidence& evidence) {
                judge_hashes(
                    {"The printed hashes are those of 2^19 KiB, though the last is typed with -m 20",
                     "2 hashes"},
-                   printed_hashes(argon2_netbsd()), evidence.hashes())},
+                   printed_hashes(definition()), evidence.hashes())},
           .exhibits = exhibits(evidence)};
 }
 
 }  // namespace
 
-Study argon2_netbsd() {
+Study definition() {
   return {.name = "argon2-netbsd",
           .title = "Choosing Argon2's parameters as NetBSD did",
           .source =
@@ -233,4 +235,4 @@ Study argon2_netbsd() {
           .judge = judge};
 }
 
-}  // namespace gpubench::study
+}  // namespace gpubench::study::argon2_netbsd

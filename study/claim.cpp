@@ -21,7 +21,7 @@ Claim Claim::decided(bool holds, std::string found, std::string test) const {
           std::move(test)};
 }
 
-Estimate median_of(const eval::Series& series) {
+Estimate median_of(const Samples& series) {
   if (!series.spread || series.samples.empty()) return {series.median, 0.05};
   // A median's error is about 1.25 times a mean's.
   return {series.median, 1.25 * *series.spread / std::sqrt(real(series.samples.size()))};
@@ -49,12 +49,12 @@ Claim decide(const Claim& claim, Estimate estimate, Band band, std::string found
       std::move(found));
 }
 
-Claim judge_hashes(const Claim& claim, std::span<const eval::KnownAnswer> printed,
-                   std::span<const eval::KnownAnswer> computed) {
+Claim judge_hashes(const Claim& claim, std::span<const KnownAnswer> printed,
+                   std::span<const KnownAnswer> computed) {
   std::size_t found = 0;
   std::size_t equal = 0;
-  for (const eval::KnownAnswer& answer : printed) {
-    const auto own = std::ranges::find_if(computed, [&](const eval::KnownAnswer& other) {
+  for (const KnownAnswer& answer : printed) {
+    const auto own = std::ranges::find_if(computed, [&](const KnownAnswer& other) {
       return other.params->describe() == answer.params->describe() &&
              other.input.password == answer.input.password && other.input.salt == answer.input.salt;
     });

@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "core/arithmetic.hpp"
-#include "eval/sampling.hpp"
-#include "eval/vectors.hpp"
+#include "records/files/vectors.hpp"
+#include "records/samples.hpp"
 
 namespace gpubench::study {
 
@@ -34,7 +34,7 @@ struct Estimate {
   double error = 0;  // a standard error, as a share of the value; infinite if the host was busy
 };
 // One sample has no spread to go by, and is taken to be good to 5%.
-Estimate median_of(const eval::Series& series);
+Estimate median_of(const Samples& series);
 Estimate operator/(Estimate top, Estimate bottom);
 Estimate operator*(double factor, Estimate estimate);
 
@@ -49,7 +49,7 @@ struct Band {
 Claim decide(const Claim& claim, Estimate estimate, Band band, std::string found, std::string test);
 
 // Whether `computed` has the hashes that a source prints.
-Claim judge_hashes(const Claim& claim, std::span<const eval::KnownAnswer> printed,
-                   std::span<const eval::KnownAnswer> computed);
+Claim judge_hashes(const Claim& claim, std::span<const KnownAnswer> printed,
+                   std::span<const KnownAnswer> computed);
 
 }  // namespace gpubench::study

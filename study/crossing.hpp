@@ -4,19 +4,19 @@
 #include <string>
 #include <vector>
 
-#include "report/figure.hpp"
+#include "document/figure.hpp"
 #include "study/evidence.hpp"
 
 namespace gpubench::study {
 
 // One GPU against the CPU, over the sizes of one scheme.
-struct Race {
+struct Crossing {
   std::string card;
   bool is_ceiling = false;
-  bool was_busy = false;                   // the host of some record
-  Records attacks{};                       // by rising memory, with or without a login beside them
-  std::vector<report::Point> advantage{};  // where both were measured; never empty
-  const eval::Record* last_login = nullptr;
+  bool was_busy = false;                // the host of some record
+  Records attacks{};                    // by rising memory, with or without a login beside them
+  std::vector<Coordinate> advantage{};  // where both were measured; never empty
+  const Record* last_login = nullptr;
   std::optional<double> parity{};  // the memory from which on the GPU is no faster
 
   [[nodiscard]] bool is_never_faster() const;
@@ -25,6 +25,6 @@ struct Race {
 };
 
 // Only logins that had every core of the CPU count.
-std::vector<Race> races(const Evidence& evidence, const std::string& scheme);
+std::vector<Crossing> crossings(const Evidence& evidence, const std::string& scheme);
 
 }  // namespace gpubench::study

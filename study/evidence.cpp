@@ -7,21 +7,19 @@
 #include <set>
 #include <stdexcept>
 
-#include "eval/foreign.hpp"
-
+#include "core/foreign.hpp"
+#include "records/standing.hpp"
 #include "study/study.hpp"
 
 namespace gpubench::study {
 namespace {
 
-using eval::Record;
-
 bool is_login(const Record& record, const std::string& device) {
-  return record.role == eval::Role::defender && record.device.id == device;
+  return record.role == Role::defender && record.device.id == device;
 }
 
 // Other programs can slow every sample alike, which the spread does not show.
-Estimate trusted(const Record& record, const eval::Series& series) {
+Estimate trusted(const Record& record, const Samples& series) {
   return was_busy(&record) ? Estimate{series.median, HUGE_VAL} : median_of(series);
 }
 
@@ -29,42 +27,50 @@ Field field_of(const Record& record, const std::string& key) {
   for (const Field& field : record.params->fields()) {
     if (field.key == key) return field;
   }
-  throw std::logic_error(record.params->scheme() + " has no " + key);
+  throw std::logic_error(record.params->scheme().name + " has no " + key);
 }
 
 }  // namespace
 
-Evidence::Evidence(std::span<const Record> records, std::vector<eval::KnownAnswer> hashes)
+Evidence::Evidence(std::span<const Record> records, std::vector<KnownAnswer> hashes)
     : hashes_(std::move(hashes)) {
-  for (const Record& record : records) {
-    if (record.role == eval::Role::defender) host_ = record.provenance.host;
+  Records all;
+  for (const Record& record : records) all.push_back(&record);
+  sort_by_date(all);
+  for (const Record* record : all) {
+    if (record->role == Role::defender) host_ = record->provenance.host;
   }
-  std::map<std::string, const Record*> latest;
-  for (const Record& record : records) {
-    const eval::Host& own = record.provenance.host;
-    const bool is_elsewhere = record.device.kind == DeviceKind::cpu && !host_.cpu.empty() &&
+  std::map<std::uint64_t, Records> rounds;  // by seed
+  for (const Record* record : all) {
+    const Host& own = record->provenance.host;
+    const bool is_elsewhere = record->device.kind == DeviceKind::cpu && !host_.cpu.empty() &&
                               (own.cpu != host_.cpu || own.cores != host_.cores);
     const bool lacks_latency =
-        record.role == eval::Role::defender && record.figures && !record.figures->latency;
-    if (is_elsewhere || lacks_latency || record.source == eval::Source::imported) {
+        record->role == Role::defender && record->figures && !record->figures->latency;
+    if (is_elsewhere || lacks_latency || record->source == Source::imported) {
       ++left_out_;
-      continue;
+    } else {
+      rounds[record->options.seed].push_back(record);
     }
-    const eval::Options& options = record.options;
-    const Record*& kept = latest[fmt::format(
-        "{} {} {} {} {} {} {}", record.params->describe(), name_of(record.role), record.device.id,
-        record.device.name, options.kernel, options.group, options.seed)];
-    if (kept == nullptr || !kept->figures || record.figures) kept = &record;
   }
-  for (const auto& [identity, record] : latest) records_.push_back(record);
-  std::ranges::stable_sort(records_, {},
-                           [](const Record* record) { return record->params->memory_bytes(); });
+  for (const auto& [seed, round] : rounds)
+    std::ranges::copy(standing_records(round, Hosts::pooled), std::back_inserter(records_));
+  for (const Record* record : records_) {
+    // Someone else's code is wrong wherever it was compiled for other parameters.
+    if (record->status == Status::mismatch && !is_foreign(record->device))
+      distrusted_.insert(record->device.id);
+  }
+  std::ranges::stable_sort(records_, {}, [](const Record* record) {
+    return std::tuple(record->params->memory_bytes(), record->params->describe(),
+                      record->device.id);
+  });
 }
 
 Records Evidence::where(const std::function<bool(const Record&)>& wanted) const {
   Records found;
   for (const Record* record : records_) {
-    if (record->figures && wanted(*record)) found.push_back(record);
+    if (record->figures && !distrusted_.contains(record->device.id) && wanted(*record))
+      found.push_back(record);
   }
   return found;
 }
@@ -89,10 +95,12 @@ bool Evidence::was_tried(const std::string& device, const ParamsPtr& params) con
   });
 }
 
+bool Evidence::has_failure() const { return std::ranges::any_of(records_, &Record::failed); }
+
 std::vector<std::string> Evidence::programs() const {
   std::set<std::string> ids;
   for (const Record* record : records_) {
-    if (eval::is_foreign(record->device) && record->device.id != own_command) {
+    if (is_foreign(record->device) && record->device.id != own_command) {
       ids.insert(record->device.id);
     }
   }
@@ -117,7 +125,7 @@ std::string word(const Record& record, const std::string& key) {
 }
 
 bool was_busy(const Record* record) {
-  return std::ranges::count(record->warnings, "busy-host", &eval::Warning::flag) != 0;
+  return std::ranges::count(record->warnings, "busy-host", &Warning::flag) != 0;
 }
 
 Estimate latency(const Record& login) { return trusted(login, *login.figures->latency); }
@@ -127,7 +135,7 @@ Estimate warm_latency(const Record& login) {
 }
 
 Estimate rate(const Record& record) {
-  if (record.source == eval::Source::modelled) return {record.figures->rate.median, 0};
+  if (record.source == Source::modelled) return {record.figures->rate.median, 0};
   return trusted(record, record.figures->rate);
 }
 
@@ -140,11 +148,11 @@ std::string code_name(const std::string& id) {
 }
 
 bool is_measured_gpu(const Record& record) {
-  return record.source == eval::Source::measured && record.device.kind == DeviceKind::gpu;
+  return record.source == Source::measured && record.device.kind == DeviceKind::gpu;
 }
 
 std::string card_name(const Record& record) {
-  if (record.source == eval::Source::modelled) return record.device.name;
+  if (record.source == Source::modelled) return record.device.name;
   return fmt::format("{} ({}{})", record.device.name, record.device.api,
                      record.device.kind == DeviceKind::cpu ? ", on the CPU" : "");
 }

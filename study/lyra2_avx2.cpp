@@ -5,13 +5,12 @@
 #include <cmath>
 #include <optional>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
 #include "study/study.hpp"
 
-namespace gpubench::study {
+namespace gpubench::study::lyra2_avx2 {
 namespace {
-
-using eval::Record;
 
 constexpr std::array<std::uint64_t, 3> sizes{16, 32, 64};
 // Each round has its own seed, and so its own records.
@@ -55,26 +54,27 @@ struct Code {
   }
 };
 
-std::vector<Code> contestants(const Cast& cast) {
+std::vector<Code> contestants(const Resources& resources) {
   std::vector<Code> codes{{sse2, narrow}, {avx2, wide}};
-  for (const std::string& id : cast.programs) {
+  for (const std::string& id : resources.programs) {
     const auto* found = std::ranges::find_if(
-        forms, [&](const Form& form) { return cast.computes(id, form.at(sizes.front())); });
+        forms, [&](const Form& form) { return resources.computes(id, form.at(sizes.front())); });
     const Form form = found != forms.end() ? *found : narrow;
     codes.insert(codes.end(), {{id, form}, {avx2, rival_of(form)}});
   }
   std::erase_if(codes, [&](const Code& code) {
-    return code.id.starts_with("cpu:") && std::ranges::count(cast.instruction_sets, code.id) == 0;
+    return code.id.starts_with("cpu:") &&
+           std::ranges::count(resources.instruction_sets, code.id) == 0;
   });
   return codes;
 }
 
 // Code to be compared is timed side by side, since a machine's speed drifts.
-std::vector<Stage> stages(const Cast& cast) {
-  const std::vector<Code> codes = contestants(cast);
+std::vector<Stage> stages(const Resources& resources) {
+  const std::vector<Code> codes = contestants(resources);
   std::vector<Stage> all;
-  for (std::uint64_t round = 1; round <= (cast.quick ? 1 : rounds); ++round) {
-    const eval::Options options{.max_seconds = cast.quick ? 0.8 : 2, .cores = 1, .seed = round};
+  for (std::uint64_t round = 1; round <= (resources.quick ? 1 : rounds); ++round) {
+    const Options options{.max_seconds = resources.quick ? 0.8 : 2, .cores = 1, .seed = round};
     for (const std::uint64_t size : sizes) {
       for (const auto& [id, form] : codes)
         all.push_back({"times", {form.at(size)}, {id}, {}, options});
@@ -110,7 +110,7 @@ std::optional<Ratio> ratio_of(const Evidence& evidence, const Timing& top, const
     if (!single || ratio.error < single->estimate.error) single = Ratio{ratio};
   }
   if (2 * quiet.size() < rounds) return single;
-  return Ratio{median_of(eval::summarise(quiet, "")), true};
+  return Ratio{median_of(summarise(quiet, "")), true};
 }
 
 // Holds if the time that `fast` takes, as a share of `slow`'s, is within the band on average.
@@ -159,21 +159,21 @@ std::optional<double> median_seconds(const Evidence& evidence, const Timing& tim
     if (const Record* login = timing.in(evidence, round)) seconds.push_back(latency(*login).value);
   }
   if (seconds.empty()) return {};
-  return eval::summarise(seconds, "").median;
+  return summarise(seconds, "").median;
 }
 
-std::vector<report::Block> exhibits(const Evidence& evidence, const std::vector<Code>& codes) {
-  report::Figure figure{.name = "time-by-code",
-                        .title = "Time of one hash",
-                        .caption =
-                            "With allocation. The published times are from a Core i7-4770, so "
-                            "compare the gaps and not the heights.",
-                        .x = {.label = "R = T", .log = true},
-                        .y = {.label = "time", .unit = report::Unit::seconds, .log = true}};
-  report::Table table{.header = {"code", "source", "R = T = 16", "32", "64"}, .alignment = "wlrrr"};
+std::vector<Block> exhibits(const Evidence& evidence, const std::vector<Code>& codes) {
+  Figure figure{.name = "time-by-code",
+                .title = "Time of one hash",
+                .caption =
+                    "With allocation. The published times are from a Core i7-4770, so "
+                    "compare the gaps and not the heights.",
+                .x = {.label = "R = T", .log = true},
+                .y = {.label = "time", .unit = Unit::seconds, .log = true}};
+  Table table{.header = {"code", "source", "R = T = 16", "32", "64"}, .alignment = "wlrrr"};
   for (const Code& code : codes) {
-    report::Series series{.label = code.label()};
-    std::vector<report::Cell> row{code.label(), "measured"};
+    Series series{.label = code.label()};
+    std::vector<Cell> row{code.label(), "measured"};
     for (const std::uint64_t size : sizes) {
       const auto seconds = median_seconds(evidence, {code, size});
       row.emplace_back(seconds ? format_seconds(*seconds) : "-");
@@ -184,8 +184,7 @@ std::vector<report::Block> exhibits(const Evidence& evidence, const std::vector<
     table.rows.push_back(row);
   }
   for (const auto& [label, at_16, at_64] : published) {
-    figure.series.push_back(
-        {label, report::Origin::published, {{16, at_16 / 1e6}, {64, at_64 / 1e6}}});
+    figure.series.push_back({label, Origin::published, {{16, at_16 / 1e6}, {64, at_64 / 1e6}}});
     table.rows.push_back(
         {label, "published", format_seconds(at_16 / 1e6), "-", format_seconds(at_64 / 1e6)});
   }
@@ -242,7 +241,7 @@ Findings judge(const Evidence& evidence) {
 
 }  // namespace
 
-Study lyra2_avx2() {
+Study definition() {
   return {
       .name = "lyra2-avx2",
       .title = "What AVX2 gains over SSE for Lyra2",
@@ -265,4 +264,4 @@ Study lyra2_avx2() {
       .judge = judge};
 }
 
-}  // namespace gpubench::study
+}  // namespace gpubench::study::lyra2_avx2

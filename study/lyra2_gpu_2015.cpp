@@ -6,10 +6,8 @@
 #include "core/units.hpp"
 #include "study/study.hpp"
 
-namespace gpubench::study {
+namespace gpubench::study::lyra2_gpu_2015 {
 namespace {
-
-using eval::Record;
 
 constexpr const char* their_kernel = "one-thread";
 constexpr std::uint64_t largest = 2304 * KiB;
@@ -33,18 +31,18 @@ std::vector<ParamsPtr> grid(bool quick) {
   return points;
 }
 
-std::vector<Stage> stages(const Cast& cast) {
-  const std::vector<ParamsPtr> points = grid(cast.quick);
-  const double seconds = cast.quick ? 1 : 5;
-  std::vector<Stage> all{{"cpu", points, {"cpu"}, cast.models, {.max_seconds = seconds}}};
+std::vector<Stage> stages(const Resources& resources) {
+  const std::vector<ParamsPtr> points = grid(resources.quick);
+  const double seconds = resources.quick ? 1 : 5;
+  std::vector<Stage> all{{"cpu", points, {"cpu"}, resources.models, {.max_seconds = seconds}}};
   for (const std::uint64_t group : {8U, 32U}) {
     all.push_back({"their-method",
                    points,
                    {},
-                   cast.attackers,
+                   resources.attackers,
                    {.max_seconds = seconds, .kernel = their_kernel, .group = group}});
   }
-  all.push_back({"tuned", points, {}, cast.attackers, {.max_seconds = 2 * seconds}});
+  all.push_back({"tuned", points, {}, resources.attackers, {.max_seconds = 2 * seconds}});
   return all;
 }
 
@@ -61,7 +59,7 @@ std::map<std::string, Outcomes> outcomes_by_card(const Evidence& evidence) {
   for (const ParamsPtr& params : grid(false)) {
     std::map<std::string, Outcome> here;
     for (const Record* record : evidence.where([&](const Record& one) {
-           return one.role == eval::Role::attacker && one.params->describe() == params->describe();
+           return one.role == Role::attacker && one.params->describe() == params->describe();
          })) {
       Outcome& outcome = here[card_name(*record)];
       const Record*& best = record->options.kernel == their_kernel ? outcome.theirs : outcome.tuned;
@@ -123,40 +121,38 @@ std::vector<Claim> judge_card(const std::string& card, const Outcomes& outcomes)
   return claims;
 }
 
-report::Figure rate_figure(const Evidence& evidence, const std::map<std::string, Outcomes>& cards) {
-  report::Figure figure{
+Figure rate_figure(const Evidence& evidence, const std::map<std::string, Outcomes>& cards) {
+  Figure figure{
       .name = "rate-against-memory",
       .title = "Rate against memory",
       .caption = "C = 256 and p = 1. A modelled line is a ceiling, which no code can pass.",
-      .x = {.label = "memory for one hash", .unit = report::Unit::bytes, .log = true},
-      .y = {.label = "hashes a second", .unit = report::Unit::rate, .log = true}};
+      .x = {.label = "memory for one hash", .unit = Unit::bytes, .log = true},
+      .y = {.label = "hashes a second", .unit = Unit::rate, .log = true}};
   const auto add = [&](const std::string& label, const Record* record) {
-    if (record == nullptr || record->params->scheme() != "lyra2" ||
+    if (record == nullptr || record->params->scheme().name != "lyra2" ||
         number(*record, "columns") != 256 || number(*record, "threads") != 1) {
       return;
     }
-    if (std::ranges::count(figure.series, label, &report::Series::label) == 0) {
-      figure.series.push_back({label, record->source == eval::Source::modelled
-                                          ? report::Origin::modelled
-                                          : report::Origin::measured});
+    if (std::ranges::count(figure.series, label, &Series::label) == 0) {
+      figure.series.push_back(
+          {label, record->source == Source::modelled ? Origin::modelled : Origin::measured});
     }
-    std::ranges::find(figure.series, label, &report::Series::label)
+    std::ranges::find(figure.series, label, &Series::label)
         ->points.push_back({real(record->params->memory_bytes()), rate(*record).value});
   };
   for (const Record* login : evidence.logins("cpu")) add("the CPU", login);
   for (const auto& [card, outcomes] : cards) {
     for (const Outcome& outcome : outcomes) {
       add(card + ", their method", outcome.theirs);
-      add(any_of(outcome).source == eval::Source::modelled ? card : card + ", tuned",
-          outcome.tuned);
+      add(any_of(outcome).source == Source::modelled ? card : card + ", tuned", outcome.tuned);
     }
   }
   return figure;
 }
 
-report::Table rate_table(const std::string& card, const Outcomes& outcomes) {
-  const bool is_model = any_of(outcomes.front()).source == eval::Source::modelled;
-  report::Table table{.header = {"memory", "C", "p", "CPU, measured"}, .alignment = "rrrrrrr"};
+Table rate_table(const std::string& card, const Outcomes& outcomes) {
+  const bool is_model = any_of(outcomes.front()).source == Source::modelled;
+  Table table{.header = {"memory", "C", "p", "CPU, measured"}, .alignment = "rrrrrrr"};
   if (is_model) {
     table.header.push_back(card + ", modelled ceiling");
   } else {
@@ -169,9 +165,9 @@ report::Table rate_table(const std::string& card, const Outcomes& outcomes) {
   };
   for (const Outcome& outcome : outcomes) {
     const Record& record = any_of(outcome);
-    auto& row = table.rows.emplace_back(std::vector<report::Cell>{
-        format_size(record.params->memory_bytes()), word(record, "columns"),
-        word(record, "threads"), rate_of(outcome.login)});
+    auto& row = table.rows.emplace_back(
+        std::vector<Cell>{format_size(record.params->memory_bytes()), word(record, "columns"),
+                          word(record, "threads"), rate_of(outcome.login)});
     if (!is_model) {
       row.emplace_back(rate_of(outcome.theirs));
       row.emplace_back(
@@ -196,7 +192,7 @@ Findings judge(const Evidence& evidence) {
 
 }  // namespace
 
-Study lyra2_gpu_2015() {
+Study definition() {
   return {.name = "lyra2-gpu-2015",
           .title = "The Lyra2 authors' GPU attack, and a tuned one",
           .source =
@@ -213,4 +209,4 @@ Study lyra2_gpu_2015() {
           .judge = judge};
 }
 
-}  // namespace gpubench::study
+}  // namespace gpubench::study::lyra2_gpu_2015

@@ -7,10 +7,12 @@
 #include "study/linearity.hpp"
 #include "study/study.hpp"
 
-namespace gpubench::study {
+namespace gpubench::study::lyra2_java {
+
+Study definition();
+
 namespace {
 
-using eval::Record;
 using Numbers = std::vector<std::uint64_t>;
 
 constexpr std::uint64_t fixed_passes = 10;
@@ -38,18 +40,18 @@ std::vector<ParamsPtr> grid(const std::vector<std::string>& sponges, std::uint64
   return points;
 }
 
-std::vector<Stage> stages(const Cast& cast) {
+std::vector<Stage> stages(const Resources& resources) {
   std::vector<std::string> everyone{own_command};
-  std::ranges::copy(cast.programs, std::back_inserter(everyone));
+  std::ranges::copy(resources.programs, std::back_inserter(everyone));
   const std::vector<std::string> sponges{"blake2b", "blamka"};
-  if (cast.quick) {
-    const eval::Options options{.max_seconds = 0.3, .cores = 1};
+  if (resources.quick) {
+    const Options options{.max_seconds = 0.3, .cores = 1};
     const Numbers few{20, 80, 140, 200};
     return {{"lines-256", grid(sponges, 256, {fixed_passes}, few), everyone, {}, options},
             {"lines-256", grid(sponges, 256, few, {fixed_rows}), everyone, {}, options},
             {"grid-256", grid({"blamka"}, 256, few, few), {own_command}, {}, options}};
   }
-  const eval::Options options{.max_seconds = 2, .cores = 1};
+  const Options options{.max_seconds = 2, .cores = 1};
   std::vector<Stage> all;
   for (const std::uint64_t columns : {256U, 2048U}) {
     const auto lines = fmt::format("lines-{}", columns);
@@ -75,7 +77,8 @@ std::string label_of(const std::string& id) {
 
 Records logins_of(const Evidence& evidence, const std::string& id) {
   Records logins = evidence.logins(id);
-  std::erase_if(logins, [](const Record* login) { return login->params->scheme() != "lyra2"; });
+  std::erase_if(logins,
+                [](const Record* login) { return login->params->scheme().name != "lyra2"; });
   return logins;
 }
 
@@ -166,11 +169,11 @@ Claim judge_port(const Evidence& evidence, const std::string& port, const std::s
                        "it must be so at every point");
 }
 
-report::Figure line_figure(const Evidence& evidence, const std::vector<std::string>& ids,
-                           Along along, Cost cost) {
+Figure line_figure(const Evidence& evidence, const std::vector<std::string>& ids, Along along,
+                   Cost cost) {
   const bool rows = along == Along::rows;
   const bool time = cost == Cost::time;
-  report::Figure figure{
+  Figure figure{
       .name = fmt::format("{}-against-{}", time ? "time" : "memory", rows ? "rows" : "passes"),
       .title = fmt::format("{} against {}", time ? "Wall time" : "Peak memory", rows ? "R" : "T"),
       .caption = fmt::format(
@@ -178,11 +181,11 @@ report::Figure line_figure(const Evidence& evidence, const std::vector<std::stri
           rows ? fmt::format("T = {}", fixed_passes) : fmt::format("R = {}", fixed_rows)),
       .x = {.label = rows ? "rows, R" : "passes, T", .log = true},
       .y = {.label = time ? "wall time" : "peak memory",
-            .unit = time ? report::Unit::seconds : report::Unit::bytes,
+            .unit = time ? Unit::seconds : Unit::bytes,
             .log = true}};
   for (const std::string& id : ids) {
     for (const auto& [label, readings] : curves_of(logins_of(evidence, id), along, cost)) {
-      report::Series& series = figure.series.emplace_back(label_of(id) + ", " + label);
+      Series& series = figure.series.emplace_back(label_of(id) + ", " + label);
       for (const auto& [x, y] : readings) series.points.push_back({x, y.value});
     }
   }
@@ -190,7 +193,7 @@ report::Figure line_figure(const Evidence& evidence, const std::vector<std::stri
 }
 
 // Of this program with blamka, at the shortest row length that has a grid.
-std::optional<report::Figure> grid_figure(const Evidence& evidence) {
+std::optional<Figure> grid_figure(const Evidence& evidence) {
   for (const std::uint64_t columns : {256U, 2048U}) {
     std::map<std::pair<double, double>, double> times;
     std::set<double> rows;
@@ -207,9 +210,9 @@ std::optional<report::Figure> grid_figure(const Evidence& evidence) {
     if (rows.empty()) continue;
     passes.insert(fixed_passes);
     rows.insert(fixed_rows);
-    report::HeatMap map{.scale = {.label = "wall time", .unit = report::Unit::seconds, .log = true},
-                        .columns = {rows.begin(), rows.end()},
-                        .rows = {passes.begin(), passes.end()}};
+    HeatMap map{.scale = {.label = "wall time", .unit = Unit::seconds, .log = true},
+                .columns = {rows.begin(), rows.end()},
+                .rows = {passes.begin(), passes.end()}};
     for (const double tcost : passes) {
       auto& line = map.cells.emplace_back();
       for (const double mcost : rows) {
@@ -217,7 +220,7 @@ std::optional<report::Figure> grid_figure(const Evidence& evidence) {
         line.push_back(found == times.end() ? std::nullopt : std::optional(found->second));
       }
     }
-    return report::Figure{
+    return Figure{
         .name = "time-over-the-grid",
         .title = "Wall time over the grid",
         .caption = fmt::format("This program, measured, with blamka and C = {}.", columns),
@@ -239,7 +242,7 @@ Findings judge(const Evidence& evidence) {
 
   Findings findings;
   findings.claims.push_back(judge_hashes({"The printed hashes are Lyra2's", "18 hashes"},
-                                         printed_hashes(lyra2_java()), evidence.hashes()));
+                                         printed_hashes(definition()), evidence.hashes()));
   for (const std::string& id : ids) judge_growth(evidence, id, label_of(id), findings.claims);
   if (port.empty()) judge_growth(evidence, "", "the Java port", findings.claims);
   for (const Cost cost : {Cost::time, Cost::memory}) {
@@ -254,7 +257,7 @@ Findings judge(const Evidence& evidence) {
 
 }  // namespace
 
-Study lyra2_java() {
+Study definition() {
   return {
       .name = "lyra2-java",
       .title = "Time and memory of Lyra2 in Java and in C",
@@ -277,4 +280,4 @@ Study lyra2_java() {
       .judge = judge};
 }
 
-}  // namespace gpubench::study
+}  // namespace gpubench::study::lyra2_java

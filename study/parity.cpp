@@ -4,15 +4,15 @@
 #include <array>
 #include <bit>
 
+#include "core/coordinate.hpp"
 #include "core/units.hpp"
-#include "report/join.hpp"
+#include "document/format.hpp"
+#include "records/join.hpp"
 #include "study/crossing.hpp"
 #include "study/study.hpp"
 
-namespace gpubench::study {
+namespace gpubench::study::parity {
 namespace {
-
-using eval::Record;
 
 constexpr std::array compared{"lyra2", "argon2id", "scrypt", "tigerphs"};
 constexpr std::uint64_t beyond_any_card = 256 * GiB;
@@ -27,89 +27,94 @@ std::vector<ParamsPtr> sizes(std::uint64_t first, std::uint64_t last, std::uint6
 
 // A large login needs time for a warm-up, or it pays for pages that a virtual machine's host has
 // yet to hand over, and reads several times too slow.
-double login_allowance(const Cast& cast, std::uint64_t bytes) {
-  return cast.quick ? 0.6 : std::max(4.0, real(bytes) / (16 * MiB));
+double login_allowance(const Resources& resources, std::uint64_t bytes) {
+  return resources.quick ? 0.6 : std::max(4.0, real(bytes) / (16 * MiB));
 }
 
-std::vector<Stage> stages(const Cast& cast) {
-  const auto measured = cast.quick ? sizes(MiB / 4, 64 * MiB, 4) : sizes(MiB / 4, GiB, 2);
+std::vector<Stage> stages(const Resources& resources) {
+  const auto measured = resources.quick ? sizes(MiB / 4, 64 * MiB, 4) : sizes(MiB / 4, GiB, 2);
   std::vector<Stage> all;
   for (const ParamsPtr& params : measured) {
-    const double seconds = login_allowance(cast, std::bit_ceil(params->memory_bytes()));
+    const double seconds = login_allowance(resources, std::bit_ceil(params->memory_bytes()));
     all.push_back({"cpu", {params}, {"cpu"}, {}, {.max_seconds = seconds}});
   }
-  all.push_back({"gpu", measured, {}, cast.attackers, {.max_seconds = cast.quick ? 0.8 : 10}});
-  all.push_back({"models", sizes(MiB / 4, beyond_any_card, 2), {}, cast.models, {}});
+  all.push_back(
+      {"gpu", measured, {}, resources.attackers, {.max_seconds = resources.quick ? 0.8 : 10}});
+  all.push_back({"models", sizes(MiB / 4, beyond_any_card, 2), {}, resources.models, {}});
   return all;
 }
 
 // Past the largest measured size, the CPU's rate is taken to fall in proportion to the memory.
-std::string beyond(const Race& race) {
-  if (race.parity || race.is_never_faster() || !race.is_ceiling) return "-";
-  const double last = race.advantage.back().x;
-  std::vector<report::Point> advantage{race.advantage.back()};
-  for (const Record* attack : race.attacks) {
+std::string beyond(const Crossing& crossing) {
+  if (crossing.parity || crossing.is_never_faster() || !crossing.is_ceiling) return "-";
+  const double last = crossing.advantage.back().x;
+  std::vector<Coordinate> advantage{crossing.advantage.back()};
+  for (const Record* attack : crossing.attacks) {
     const double bytes = real(attack->params->memory_bytes());
     if (bytes <= last) continue;
     advantage.push_back(
-        {bytes, rate(*attack).value / (rate(*race.last_login).value * last / bytes)});
+        {bytes, rate(*attack).value / (rate(*crossing.last_login).value * last / bytes)});
   }
   const auto size = [](double bytes) { return format_size(static_cast<std::uint64_t>(bytes)); };
-  if (const auto parity = report::parity_memory(advantage))
+  if (const auto parity = parity_memory(advantage))
     return fmt::format("at {} or less", size(*parity));
   return "none up to " + size(advantage.back().x);
 }
 
-Claim judge_race(const std::string& scheme, const Race& race) {
+Claim judge_crossing(const std::string& scheme, const Crossing& crossing) {
   const Claim claim{
-      fmt::format("For {}, enough memory makes {} no faster than this CPU", scheme, race.card),
+      fmt::format("For {}, enough memory makes {} no faster than this CPU", scheme, crossing.card),
       scheme == "scrypt" ? "near 4 MiB, in 2014" : "not measured"};
-  const bool falls = race.parity || race.is_never_faster();
+  const bool falls = crossing.parity || crossing.is_never_faster();
   // A slowed CPU can hide parity, and a slowed card can feign it.
-  if (race.was_busy && !race.is_ceiling) return claim.untested(busy_host, race.outcome());
-  if (!race.is_ceiling) {
+  if (crossing.was_busy && !crossing.is_ceiling)
+    return claim.untested(busy_host, crossing.outcome());
+  if (!crossing.is_ceiling) {
     return claim.decided(
-        falls, race.outcome(),
+        falls, crossing.outcome(),
         falls ? "measured; a faster kernel would move it up" : "measured, over the sizes tried");
   }
-  if (falls) return claim.decided(true, race.outcome(), "modelled; no code can pass the ceiling");
+  if (falls)
+    return claim.decided(true, crossing.outcome(), "modelled; no code can pass the ceiling");
   return claim.untested(
       "the modelled ceiling stays above the CPU, and only a real card can show where its rate lies",
-      race.outcome());
+      crossing.outcome());
 }
 
 Findings judge(const Evidence& evidence) {
   Findings findings;
-  report::Figure figure{
+  Figure figure{
       .name = "parity",
       .title = "The GPU's rate over the CPU's",
       .caption = fmt::format("Against {} cores of {}. A modelled line is an upper bound, and a "
                              "measured one a lower bound.",
                              evidence.host().cores, evidence.host().cpu),
-      .x = {.label = "memory for one hash", .unit = report::Unit::bytes, .log = true},
-      .y = {.label = "advantage", .unit = report::Unit::ratio, .log = true},
+      .x = {.label = "memory for one hash", .unit = Unit::bytes, .log = true},
+      .y = {.label = "advantage", .unit = Unit::ratio, .log = true},
       .markers = {{.label = "parity", .y = 1}}};
-  report::Table table{.header = {"scheme", "card", "source", "parity", "cores that match it there",
-                                 "parity beyond, extrapolated"},
-                      .alignment = "lwlwrw"};
+  Table table{.header = {"scheme", "card", "source", "parity", "cores that match it there",
+                         "parity beyond, extrapolated"},
+              .alignment = "lwlwrw"};
   for (const std::string scheme : compared) {
-    const std::vector<Race> all = races(evidence, scheme);
+    const std::vector<Crossing> all = crossings(evidence, scheme);
     if (all.empty()) {
       findings.claims.push_back(Claim{
           fmt::format("For {}, enough memory makes a GPU no faster than this CPU", scheme), "-"}
                                     .untested(evidence.lack_of("cpu")));
     }
-    for (const Race& race : all) {
-      findings.claims.push_back(judge_race(scheme, race));
-      figure.series.push_back(
-          {.label = fmt::format("{}, {}", scheme, race.card),
-           .origin = race.is_ceiling ? report::Origin::modelled : report::Origin::measured,
-           .points = race.advantage});
-      const double cores = race.advantage.back().y * real(race.last_login->cores);
-      const bool falls = race.parity || race.is_never_faster();
+    for (const Crossing& crossing : all) {
+      findings.claims.push_back(judge_crossing(scheme, crossing));
+      figure.series.push_back({.label = fmt::format("{}, {}", scheme, crossing.card),
+                               .origin = crossing.is_ceiling ? Origin::modelled : Origin::measured,
+                               .points = crossing.advantage});
+      const double cores = crossing.advantage.back().y * real(crossing.last_login->cores);
+      const bool falls = crossing.parity || crossing.is_never_faster();
       table.rows.push_back(
-          {scheme, race.card, race.is_ceiling ? "modelled" : "measured", race.outcome(),
-           falls ? "-" : (race.is_ceiling ? "≤ " : "≥ ") + format_number(cores), beyond(race)});
+          {scheme, crossing.card, crossing.is_ceiling ? "modelled" : "measured", crossing.outcome(),
+           falls ? "-"
+                 : bounded(crossing.is_ceiling ? Origin::modelled : Origin::measured,
+                           format_number(cores)),
+           beyond(crossing)});
     }
   }
   findings.exhibits = {figure, table};
@@ -118,7 +123,7 @@ Findings judge(const Evidence& evidence) {
 
 }  // namespace
 
-Study parity() {
+Study definition() {
   return {
       .name = "parity",
       .title = "The memory at which a GPU is no faster than the CPU",
@@ -138,4 +143,4 @@ Study parity() {
       .judge = judge};
 }
 
-}  // namespace gpubench::study
+}  // namespace gpubench::study::parity

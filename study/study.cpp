@@ -1,15 +1,36 @@
 #include "study/study.hpp"
 
 #include "core/error.hpp"
-#include "core/units.hpp"
+#include "core/text.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::study {
 
 std::string_view embedded_file(std::string_view name);
 
+namespace lyra2_java {
+Study definition();
+}
+namespace lyra2_avx2 {
+Study definition();
+}
+namespace lyra2_gpu_2015 {
+Study definition();
+}
+namespace argon2_netbsd {
+Study definition();
+}
+namespace tigerphs {
+Study definition();
+}
+namespace parity {
+Study definition();
+}
+
 const std::vector<Study>& studies() {
-  static const std::vector<Study> all{lyra2_java(),    lyra2_avx2(), lyra2_gpu_2015(),
-                                      argon2_netbsd(), tigerphs(),   parity()};
+  static const std::vector<Study> all{lyra2_java::definition(),     lyra2_avx2::definition(),
+                                      lyra2_gpu_2015::definition(), argon2_netbsd::definition(),
+                                      tigerphs::definition(),       parity::definition()};
   return all;
 }
 
@@ -30,9 +51,9 @@ ParamsPtr point(const std::string& scheme, const std::map<std::string, std::uint
   return find_scheme(scheme).parse(words);
 }
 
-std::vector<eval::KnownAnswer> printed_hashes(const Study& study) {
+std::vector<KnownAnswer> printed_hashes(const Study& study) {
   if (study.printed_hashes.empty()) return {};
-  return eval::parse_known_answers(embedded_file(study.printed_hashes), study.printed_hashes);
+  return parse_known_answers(embedded_file(study.printed_hashes), study.printed_hashes);
 }
 
 }  // namespace gpubench::study

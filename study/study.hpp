@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "eval/record.hpp"
-#include "report/document.hpp"
+#include "document/document.hpp"
+#include "records/record.hpp"
 #include "study/claim.hpp"
 #include "study/evidence.hpp"
 
@@ -19,7 +19,7 @@ inline constexpr const char* own_command =
     "--password {password} --salt {salt}";
 
 // Who can take part here, by device id.
-struct Cast {
+struct Resources {
   bool quick = false;
   std::uint64_t cores = 1;
   std::vector<std::string> instruction_sets{};
@@ -36,13 +36,13 @@ struct Stage {
   std::vector<ParamsPtr> points;
   std::vector<std::string> defenders{};
   std::vector<std::string> attackers{};
-  eval::Options options{};
+  Options options{};
   bool times_memmove = false;  // of each point's memory, as the defender's probe
 };
 
 struct Findings {
   std::vector<Claim> claims{};
-  std::vector<report::Block> exhibits{};  // the figures and tables behind them
+  std::vector<Block> exhibits{};  // the figures and tables behind them
 };
 
 struct Study {
@@ -53,27 +53,20 @@ struct Study {
   std::string programs{};           // whose code --device may name; empty if nobody's
   bool takes_gpus = false;
   std::string printed_hashes{};  // the embedded file of those that the source prints
-  std::vector<Stage> (*stages)(const Cast&);
+  std::vector<Stage> (*stages)(const Resources&);
   // Stages that follow from the results so far, for a method that goes in steps.
-  std::vector<Stage> (*next_stages)(const Cast&, const Evidence&) = nullptr;
+  std::vector<Stage> (*next_stages)(const Resources&, const Evidence&) = nullptr;
   Findings (*judge)(const Evidence&);
 };
 
 const std::vector<Study>& studies();
 const Study& find_study(const std::string& name);
 
-Study lyra2_java();
-Study lyra2_avx2();
-Study lyra2_gpu_2015();
-Study argon2_netbsd();
-Study tigerphs();
-Study parity();
-
 // `Settings` with numbers for values.
 ParamsPtr point(const std::string& scheme, const std::map<std::string, std::uint64_t>& numbers,
                 Settings words = {});
 
 // The known answers of a file that is part of the program.
-std::vector<eval::KnownAnswer> printed_hashes(const Study& study);
+std::vector<KnownAnswer> printed_hashes(const Study& study);
 
 }  // namespace gpubench::study

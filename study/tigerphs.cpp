@@ -8,10 +8,8 @@
 #include "study/crossing.hpp"
 #include "study/study.hpp"
 
-namespace gpubench::study {
+namespace gpubench::study::tigerphs {
 namespace {
-
-using eval::Record;
 
 // A ratio from another processor is taken to hold within this factor.
 constexpr double leeway = 1.5;
@@ -51,16 +49,16 @@ ParamsPtr in_cache(std::uint64_t multiplies, std::uint64_t tcost) {
   return point("tigerphs", {{"mcost", 10}, {"multiplies", multiplies}, {"tcost", tcost}});
 }
 
-std::vector<Stage> stages(const Cast& cast) {
-  const Scale& scale = cast.quick ? quick_scale : full_scale;
-  const double seconds = cast.quick ? 1.5 : 15;
+std::vector<Stage> stages(const Resources& resources) {
+  const Scale& scale = resources.quick ? quick_scale : full_scale;
+  const double seconds = resources.quick ? 1.5 : 15;
   std::vector<Stage> all;
   for (const Run& run : runs) {
     all.push_back({"table",
                    {run.at(scale)},
                    {"cpu"},
                    {},
-                   {.max_seconds = seconds, .cores = std::min(cast.cores, run.threads)},
+                   {.max_seconds = seconds, .cores = std::min(resources.cores, run.threads)},
                    run.multiplies == three.multiplies || run.threads == 2});
   }
   all.push_back({"cache",
@@ -69,10 +67,10 @@ std::vector<Stage> stages(const Cast& cast) {
                  {"cpu"},
                  {},
                  {.max_seconds = seconds, .cores = 1}});
-  Stage& parity = all.emplace_back(
-      Stage{"parity", {}, {"cpu"}, cast.attackers, {.max_seconds = cast.quick ? 0.5 : 5}});
-  std::ranges::copy(cast.models, std::back_inserter(parity.attackers));
-  for (std::uint64_t bytes = MiB / 4; bytes <= 16 * MiB; bytes *= cast.quick ? 4 : 2) {
+  Stage& parity = all.emplace_back(Stage{
+      "parity", {}, {"cpu"}, resources.attackers, {.max_seconds = resources.quick ? 0.5 : 5}});
+  std::ranges::copy(resources.models, std::back_inserter(parity.attackers));
+  for (std::uint64_t bytes = MiB / 4; bytes <= 16 * MiB; bytes *= resources.quick ? 4 : 2) {
     parity.points.push_back(point("scrypt", {{"memory", bytes}}));
   }
   return all;
@@ -180,37 +178,37 @@ std::vector<Claim> judge_speeds(const Evidence& evidence, const Quantities& ours
 std::vector<Claim> judge_parity(const Evidence& evidence) {
   std::vector<Claim> claims;
   const Claim general{"For scrypt, a GPU is no faster than the CPU from about 4 MiB", "4 MiB"};
-  for (const Race& race : races(evidence, "scrypt")) {
-    if (race.is_ceiling) continue;
-    const Claim claim{fmt::format("{} ({})", general.text, race.card), general.published};
-    const bool holds = race.parity && *race.parity >= MiB && *race.parity <= 16 * MiB;
+  for (const Crossing& crossing : crossings(evidence, "scrypt")) {
+    if (crossing.is_ceiling) continue;
+    const Claim claim{fmt::format("{} ({})", general.text, crossing.card), general.published};
+    const bool holds = crossing.parity && *crossing.parity >= MiB && *crossing.parity <= 16 * MiB;
     claims.push_back(
-        race.was_busy || race.advantage.back().x < 16 * MiB
-            ? claim.untested(race.was_busy ? busy_host : "it needs records up to 16 MiB",
-                             race.outcome())
-            : claim.decided(holds, race.outcome(), "parity must lie from 1 to 16 MiB"));
+        crossing.was_busy || crossing.advantage.back().x < 16 * MiB
+            ? claim.untested(crossing.was_busy ? busy_host : "it needs records up to 16 MiB",
+                             crossing.outcome())
+            : claim.decided(holds, crossing.outcome(), "parity must lie from 1 to 16 MiB"));
   }
   if (claims.empty()) claims.push_back(general.untested("no GPU was measured"));
   return claims;
 }
 
-std::vector<report::Block> exhibits(const Quantities& ours) {
-  report::Figure figure{
+std::vector<Block> exhibits(const Quantities& ours) {
+  Figure figure{
       .name = "bandwidth",
       .title = "Memory bandwidth",
       .caption =
           "The published figures are from a 3.4 GHz Ivy Bridge, and in cache from a Haswell.",
       .x = {.label = "GiB a second", .from_zero = true}};
-  report::Table table{.header = {"run", "memory", "time", "GiB/s", "published", "peak cost",
-                                 "average cost", "hardness", "published"},
-                      .alignment = "wrrrrrrrr"};
+  Table table{.header = {"run", "memory", "time", "GiB/s", "published", "peak cost", "average cost",
+                         "hardness", "published"},
+              .alignment = "wrrrrrrrr"};
   const auto shown = [](Quantities::Value value, std::string (*format)(double), double scale = 1) {
     return value ? format(scale * value->value) : "-";
   };
   const auto add = [&](const std::string& label, Quantities::Value found, double published) {
     const std::size_t colour = table.rows.size();
-    if (found) figure.bars.push_back({label, report::Origin::measured, found->value, colour});
-    figure.bars.push_back({label, report::Origin::published, published, colour});
+    if (found) figure.bars.push_back({label, Origin::measured, found->value, colour});
+    figure.bars.push_back({label, Origin::published, published, colour});
     table.rows.push_back(
         {label, "", "", shown(found, format_number), format_number(published), "", "", "", ""});
   };
@@ -244,7 +242,7 @@ Findings judge(const Evidence& evidence) {
 
 }  // namespace
 
-Study tigerphs() {
+Study definition() {
   return {.name = "tigerphs",
           .title = "The speed of TigerPHS against scrypt and memmove",
           .source =
@@ -265,4 +263,4 @@ Study tigerphs() {
           .judge = judge};
 }
 
-}  // namespace gpubench::study
+}  // namespace gpubench::study::tigerphs

@@ -26,7 +26,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 function(gpubench_program_tests group)
   set(environment
     PYTHONDONTWRITEBYTECODE=1
-    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/tools
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support
     XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
     PROGRAM=$<TARGET_FILE:lyra2-gpubench>
     TEST_PHS=$<TARGET_FILE:test_phs>)
@@ -47,7 +47,8 @@ function(gpubench_program_tests group)
   endforeach()
 endfunction()
 
-foreach(folder support core cpu gpu cuda opencl eval tools input report advice tradeoff study lib release install)
+foreach(folder support layout core cpu gpu cuda opencl measure cli input report advice tradeoff study
+               lib release install)
   add_subdirectory(${folder})
 endforeach()
 

@@ -6,12 +6,13 @@
 #include <cmath>
 
 #include "core/clock.hpp"
+#include "core/error.hpp"
 #include "core/host.hpp"
-#include "core/lyra2.hpp"
-#include "core/units.hpp"
-#include "eval/checker.hpp"
-#include "eval/sampling.hpp"
-#include "tradeoff/execute.hpp"
+#include "core/text.hpp"
+#include "measure/checker.hpp"
+#include "pebbling/known_attacks.hpp"
+#include "records/samples.hpp"
+#include "schemes/list.hpp"
 #include "tradeoff/in_order.hpp"
 #include "tradeoff/requests.hpp"
 #include "tradeoff/share.hpp"
@@ -34,7 +35,7 @@ constexpr StepIndex most_shared_steps = 1U << 17U;
 
 std::optional<double> spread_of(const std::vector<double>& values) {
   if (values.size() < 2) return {};
-  const double mean = eval::mean_of(values);
+  const double mean = mean_of(values);
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   return std::sqrt(squares / real(values.size() - 1)) / mean;
@@ -44,7 +45,7 @@ bool all_finished(const std::vector<Outcome>& outcomes) {
   return outcomes.back().ending == Ending::finished;
 }
 
-void end_without_figures(eval::TradeoffRecord& record, eval::Status status, std::string reason) {
+void end_without_figures(TradeoffRecord& record, Status status, std::string reason) {
   record.status = status;
   record.reason = std::move(reason);
   record.penalties.reset();
@@ -52,41 +53,52 @@ void end_without_figures(eval::TradeoffRecord& record, eval::Status status, std:
   record.payoffs.clear();
 }
 
+std::string schemes_with(auto KnownAttacks::* attack) {
+  std::vector<std::string> names;
+  for (const Scheme& scheme : schemes()) {
+    if (scheme.attacks->*attack) names.push_back(scheme.name);
+  }
+  return join(names, " or ");
+}
+
 }  // namespace
 
-void check(const Subject& subject, const eval::TradeoffOptions& options) {
-  const std::string scheme = subject.params ? subject.params->scheme() : "";
+void check(const Subject& subject, const TradeoffOptions& options) {
+  const KnownAttacks known = subject.params ? *subject.params->scheme().attacks : KnownAttacks{};
   const std::vector<std::string> names = strategy_names();
   if (!options.strategy.empty() && std::ranges::count(names, options.strategy) == 0) {
-    throw UsageError("--strategy", options.strategy, "must be one of " + join(names));
+    throw UsageError(keyed("strategy"), options.strategy, "must be one of " + join(names));
   }
-  if (options.strategy == "setup-checkpoints" && scheme != "lyra2") {
-    throw UsageError("--strategy", options.strategy, "only lyra2 has such a setup");
+  if (options.strategy == "setup-checkpoints" && !known.has_setup_checkpoints) {
+    throw UsageError(keyed("strategy"), options.strategy,
+                     fmt::format("only {} has such a setup",
+                                 schemes_with(&KnownAttacks::has_setup_checkpoints)));
   }
   if (subject.graph == random_requests && !options.strategy.empty() &&
       options.strategy != "every-kth") {
-    throw UsageError("--strategy", options.strategy, "this graph is attacked only by every-kth");
+    throw UsageError(keyed("strategy"), options.strategy,
+                     "this graph is attacked only by every-kth");
   }
-  if (subject.graph == lyra2_idealised && scheme == "lyra2") {
-    const auto& lyra2 = dynamic_cast<const Lyra2Params&>(*subject.params);
-    if (lyra2.lanes > 1 || lyra2.tcost > 1 || lyra2.rows % 2 != 0) {
-      throw UsageError("--graph", subject.graph,
-                       "it needs --threads 1, --tcost 1 and an even --mcost");
+  if (const auto [owner, derived] = find_derived_graph(subject.graph); derived != nullptr) {
+    if (&subject.params->scheme() != owner) {
+      throw UsageError(keyed("graph"), subject.graph,
+                       fmt::format("it takes {}'s parameters, not those of {}", owner->title,
+                                   subject.params->scheme().name));
     }
-  }
-  if (takes_params(subject.graph) && scheme != "lyra2") {
-    throw UsageError("--graph", subject.graph,
-                     "it takes Lyra2's parameters, not those of " + scheme);
+    if (derived->check != nullptr) derived->check(*subject.params);
   }
   if (!subject.execute) return;
-  if (!subject.graph.empty()) throw UsageError("--execute computes a hash, so it takes no --graph");
-  if (scheme != "scrypt" && (scheme != "lyra2" || subject.params->parallelism() > 1)) {
-    throw UsageError("--execute takes scrypt, or lyra2 with --threads 1; leave it out to simulate");
+  if (!subject.graph.empty())
+    throw UsageError(
+        fmt::format("{} computes a hash, so it takes no {}", keyed("execute"), keyed("graph")));
+  if (known.execute == nullptr || subject.params->parallelism() > 1) {
+    throw UsageError(fmt::format("{} takes {}, with one lane; leave it out to simulate",
+                                 keyed("execute"), schemes_with(&KnownAttacks::execute)));
   }
   if (subject.input) subject.params->check(*subject.input);
 }
 
-Analysis::Analysis(Subject subject, eval::TradeoffOptions options, std::vector<Target> targets)
+Analysis::Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets)
     : subject_(std::move(subject)), options_(std::move(options)), targets_(std::move(targets)) {
   if (!subject_.graph.empty()) targets_.clear();
   if (!subject_.params) {
@@ -102,38 +114,36 @@ Analysis::Analysis(Subject subject, eval::TradeoffOptions options, std::vector<T
 
 void Analysis::trace_inputs() {
   const Params& params = *subject_.params;
-  const bool idealised = subject_.graph == lyra2_idealised;
-  const bool fixed = subject_.graph == lyra2_setup || params.cost().chain_reads == 0;
+  const DerivedGraph* derived = find_derived_graph(subject_.graph).second;
+  const auto extend = derived != nullptr ? derived->extend : nullptr;
+  const bool fixed = (derived != nullptr && extend == nullptr) || params.cost().chain_reads == 0;
   const auto samples = static_cast<std::uint64_t>(
       fixed ? 1 : std::clamp(steps_to_tune_on / params.graph_steps(), 1.0, most_samples));
   const std::uint64_t inputs = fixed ? 0 : subject_.input ? 1 : options_.inputs;
   check_traceable(params, samples + inputs);
-  if (idealised) {
+  if (extend != nullptr) {
     const Graph setup = trace(params, {}).graphs.back().fixed_part();
-    const auto graph = [&](std::uint64_t i) {
-      return with_ideal_wandering(setup, options_.seed + i);
-    };
+    const auto graph = [&](std::uint64_t i) { return extend(setup, options_.seed + i); };
     for (std::uint64_t i = 0; i < samples; ++i) samples_.push_back(graph(max_u32 - i));
     for (std::uint64_t i = 0; i < inputs; ++i) traces_.push_back({{}, {graph(i)}});
     return;
   }
 
   for (std::uint64_t i = 0; i < samples; ++i) {
-    Graph graph =
-        std::move(trace(params, eval::make_input(options_.seed, max_u32 - i)).graphs.back());
+    Graph graph = std::move(trace(params, make_input(options_.seed, max_u32 - i)).graphs.back());
     samples_.push_back(fixed ? graph.fixed_part() : std::move(graph));
   }
   for (std::uint64_t i = 0; i < inputs; ++i) {
-    inputs_.push_back(subject_.input.value_or(eval::make_input(options_.seed, i)));
+    inputs_.push_back(subject_.input.value_or(make_input(options_.seed, i)));
     traces_.push_back(trace(params, inputs_.back()));
   }
 }
 
 void Analysis::each_record(const std::vector<double>& shares,
-                           const std::function<void(const eval::TradeoffRecord&)>& take) const {
+                           const std::function<void(const TradeoffRecord&)>& take) const {
   make_in_order(
       shares.size(), width(), [&](std::size_t i) { return record(shares[i]); },
-      [&](const eval::TradeoffRecord& made) {
+      [&](const TradeoffRecord& made) {
         take(made);
         return true;
       });
@@ -146,15 +156,15 @@ std::size_t Analysis::width() const {
   return alone || host::cores() == 1 ? 1 : most_at_once;
 }
 
-eval::TradeoffRecord Analysis::record(double keep) const {
-  eval::TradeoffRecord record{.params = subject_.params,
-                              .graph = subject_.graph,
-                              .nodes = samples_.empty() ? 0 : samples_.front().size(),
-                              .keep = keep,
-                              .options = options_,
-                              .provenance = eval::here_and_now()};
+TradeoffRecord Analysis::record(double keep) const {
+  TradeoffRecord record{.params = subject_.params,
+                        .graph = subject_.graph,
+                        .nodes = samples_.empty() ? 0 : samples_.front().size(),
+                        .keep = keep,
+                        .options = options_,
+                        .provenance = here_and_now()};
   if (!refusal_.empty()) {
-    end_without_figures(record, eval::Status::infeasible, refusal_);
+    end_without_figures(record, Status::infeasible, refusal_);
   } else if (subject_.graph == random_requests) {
     request(record);
   } else {
@@ -163,7 +173,7 @@ eval::TradeoffRecord Analysis::record(double keep) const {
   return record;
 }
 
-void Analysis::attack(eval::TradeoffRecord& record) const {
+void Analysis::attack(TradeoffRecord& record) const {
   const Graph& graph = samples_.front();
   // The honest hash's running state is no part of its nominal memory, but it is of an attack's.
   const auto bytes = static_cast<std::uint64_t>(record.keep * real(memory_bytes()) * (1 + 1e-14));
@@ -171,7 +181,7 @@ void Analysis::attack(eval::TradeoffRecord& record) const {
                       record.keep == 1 ? graph.size() : work_cap()};
   if (record.keep < 1 && bytes < graph.working_bytes()) {
     record.least_keep = std::min(1.0, real(graph.working_bytes()) / real(memory_bytes()));
-    end_without_figures(record, eval::Status::infeasible,
+    end_without_figures(record, Status::infeasible,
                         fmt::format("too small for what one step works on; the least share is {}",
                                     format_share(*record.least_keep)));
     return;
@@ -180,13 +190,13 @@ void Analysis::attack(eval::TradeoffRecord& record) const {
   const std::vector<Choice> choices =
       search(samples_, limits, options_.strategy, options_.max_work != 0);
   if (choices.empty()) {
-    return end_without_figures(record, eval::Status::infeasible,
+    return end_without_figures(record, Status::infeasible,
                                options_.strategy == "greedy"
                                    ? "greedy needs fixed addresses, and at most 131,072 steps"
                                    : "too small for the rows that this strategy keeps from setup");
   }
   const Choice& best = choices.front();
-  eval::Penalties& penalties = record.penalties.emplace();
+  Penalties& penalties = record.penalties.emplace();
   penalties.honest_steps = graph.size();
   penalties.strategy = best.strategy;
   for (const Choice& choice : choices) {
@@ -195,13 +205,13 @@ void Analysis::attack(eval::TradeoffRecord& record) const {
   }
 
   std::vector<Outcome> outcomes{{best.ending, static_cast<std::uint64_t>(best.steps)}};
-  if (best.ending == Ending::finished) outcomes = simulate_all(best.plan, limits);
+  if (best.ending == Ending::finished) outcomes = simulate_all(best.policy, limits);
   std::vector<double> steps;
   for (const Outcome& outcome : outcomes) {
     steps.push_back(real(outcome.steps));
   }
   penalties.inputs = steps.size();
-  penalties.steps = std::max(eval::mean_of(steps), penalties.honest_steps);
+  penalties.steps = std::max(mean_of(steps), penalties.honest_steps);
   penalties.computation = penalties.steps / penalties.honest_steps;
   penalties.more_than = !all_finished(outcomes);
 
@@ -225,11 +235,11 @@ void Analysis::attack(eval::TradeoffRecord& record) const {
     if (record.keep < 1 && !targets_.empty()) add_frugal_ways(choices, limits, ways);
   }
   for (const Target& target : targets_) {
-    const eval::Payoff payoff = payoff_on(target, *subject_.params, ways);
+    const Payoff payoff = payoff_on(target, *subject_.params, ways);
     // From a lower limit on the cost, only "no" follows.
     if (!penalties.more_than || !payoff.pays) record.payoffs.push_back(payoff);
   }
-  if (subject_.execute && !penalties.more_than) execute(record, best.plan, limits);
+  if (subject_.execute && !penalties.more_than) execute(record, best.policy, limits);
 }
 
 // Where hashes share a card's memory, each may do better to leave its spare part to the others.
@@ -237,9 +247,9 @@ void Analysis::add_frugal_ways(const std::vector<Choice>& choices, const Limits&
                                std::vector<Saving>& ways) const {
   constexpr double dearest_that_pays = 64;
   for (const Choice& choice : choices) {
-    if (choice.ending != Ending::finished || choice.steps > dearest_that_pays * choice.plan.steps)
+    if (choice.ending != Ending::finished || choice.steps > dearest_that_pays * choice.policy.steps)
       break;
-    Plan frugal = choice.plan;
+    Policy frugal = choice.policy;
     frugal.cache = false;
     const auto cap = std::min(limits.steps, static_cast<std::uint64_t>(4 * choice.steps));
     const std::vector<Outcome> outcomes = simulate_all(frugal, {limits.bytes, cap});
@@ -248,12 +258,12 @@ void Analysis::add_frugal_ways(const std::vector<Choice>& choices, const Limits&
 }
 
 // It stops at the first input that the attack does not finish.
-std::vector<Outcome> Analysis::simulate_all(const Plan& plan, const Limits& limits) const {
-  if (traces_.empty()) return {simulate(samples_.front(), plan, limits)};
+std::vector<Outcome> Analysis::simulate_all(const Policy& policy, const Limits& limits) const {
+  if (traces_.empty()) return {simulate(samples_.front(), policy, limits)};
   std::vector<Outcome> outcomes;
   make_in_order(
       traces_.size(), width(),
-      [&](std::size_t i) { return simulate(traces_[i].graphs.back(), plan, limits); },
+      [&](std::size_t i) { return simulate(traces_[i].graphs.back(), policy, limits); },
       [&](const Outcome& outcome) {
         outcomes.push_back(outcome);
         return all_finished(outcomes);
@@ -289,9 +299,9 @@ Saving Analysis::saving_of(const std::vector<Outcome>& outcomes) const {
           .occupancy = std::min(1.0, occupancy)};
 }
 
-void Analysis::request(eval::TradeoffRecord& record) const {
+void Analysis::request(TradeoffRecord& record) const {
   std::vector<double> means;
-  eval::Penalties& penalties = record.penalties.emplace();
+  Penalties& penalties = record.penalties.emplace();
   for (std::uint64_t i = 0; i < options_.inputs; ++i) {
     const Requests requests =
         sample_requests(samples_.front(), record.keep, options_.seed + i, work_cap());
@@ -299,44 +309,44 @@ void Analysis::request(eval::TradeoffRecord& record) const {
     penalties.steps += real(requests.count + requests.steps) / real(options_.inputs);
     penalties.honest_steps += real(requests.count) / real(options_.inputs);
   }
-  penalties.computation = eval::mean_of(means);
+  penalties.computation = mean_of(means);
   penalties.spread = spread_of(means);
   penalties.strategy = "every-kth";
   penalties.inputs = options_.inputs;
 }
 
-void Analysis::execute(eval::TradeoffRecord& record, const Plan& plan, const Limits& limits) const {
+void Analysis::execute(TradeoffRecord& record, const Policy& policy, const Limits& limits) const {
   const Params& params = *subject_.params;
-  const double penalty = record.penalties.value_or(eval::Penalties{}).computation;
+  const double penalty = record.penalties.value_or(Penalties{}).computation;
   if (options_.max_work == 0 &&
       penalty * params.cost().operations * real(inputs_.size()) > usual_executed_operations) {
     record.reason = "not executed, as that would take minutes; give --max-work to allow it";
     return;
   }
-  record.source = eval::Source::measured;
+  record.source = Source::measured;
   record.options.password_hex = to_hex(inputs_.front().password);
   record.options.salt_hex = to_hex(inputs_.front().salt);
   const Graph fixed_part = samples_.front().fixed_part();
-  const auto run = params.scheme() == "scrypt" ? execute_scrypt : execute_lyra2;
+  const auto run = params.scheme().attacks->execute;
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     std::uint64_t simulated = 0;
-    for (const Graph& graph : traces_[i].graphs) simulated += simulate(graph, plan, limits).steps;
+    for (const Graph& graph : traces_[i].graphs) simulated += simulate(graph, policy, limits).steps;
     Executed executed;
     const double seconds =
-        seconds_for([&] { executed = run(params, inputs_[i], fixed_part, plan, limits); });
+        seconds_for([&] { executed = run(params, inputs_[i], fixed_part, policy, limits); });
     if (executed.hash.empty()) {
       return end_without_figures(
-          record, eval::Status::infeasible,
+          record, Status::infeasible,
           "one of the mixes passed the cap on work, which --max-work raises");
     }
     if (executed.hash != traces_[i].hash) {
-      return end_without_figures(record, eval::Status::mismatch,
+      return end_without_figures(record, Status::mismatch,
                                  fmt::format("the attack gave {}, and the reference {}",
                                              to_hex(executed.hash), to_hex(traces_[i].hash)));
     }
     if (executed.steps != simulated || executed.peak_bytes > limits.bytes) {
       return end_without_figures(
-          record, eval::Status::error,
+          record, Status::error,
           fmt::format("it took {} steps and {} bytes; the simulation has {} steps within {} bytes",
                       executed.steps, executed.peak_bytes, simulated, limits.bytes));
     }

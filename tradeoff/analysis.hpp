@@ -5,22 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "eval/tradeoff_record.hpp"
+#include "records/tradeoff_record.hpp"
 #include "tradeoff/graphs.hpp"
 #include "tradeoff/payoff.hpp"
 #include "tradeoff/search.hpp"
 
 namespace gpubench::tradeoff {
 
-inline constexpr std::string_view lyra2_setup = "lyra2-setup";
-inline constexpr std::string_view lyra2_idealised = "lyra2-idealised";
 inline constexpr std::string_view random_requests = "distance-cubed-requests";
 
-inline bool takes_params(std::string_view graph) {
-  return graph == lyra2_setup || graph == lyra2_idealised;
-}
-
-// What is attacked: a hash, a graph made from Lyra2's, or a named graph.
+// What is attacked: a hash, a graph made from one, or a named graph.
 struct Subject {
   ParamsPtr params{};
   std::string graph{};
@@ -30,33 +24,33 @@ struct Subject {
 };
 
 // Throws a UsageError for a subject or a strategy that does not go with the rest.
-void check(const Subject& subject, const eval::TradeoffOptions& options);
+void check(const Subject& subject, const TradeoffOptions& options);
 
 // Holds one subject's graphs, and makes its record for each share.
 class Analysis {
  public:
-  Analysis(Subject subject, eval::TradeoffOptions options, std::vector<Target> targets);
+  Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets);
 
   // In the order of the shares.
   void each_record(const std::vector<double>& shares,
-                   const std::function<void(const eval::TradeoffRecord&)>& take) const;
+                   const std::function<void(const TradeoffRecord&)>& take) const;
 
  private:
-  [[nodiscard]] eval::TradeoffRecord record(double keep) const;
+  [[nodiscard]] TradeoffRecord record(double keep) const;
   [[nodiscard]] std::size_t width() const;
   void trace_inputs();
-  void attack(eval::TradeoffRecord& record) const;
-  void request(eval::TradeoffRecord& record) const;
-  void execute(eval::TradeoffRecord& record, const Plan& plan, const Limits& limits) const;
+  void attack(TradeoffRecord& record) const;
+  void request(TradeoffRecord& record) const;
+  void execute(TradeoffRecord& record, const Policy& policy, const Limits& limits) const;
   void add_frugal_ways(const std::vector<Choice>& choices, const Limits& limits,
                        std::vector<Saving>& ways) const;
-  [[nodiscard]] std::vector<Outcome> simulate_all(const Plan& plan, const Limits& limits) const;
+  [[nodiscard]] std::vector<Outcome> simulate_all(const Policy& policy, const Limits& limits) const;
   [[nodiscard]] Saving saving_of(const std::vector<Outcome>& outcomes) const;
   [[nodiscard]] std::uint64_t memory_bytes() const;
   [[nodiscard]] std::uint64_t work_cap() const;
 
   Subject subject_;
-  eval::TradeoffOptions options_;
+  TradeoffOptions options_;
   std::vector<Target> targets_;
   std::string refusal_;         // why nothing could be traced
   std::vector<Graph> samples_;  // of other inputs, on which the strategies are tuned

@@ -10,7 +10,8 @@
 #include "core/error.hpp"
 #include "core/host.hpp"
 #include "core/units.hpp"
-#include "cpu/reference.hpp"
+#include "cpu/engine.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::tradeoff {
 namespace {
@@ -84,31 +85,23 @@ void check_traceable(const Params& params, std::uint64_t traces) {
   if (needed > free.bytes) throw Infeasible(free.limit, needed, free.bytes);
 }
 
-Graph with_ideal_wandering(const Graph& setup, std::uint64_t seed) {
-  Graph graph = setup;
-  std::vector<std::uint64_t> rows(setup.size());
-  std::uint64_t last_a = rows.size() - 1;
-  std::uint64_t last_b = 0;
-  for (std::uint64_t row = 0; row < rows.size(); ++row) {
-    rows[row] = row;
-    if (setup.latest(row) == setup.value(setup.size() - 1, 1)) last_b = row;
+std::vector<std::string> named_graphs() {
+  std::vector<std::string> names{"catena-2", "catena-3", "enhanced-catena-2", "enhanced-catena-3"};
+  for (const Scheme& scheme : schemes()) {
+    for (const ChainGraph& chain : scheme.attacks->chain_graphs) names.push_back(chain.name);
+    for (const DerivedGraph& derived : scheme.attacks->derived_graphs)
+      names.push_back(derived.name);
   }
-  std::mt19937_64 random(seed);
-  for (int half = 0; half < 2; ++half) {
-    // std::shuffle differs between libraries.
-    for (std::size_t i = rows.size(); i > 1; --i) std::swap(rows[i - 1], rows[random() % i]);
-    for (std::size_t i = 0; i + 1 < rows.size(); i += 2) {
-      graph.add(0, {rows[i], rows[i + 1], last_a, last_b}, {rows[i], rows[i + 1]},
-                cpu::Addresses::from_data);
-      last_a = rows[i];
-      last_b = rows[i + 1];
-    }
-  }
-  return graph;
+  return names;
 }
 
-std::vector<std::string> named_graphs() {
-  return {"sliding-reverse", "catena-2", "catena-3", "enhanced-catena-2", "enhanced-catena-3"};
+std::pair<const Scheme*, const DerivedGraph*> find_derived_graph(std::string_view name) {
+  for (const Scheme& scheme : schemes()) {
+    for (const DerivedGraph& derived : scheme.attacks->derived_graphs) {
+      if (derived.name == name) return {&scheme, &derived};
+    }
+  }
+  return {};
 }
 
 std::uint64_t usual_nodes(std::string_view name) {
@@ -120,17 +113,18 @@ void check_nodes(std::string_view name, std::uint64_t nodes) {
   const std::uint64_t valid = rows * std::bit_floor(std::max<std::uint64_t>(nodes / rows, 8));
   if (name.find("catena") == std::string_view::npos || nodes == valid) return;
   throw UsageError(
-      "--nodes", std::to_string(nodes),
+      keyed("nodes"), std::to_string(nodes),
       fmt::format("{} has {} rows, each a power of two from 8 up; try {}", name, rows, valid));
 }
 
 Graph named_graph(std::string_view name, std::uint64_t nodes) {
   check_nodes(name, nodes);
-  if (name == "sliding-reverse") return chain_with(nodes, cpu::sliding_reverse);
-  if (name.starts_with("distance-cubed")) {
-    std::mt19937 words(static_cast<std::uint32_t>(nodes));
-    return chain_with(nodes,
-                      [&](std::uint64_t node) { return cpu::distance_cubed(node, words()); });
+  std::mt19937 words(static_cast<std::uint32_t>(nodes));
+  for (const Scheme& scheme : schemes()) {
+    for (const ChainGraph& chain : scheme.attacks->chain_graphs) {
+      if (chain.name != name) continue;
+      return chain_with(nodes, [&](std::uint64_t node) { return chain.referenced(node, words()); });
+    }
   }
   const std::uint64_t row = nodes / catena_rows(name);
   const bool enhanced = name.starts_with("enhanced");

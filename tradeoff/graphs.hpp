@@ -4,8 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/params.hpp"
-#include "tradeoff/graph.hpp"
+#include "core/scheme.hpp"
+#include "pebbling/graph.hpp"
+#include "pebbling/known_attacks.hpp"
 
 namespace gpubench::tradeoff {
 
@@ -22,12 +23,12 @@ Trace trace(const Params& params, const Input& input);
 // Throws Infeasible if so many traces would take too much time or memory.
 void check_traceable(const Params& params, std::uint64_t traces);
 
-// Lyra2's setup with the wandering that its designers' estimates assume, in place of the real one:
-// two halves, each of which visits every row exactly once.
-Graph with_ideal_wandering(const Graph& setup, std::uint64_t seed);
-
-// Graphs that belong to no hash of ours. A node counts as one byte.
+// All that --graph takes.
 std::vector<std::string> named_graphs();
+// A graph that takes a scheme's parameters. Both are null for any other name.
+std::pair<const Scheme*, const DerivedGraph*> find_derived_graph(std::string_view name);
+
+// The rest are for graphs that belong to no hash. A node counts as one byte.
 // Throws a UsageError if the graph cannot have so many nodes.
 void check_nodes(std::string_view name, std::uint64_t nodes);
 Graph named_graph(std::string_view name, std::uint64_t nodes);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tradeoff/graph.hpp"
+#include "pebbling/graph.hpp"
 
 namespace gpubench::tradeoff {
 

@@ -24,17 +24,17 @@ StepIndex last_reused(const Graph& graph) {
 }
 
 // Stops once there are more checkpoints than `most`.
-Checkpoints follow(const Graph& graph, const Plan& plan, std::uint64_t most) {
-  Checkpoints checkpoints(graph, plan);
+Checkpoints follow(const Graph& graph, const Policy& policy, std::uint64_t most) {
+  Checkpoints checkpoints(graph, policy);
   for (StepIndex index = 0; index < graph.size() && checkpoints.count() <= most; ++index) {
     checkpoints.decide(index);
   }
   return checkpoints;
 }
 
-std::vector<std::uint64_t> pace_of(const Graph& graph, const Plan& plan) {
+std::vector<std::uint64_t> pace_of(const Graph& graph, const Policy& policy) {
   constexpr std::uint64_t marks = 64;
-  Checkpoints checkpoints(graph, plan);
+  Checkpoints checkpoints(graph, policy);
   std::vector<std::uint64_t> pace;
   for (StepIndex index = 0; pace.size() <= marks; pace.push_back(checkpoints.count())) {
     while (index < pace.size() * graph.size() / marks) checkpoints.decide(index++);
@@ -43,35 +43,35 @@ std::vector<std::uint64_t> pace_of(const Graph& graph, const Plan& plan) {
   return pace;
 }
 
-// The lowest threshold that takes no more than the plan's checkpoints.
-void set_threshold(const Graph& graph, Plan& plan) {
-  Plan trial = plan;
+// The lowest threshold that takes no more than the policy's checkpoints.
+void set_threshold(const Graph& graph, Policy& policy) {
+  Policy trial = policy;
   ++trial.checkpoints;
   double low = 0;
   double high = greatest_threshold_bits;
   for (std::uint64_t halving = 0; halving < halvings; ++halving) {
     const double middle = (low + high) / 2;
     trial.threshold = std::exp2(middle);
-    (follow(graph, trial, plan.checkpoints).count() > plan.checkpoints ? low : high) = middle;
+    (follow(graph, trial, policy.checkpoints).count() > policy.checkpoints ? low : high) = middle;
   }
-  plan.threshold = std::exp2(high);
-  plan.pace = pace_of(graph, plan);
+  policy.threshold = std::exp2(high);
+  policy.pace = pace_of(graph, policy);
 }
 
 }  // namespace
 
 std::optional<Fitted> fit(const Graph& graph, const Layout& layout, std::uint64_t bytes) {
-  Plan plan{.steps = graph.size(),
-            .base = static_cast<StepIndex>(layout.base * graph.fixed_size()),
-            .growth = layout.growth};
-  plan.until = std::max(last_reused(graph), plan.base);
-  const std::uint64_t base_bytes = Checkpoints(graph, plan).base_bytes();
+  Policy policy{.steps = graph.size(),
+                .base = static_cast<StepIndex>(layout.base * graph.fixed_size()),
+                .growth = layout.growth};
+  policy.until = std::max(last_reused(graph), policy.base);
+  const std::uint64_t base_bytes = Checkpoints(graph, policy).base_bytes();
   if (base_bytes > bytes) return {};
-  plan.checkpoints = (bytes - base_bytes) / graph.checkpoint_bytes();
-  if (layout.growth > 0) set_threshold(graph, plan);
-  if (layout.greedy) plan.listed = greedy_checkpoints(graph, plan.checkpoints);
+  policy.checkpoints = (bytes - base_bytes) / graph.checkpoint_bytes();
+  if (layout.growth > 0) set_threshold(graph, policy);
+  if (layout.greedy) policy.listed = greedy_checkpoints(graph, policy.checkpoints);
   const std::uint64_t passes = layout.greedy ? greedy_rounds : layout.growth > 0 ? halvings : 1;
-  return Fitted{plan, follow(graph, plan, unlimited).estimate(), passes * graph.size() / 4};
+  return Fitted{policy, follow(graph, policy, unlimited).estimate(), passes * graph.size() / 4};
 }
 
 }  // namespace gpubench::tradeoff

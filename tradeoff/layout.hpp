@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tradeoff/plan.hpp"
+#include "pebbling/policy.hpp"
 
 namespace gpubench::tradeoff {
 
@@ -14,12 +14,12 @@ struct Layout {
 };
 
 struct Fitted {
-  Plan plan;
+  Policy policy;
   double estimate = 0;
   std::uint64_t effort = 0;  // of finding it, in simulated steps' worth
 };
 
-// The plan whose base and checkpoints fill `bytes` on this graph. None if the base alone is more.
+// The policy whose base and checkpoints fill `bytes` on this graph. None if the base alone is more.
 std::optional<Fitted> fit(const Graph& graph, const Layout& layout, std::uint64_t bytes);
 
 }  // namespace gpubench::tradeoff

@@ -2,23 +2,23 @@
 
 #include <algorithm>
 
-#include "eval/ceiling.hpp"
+#include "ceiling/ceiling.hpp"
 
 namespace gpubench::tradeoff {
 
-eval::Payoff payoff_on(const Target& target, const Params& params, std::span<const Saving> ways) {
+Payoff payoff_on(const Target& target, const Params& params, std::span<const Saving> ways) {
   // A smaller gain is within the noise of a few inputs.
   constexpr double least_gain = 1.01;
   const auto ceiling_for = [&](const Cost& cost) {
     const bool fits =
         real(cost.memory_bytes) <= std::min(target.card.memory_bytes, real(target.memory_cap));
-    return fits ? eval::ceiling_of(target.card, cost, target.probes, target.memory_cap)
-                : eval::Ceiling{.limited_by = "capacity"};
+    return fits ? ceiling_of(target.card, cost, target.probes, target.memory_cap)
+                : Ceiling{.limited_by = "capacity"};
   };
-  const eval::Ceiling honest = ceiling_for(params.cost());
-  eval::Ceiling best = ways.empty() ? honest : ceiling_for(params.cost_with(ways.front()));
+  const Ceiling honest = ceiling_for(params.cost());
+  Ceiling best = ways.empty() ? honest : ceiling_for(params.cost_with(ways.front()));
   for (const Saving& way : ways) {
-    const eval::Ceiling ceiling = ceiling_for(params.cost_with(way));
+    const Ceiling ceiling = ceiling_for(params.cost_with(way));
     if (ceiling.hashes_per_second > best.hashes_per_second) best = ceiling;
   }
   return {.device = target.id,

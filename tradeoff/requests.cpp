@@ -7,7 +7,7 @@
 namespace gpubench::tradeoff {
 
 Requests sample_requests(const Graph& graph, double keep, std::uint64_t seed,
-                         std::uint64_t most_steps) {
+                         std::uint64_t step_limit) {
   constexpr std::uint32_t most_requests = 20'000;
   constexpr std::uint32_t kept = most_requests + 1;
   // The last request that reached each node.
@@ -19,7 +19,7 @@ Requests sample_requests(const Graph& graph, double keep, std::uint64_t seed,
   std::mt19937_64 random(seed);
   std::vector<StepIndex> open;
   Requests requests;
-  for (std::uint32_t request = 1; request <= most_requests && requests.steps < most_steps;
+  for (std::uint32_t request = 1; request <= most_requests && requests.steps < step_limit;
        ++request) {
     open.push_back(static_cast<StepIndex>(random() % graph.size()));
     while (!open.empty()) {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "tradeoff/graph.hpp"
+#include "pebbling/graph.hpp"
 
 namespace gpubench::tradeoff {
 
@@ -12,8 +12,8 @@ struct Requests {
 };
 
 // Keeps an evenly spaced share of a graph's nodes, and asks for nodes at random, with scratch that
-// is free. It stops early, after a whole request, once the steps pass `most_steps`.
+// is free. It stops early, after a whole request, once the steps pass `step_limit`.
 Requests sample_requests(const Graph& graph, double keep, std::uint64_t seed,
-                         std::uint64_t most_steps);
+                         std::uint64_t step_limit);
 
 }  // namespace gpubench::tradeoff

@@ -29,7 +29,7 @@ constexpr std::size_t most_attempts = 120;
 constexpr double unpromising = 30;
 constexpr std::uint64_t unpromising_part = 8;
 
-// How values are computed again, as in Plan.
+// How values are computed again, as in Policy.
 struct Order {
   double cheap;
   bool early;
@@ -163,26 +163,26 @@ class Tuner {
     ++attempts_;
     const std::optional<Fitted>& fitted = fitted_at(position);
     if (!fitted || !tried_.insert(position).second) return;
-    Plan plan = fitted->plan;
+    Policy policy = fitted->policy;
     const Order& order = orders.at(position[1]);
-    plan.cheap = order.cheap;
-    plan.early = order.early ? graph_.fixed_size() : 0;
-    plan.lookahead = order.lookahead;
+    policy.cheap = order.cheap;
+    policy.early = order.early ? graph_.fixed_size() : 0;
+    policy.lookahead = order.lookahead;
 
     const double count = real(samples_.size());
     const double bound = count * (has_best() ? best_.steps : real(cap));
     double steps = 0;
     for (const Graph& sample : samples_) {
       const auto own_cap = static_cast<std::uint64_t>(std::min(bound - steps, real(cap)));
-      const Outcome outcome = simulate(sample, plan, {limits_.bytes, own_cap});
+      const Outcome outcome = simulate(sample, policy, {limits_.bytes, own_cap});
       spent_ += outcome.steps + graph_.size();
       steps += real(outcome.steps);
       if (outcome.ending == Ending::finished) continue;
-      if (!has_best()) best_ = {best_.strategy, plan, outcome.ending, real(outcome.steps)};
+      if (!has_best()) best_ = {best_.strategy, policy, outcome.ending, real(outcome.steps)};
       return;
     }
     if (has_best() && steps / count >= best_.steps) return;
-    best_ = {best_.strategy, plan, Ending::finished, steps / count};
+    best_ = {best_.strategy, policy, Ending::finished, steps / count};
     at_ = position;
   }
 

@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "tradeoff/attack.hpp"
+#include "pebbling/attack.hpp"
 
 namespace gpubench::tradeoff {
 
-// The best plan that was found for one strategy.
+// The best policy that was found for one strategy.
 struct Choice {
   std::string strategy;
-  Plan plan{};
+  Policy policy{};
   Ending ending = Ending::over_work;
   double steps = 0;  // the mean over the samples; a lower limit unless it finished
 };

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "core/units.hpp"
+#include "core/text.hpp"
 
 namespace gpubench::tradeoff {
 namespace {
@@ -26,7 +26,7 @@ double parse_share(std::string_view text) {
     share = number_or_nan(text.substr(0, slash)) / number_or_nan(text.substr(slash + 1));
   }
   if (share > 0 && share <= 1) return share;
-  throw UsageError("--keep", text,
+  throw UsageError(keyed("keep"), text,
                    "a share of the memory must be above 0 and at most 1, as in 3/4, 0.5 or 25%");
 }
 

@@ -8,6 +8,8 @@
 #include <immintrin.h>
 #endif
 
+#include "cpu/instruction_sets.hpp"
+
 namespace gpubench::cpu {
 
 // Four words in one 256-bit register. AVX2 and AVX-512 differ in how they rotate, and in the
@@ -18,7 +20,7 @@ namespace gpubench::cpu {
 template <class Rotation, bool woven = false>
 struct Row256 {
   using Woven = Row256<Rotation, true>;
-  static constexpr std::size_t interleave = 4;
+  static constexpr std::size_t interleave = max_interleave;
   __m256i v;
 
   static Row256 load(const std::uint64_t* p) {

@@ -101,7 +101,9 @@ LYRA2_API LYRA2_CHECKED int lyra2_verify(const lyra2_params* params, const void*
 LYRA2_API LYRA2_CHECKED int lyra2_memory_bytes(const lyra2_params* params, size_t* bytes);
 
 /* Memory that is kept from hash to hash, which saves asking the system for it each time. It serves
- * any parameters that fit. Calls on one arena take turns, so make one for each login in flight. */
+ * any parameters that fit. Calls on one arena take turns, so make one for each login in flight.
+ * A child of fork() may use its parent's arenas, but gets fresh memory for each call that finds the
+ * arena in use; one that was in use at the fork stays so. Make arenas after forking if you can. */
 typedef struct lyra2_arena lyra2_arena;
 
 /* On failure, `*arena` becomes NULL. */

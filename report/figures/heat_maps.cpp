@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
+#include "document/format.hpp"
 #include "report/naming.hpp"
 #include "report/sections.hpp"
-#include "report/text.hpp"
 
 namespace gpubench::report {
 namespace {
@@ -27,7 +27,7 @@ std::optional<Grid> fullest_grid(const Outline& outline, Value value) {
   std::map<std::string, Grid> grids;
   for (const Family family : outline.families) {
     const ParamsPtr& params = family.front().params;
-    const std::optional<std::uint64_t> tcost = count_of(*params, "tcost");
+    const std::optional<std::uint64_t> tcost = params->count("tcost");
     if (!tcost) continue;
     Grid& grid = grids[grid_key(*params)];
     grid.params = params;
@@ -73,20 +73,20 @@ Figure heat_figure(const Grid& grid, Figure figure, const Axis& scale) {
 
 }  // namespace
 
-void add_heat_maps(const Outline& outline, Gallery& gallery) {
-  const std::size_t before = gallery.figures.size();
+void add_heat_maps(const Outline& outline, FigureList& drawn) {
+  const std::size_t before = drawn.figures.size();
   if (!outline.attackers.empty()) {
-    const std::size_t party = outline.attackers.front();
-    const Origin origin = origin_of(*outline.join.parties[party].first);
+    const std::size_t participant = outline.attackers.front();
+    const Origin origin = origin_of(*outline.join.participants[participant].first);
     const auto grid = fullest_grid(outline, [&](const ParameterSet& set) {
-      const Entry* entry = set.result_of(party);
+      const Entry* entry = set.result_of(participant);
       return entry != nullptr ? std::optional(entry->rate()) : std::nullopt;
     });
     if (grid) {
       const std::string who =
-          fmt::format("{} ({})", outline.label(party),
+          fmt::format("{} ({})", outline.label(participant),
                       origin == Origin::modelled ? "modelled ceiling" : name_of(origin));
-      gallery.figures.push_back(heat_figure(
+      drawn.figures.push_back(heat_figure(
           *grid,
           {.name = "heat-attacker",
            .title = "Guesses a second by T and memory",
@@ -96,10 +96,11 @@ void add_heat_maps(const Outline& outline, Gallery& gallery) {
   }
   const auto grid = fullest_grid(outline, [](const ParameterSet& set) { return set.latency(); });
   if (grid) {
-    const std::size_t party = *outline.join.defender;
-    const std::string who = fmt::format("{} ({})", outline.label(party),
-                                        name_of(origin_of(*outline.join.parties[party].first)));
-    gallery.figures.push_back(heat_figure(
+    const std::size_t participant = *outline.join.defender;
+    const std::string who =
+        fmt::format("{} ({})", outline.label(participant),
+                    name_of(origin_of(*outline.join.participants[participant].first)));
+    drawn.figures.push_back(heat_figure(
         *grid,
         {.name = "heat-defender",
          .title = "Login time by T and memory",
@@ -107,8 +108,8 @@ void add_heat_maps(const Outline& outline, Gallery& gallery) {
              "For {}. Cells of one shade cost a login the same; a blank has no result.", who)},
         {.label = "Time for one login, " + who, .unit = Unit::seconds, .log = true}));
   }
-  if (gallery.figures.size() == before) {
-    gallery.left_out.emplace_back(
+  if (drawn.figures.size() == before) {
+    drawn.left_out.emplace_back(
         "The T × memory heat map needs a grid: run --memory 4MiB..256MiB:x2 --tcost 1,2,4,8.");
   }
 }

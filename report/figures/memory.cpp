@@ -4,29 +4,35 @@
 #include <algorithm>
 #include <map>
 
-#include "core/units.hpp"
+#include "core/coordinate.hpp"
+#include "core/text.hpp"
+#include "document/format.hpp"
+#include "records/participants.hpp"
+#include "records/standing.hpp"
 #include "report/naming.hpp"
-#include "report/parties.hpp"
 #include "report/sections.hpp"
-#include "report/text.hpp"
 
 namespace gpubench::report {
 namespace {
 
+std::string uncapped_key(Record record) {
+  record.options.memory_cap = unlimited;
+  return participant_key(record);
+}
+
 const Axis memory_axis{.label = "Memory for one hash", .unit = Unit::bytes, .log = true};
-const Axis guess_axis{.label = "Guesses a second", .unit = Unit::rate, .log = true};
 
 constexpr std::size_t black = 7;  // the defender's colour
 constexpr const char* sweep_remedy = "run --memory 1MiB..1GiB:x2";
 
-// The results of one family, by party and then by rising memory.
+// The results of one family, by participant and then by rising memory.
 using Lines = std::map<std::size_t, std::vector<const Entry*>>;
 
 Lines lines_of(Family family) {
   Lines lines;
   for (const ParameterSet& set : family) {
     for (const Entry& entry : set.entries) {
-      if (entry.ok()) lines[entry.party].push_back(&entry);
+      if (entry.ok()) lines[entry.participant].push_back(&entry);
     }
   }
   return lines;
@@ -34,10 +40,10 @@ Lines lines_of(Family family) {
 
 // `value` gives an entry's figure, or nothing.
 template <typename Value>
-std::vector<Point> points_of(const Lines& lines, std::size_t party, Value value) {
-  std::vector<Point> points;
-  if (!lines.contains(party)) return points;
-  for (const Entry* entry : lines.at(party)) {
+std::vector<Coordinate> points_of(const Lines& lines, std::size_t participant, Value value) {
+  std::vector<Coordinate> points;
+  if (!lines.contains(participant)) return points;
+  for (const Entry* entry : lines.at(participant)) {
     const std::optional<double> y = value(*entry);
     if (y) points.push_back({real(entry->record->params->memory_bytes()), *y});
   }
@@ -47,8 +53,8 @@ std::vector<Point> points_of(const Lines& lines, std::size_t party, Value value)
 // The chosen one first.
 std::vector<std::size_t> defenders_of(const Outline& outline) {
   std::vector<std::size_t> defenders;
-  for (std::size_t i = 0; i < outline.join.parties.size(); ++i) {
-    if (outline.join.parties[i].first->role != eval::Role::defender) continue;
+  for (std::size_t i = 0; i < outline.join.participants.size(); ++i) {
+    if (outline.join.participants[i].first->role != Role::defender) continue;
     defenders.insert(i == outline.join.defender ? defenders.begin() : defenders.end(), i);
   }
   return defenders;
@@ -76,15 +82,16 @@ Figure rate_figure(const Outline& outline, Family family) {
           "attacker is a lower bound; a dashed line is a modelled ceiling, which no code can pass.",
       .x = memory_axis,
       .y = {.label = "Hashes a second", .unit = Unit::rate, .log = true}};
-  const auto add = [&](std::size_t party, const char* role, std::size_t colour) {
-    const Origin origin = origin_of(*outline.join.parties[party].first);
-    const std::string& label = outline.label(party);
+  const auto add = [&](std::size_t participant, const char* role, std::size_t colour) {
+    const Origin origin = origin_of(*outline.join.participants[participant].first);
+    const std::string& label = outline.label(participant);
     figure.series.push_back(
         {fmt::format("{} {}", label, origin == Origin::modelled ? "ceiling" : role), origin,
-         points_of(lines, party, [](const Entry& entry) { return entry.rate(); }), true, colour});
+         points_of(lines, participant, [](const Entry& entry) { return entry.rate(); }), true,
+         colour});
     figure.series.push_back(
         {label + " ceiling", Origin::modelled,
-         points_of(lines, party, [](const Entry& entry) { return entry.ceiling(); }), true,
+         points_of(lines, participant, [](const Entry& entry) { return entry.ceiling(); }), true,
          colour});
   };
   if (outline.join.defender) add(*outline.join.defender, "defender", black);
@@ -93,9 +100,10 @@ Figure rate_figure(const Outline& outline, Family family) {
     if (colour == black) ++colour;
     return colour++;
   };
-  for (const std::size_t party : outline.attackers) add(party, "attacker", next_colour());
-  for (const std::size_t party : defenders_of(outline)) {
-    if (party != outline.join.defender) add(party, "defender", next_colour());
+  for (const std::size_t participant : outline.attackers)
+    add(participant, "attacker", next_colour());
+  for (const std::size_t participant : defenders_of(outline)) {
+    if (participant != outline.join.defender) add(participant, "defender", next_colour());
   }
   bound_series(figure);
   return figure;
@@ -123,12 +131,13 @@ Figure advantage_figure(const Outline& outline) {
   if (one_family) figure.title += ": " + family_label(*curves.front().params);
   for (const AdvantageCurve& curve : curves) {
     const std::size_t own =
-        colours.emplace(std::pair(curve.party, curve.family), colours.size()).first->second;
+        colours.emplace(std::pair(curve.participant, curve.family), colours.size()).first->second;
     const std::string label =
-        outline.label(curve.party) + (curve.origin == Origin::modelled ? " ceiling" : "");
-    figure.series.push_back({one_family ? label : family_label(*curve.params) + ", " + label,
-                             curve.origin, curve.points, true,
-                             one_family ? colour_of(outline, curve.party).value_or(own) : own});
+        outline.label(curve.participant) + (curve.origin == Origin::modelled ? " ceiling" : "");
+    figure.series.push_back(
+        {one_family ? label : family_label(*curve.params) + ", " + label, curve.origin,
+         curve.points, true,
+         one_family ? colour_of(outline, curve.participant).value_or(own) : own});
   }
   bound_series(figure);
   curves.resize(figure.series.size());
@@ -157,23 +166,22 @@ struct Growth {
 void add_growths(const Outline& outline, const ParameterSet& set, std::vector<Growth>& growths) {
   std::map<std::string, std::vector<const Entry*>> under_caps;
   for (const Entry& entry : set.entries) {
-    const eval::Record& record = *entry.record;
-    if (!entry.ok() || record.role != eval::Role::attacker ||
-        record.source == eval::Source::imported)
-      continue;
+    const Record& record = *entry.record;
+    if (!entry.ok() || record.role != Role::attacker || record.source == Source::imported) continue;
     if (record.options.memory_cap != unlimited || record.device.memory_bytes != 0) {
-      under_caps[uncapped_party_key(record)].push_back(&entry);
+      under_caps[uncapped_key(record)].push_back(&entry);
     }
     if (record.figures->curve.size() < 2) continue;
-    Series series{.label = outline.label(entry.party) + ", tuning", .origin = origin_of(record)};
-    for (const eval::CurvePoint& point : record.figures->curve) {
+    Series series{.label = outline.label(entry.participant) + ", tuning",
+                  .origin = origin_of(record)};
+    for (const CurvePoint& point : record.figures->curve) {
       series.points.push_back({real(point.memory_bytes), point.hashes_per_second});
     }
     growths.push_back({&set, record.device.kind == DeviceKind::gpu, series});
   }
   for (const auto& [key, entries] : under_caps) {
     if (entries.size() < 2) continue;
-    const eval::Record& first = *entries.front()->record;
+    const Record& first = *entries.front()->record;
     Series series{.label = shortened(first.device.id, 24) + ", capped", .origin = origin_of(first)};
     for (const Entry* entry : entries) {
       const std::uint64_t all = entry->record->device.memory_bytes;
@@ -204,7 +212,7 @@ Figure device_memory_figure(const Outline& outline) {
   if (growths.size() > most)
     figure.caption += fmt::format(" It shows {} of {} series.", most, growths.size());
   for (Growth& growth : thinned(growths, most)) {
-    std::ranges::stable_sort(growth.series.points, {}, &Point::x);
+    std::ranges::stable_sort(growth.series.points, {}, &Coordinate::x);
     growth.series.label = set_label(*growth.set->params) + ", " + growth.series.label;
     figure.series.push_back(std::move(growth.series));
   }
@@ -214,32 +222,32 @@ Figure device_memory_figure(const Outline& outline) {
 
 }  // namespace
 
-void add_attack_figures(const Outline& outline, Gallery& gallery) {
+void add_attack_figures(const Outline& outline, FigureList& drawn) {
   std::map<std::string, int> turns;
   for (const Family family : outline.sweeps) {
     Figure figure = rate_figure(outline, family);
     if (!has_line(figure)) continue;
-    const std::string scheme = family.front().params->scheme();
+    const std::string scheme = family.front().params->scheme().name;
     const int turn = ++turns[scheme];
     figure.name = "rate-" + scheme + (turn > 1 ? fmt::format("-{}", turn) : "");
-    gallery.figures.push_back(std::move(figure));
+    drawn.figures.push_back(std::move(figure));
   }
   if (turns.empty()) {
-    gallery.left_out.push_back(fmt::format(
+    drawn.left_out.push_back(fmt::format(
         "Rate against memory needs sets that differ in memory alone: {}.", sweep_remedy));
   }
-  gallery.offer(
+  drawn.offer(
       advantage_figure(outline),
       fmt::format("The advantage against memory needs a defender and an attacker at two sizes: "
                   "{} --device cpu --device model:h100.",
                   sweep_remedy));
-  gallery.offer(
+  drawn.offer(
       device_memory_figure(outline),
       "Rate against device memory needs a tuned attacker, or one set run under several values "
       "of --device-memory.");
 }
 
-void add_defender_figures(const Outline& outline, Gallery& gallery) {
+void add_defender_figures(const Outline& outline, FigureList& drawn) {
   Figure time{.name = "login-time",
               .title = "The defender's time against memory",
               .caption = "One login alone, with allocation and wiping.",
@@ -254,25 +262,25 @@ void add_defender_figures(const Outline& outline, Gallery& gallery) {
       .x = memory_axis,
       .y = {.label = "Peak memory", .unit = Unit::bytes, .log = true}};
   const std::vector<std::size_t> defenders = defenders_of(outline);
-  const auto median = [](const std::optional<eval::Series>& series) {
+  const auto median = [](const std::optional<Samples>& series) {
     return series ? std::optional(series->median) : std::nullopt;
   };
   std::size_t colour = 0;
   std::vector<std::pair<std::string, Lines>> sweeps;
   for (const Family family : outline.sweeps)
     sweeps.emplace_back(family_label(*family.front().params), lines_of(family));
-  for (const std::size_t party : defenders) {
+  for (const std::size_t participant : defenders) {
     for (const auto& sweep : sweeps) {
       const Lines& lines = sweep.second;
-      const std::string label = sweep.first + ", " + outline.label(party);
-      const Origin origin = origin_of(*outline.join.parties[party].first);
+      const std::string label = sweep.first + ", " + outline.label(participant);
+      const Origin origin = origin_of(*outline.join.participants[participant].first);
       const auto add = [&](Figure& figure, const char* suffix, auto value) {
         const auto of_entry = [&](const Entry& entry) { return value(*entry.record->figures); };
         figure.series.push_back(
-            {label + suffix, origin, points_of(lines, party, of_entry), true, colour});
+            {label + suffix, origin, points_of(lines, participant, of_entry), true, colour});
         return !figure.series.back().points.empty();
       };
-      using Figures = eval::Figures;
+      using Figures = Figures;
       const bool timed =
           add(time, "", [&](const Figures& figures) { return median(figures.latency); });
       add(peak, ", one process", [](const Figures& figures) {
@@ -293,15 +301,15 @@ void add_defender_figures(const Outline& outline, Gallery& gallery) {
   }
   bound_series(time);
   bound_series(peak);
-  gallery.offer(std::move(time),
-                fmt::format("The defender's time needs a defender at two sizes: {} --device cpu.",
-                            sweep_remedy));
-  gallery.offer(std::move(peak),
-                fmt::format("Peak memory needs a measured defender at two sizes: {} --device cpu.",
-                            sweep_remedy));
+  drawn.offer(std::move(time),
+              fmt::format("The defender's time needs a defender at two sizes: {} --device cpu.",
+                          sweep_remedy));
+  drawn.offer(std::move(peak),
+              fmt::format("Peak memory needs a measured defender at two sizes: {} --device cpu.",
+                          sweep_remedy));
 }
 
-void Gallery::offer(Figure figure, std::string remedy) {
+void FigureList::offer(Figure figure, std::string remedy) {
   if (has_line(figure)) {
     figures.push_back(std::move(figure));
   } else {

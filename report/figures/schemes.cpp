@@ -5,26 +5,25 @@
 #include <cmath>
 #include <map>
 
+#include "document/format.hpp"
 #include "report/naming.hpp"
 #include "report/sections.hpp"
-#include "report/text.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::report {
 namespace {
 
-const Axis guess_axis{.label = "Guesses a second", .unit = Unit::rate, .log = true};
-
 std::size_t number_of(const Params& params) {
-  return static_cast<std::size_t>(&find_scheme(params.scheme()) - schemes().data());
+  return static_cast<std::size_t>(&params.scheme() - schemes().data());
 }
 
 // For each scheme its longest family, as login time and the attacker's rate, by rising memory.
-std::vector<Series> scheme_series(const Outline& outline, std::size_t party) {
-  std::map<std::size_t, std::pair<Family, std::vector<Point>>> longest;
+std::vector<Series> scheme_series(const Outline& outline, std::size_t participant) {
+  std::map<std::size_t, std::pair<Family, std::vector<Coordinate>>> longest;
   for (const Family family : outline.families) {
-    std::vector<Point> points;
+    std::vector<Coordinate> points;
     for (const ParameterSet& set : family) {
-      const Entry* attack = set.result_of(party);
+      const Entry* attack = set.result_of(participant);
       if (attack != nullptr && set.latency()) points.push_back({*set.latency(), attack->rate()});
     }
     if (points.empty()) continue;
@@ -34,7 +33,8 @@ std::vector<Series> scheme_series(const Outline& outline, std::size_t party) {
   std::vector<Series> all;
   for (const auto& [number, best] : longest) {
     all.push_back({family_label(*best.first.front().params),
-                   origin_of(*outline.join.parties[party].first), best.second, true, all.size()});
+                   origin_of(*outline.join.participants[participant].first), best.second, true,
+                   all.size()});
   }
   return all;
 }
@@ -44,7 +44,7 @@ std::optional<double> common_time(const std::vector<Series>& all) {
   double from = 0;
   double to = 1;
   for (const Series& series : all) {
-    const auto [least, most] = std::ranges::minmax(series.points, {}, &Point::x);
+    const auto [least, most] = std::ranges::minmax(series.points, {}, &Coordinate::x);
     from = std::max(from, least.x);
     to = std::min(to, most.x);
   }
@@ -59,8 +59,8 @@ std::optional<double> common_time(const std::vector<Series>& all) {
 // On logarithmic axes. The series must span `x`.
 double interpolate(const Series& series, double x) {
   for (std::size_t i = series.points.size() - 1; i > 0; --i) {
-    const Point& a = series.points[i - 1];
-    const Point& b = series.points[i];
+    const Coordinate& a = series.points[i - 1];
+    const Coordinate& b = series.points[i];
     if (a.x == b.x || (a.x - x) * (b.x - x) > 0) continue;
     return a.y * std::pow(b.y / a.y, std::log(x / a.x) / std::log(b.x / a.x));
   }
@@ -76,32 +76,32 @@ Figure bar_figure(Figure figure, std::vector<Bar> bars, const std::string& attac
   return figure;
 }
 
-void add_recommended(const Outline& outline, std::size_t party, Gallery& gallery) {
+void add_recommended(const Outline& outline, std::size_t participant, FigureList& drawn) {
   std::vector<Bar> bars;
   for (const ParameterSet* set : thinned(outline.recommended, 12)) {
-    const Entry* attack = set->result_of(party);
+    const Entry* attack = set->result_of(participant);
     if (attack == nullptr) continue;
     const std::string time = set->latency() ? ", " + format_duration(*set->latency()) : "";
     bars.push_back(
         {set_label(*set->params) + time, origin_of(*attack->record), attack->rate(), bars.size()});
   }
   if (bars.size() < 2) return;
-  gallery.figures.insert(
-      gallery.figures.begin(),
+  drawn.figures.insert(
+      drawn.figures.begin(),
       bar_figure({.name = "recommended",
                   .title = "The recommended sets",
                   .caption = "Each with the time of one login alone. Fewer guesses are better."},
-                 bars, outline.label(party)));
+                 bars, outline.label(participant)));
 }
 
 }  // namespace
 
-void add_scheme_figures(const Outline& outline, Gallery& gallery) {
-  if (!outline.attackers.empty()) add_recommended(outline, outline.attackers.front(), gallery);
-  for (const std::size_t party : thinned(outline.attackers, 16)) {
-    const std::vector<Series> all = scheme_series(outline, party);
+void add_scheme_figures(const Outline& outline, FigureList& drawn) {
+  if (!outline.attackers.empty()) add_recommended(outline, outline.attackers.front(), drawn);
+  for (const std::size_t participant : thinned(outline.attackers, 16)) {
+    const std::vector<Series> all = scheme_series(outline, participant);
     if (all.size() < 2) continue;
-    const std::string& attacker = outline.label(party);
+    const std::string& attacker = outline.label(participant);
     const std::string& defender = outline.label(*outline.join.defender);
     Figure lines{
         .name = "schemes",
@@ -116,14 +116,14 @@ void add_scheme_figures(const Outline& outline, Gallery& gallery) {
     bound_series(lines);
     const std::optional<double> time = common_time(all);
     if (time) lines.markers.push_back({.label = format_duration(*time), .x = time});
-    gallery.figures.push_back(std::move(lines));
+    drawn.figures.push_back(std::move(lines));
     if (!time) return;
 
     std::vector<Bar> bars;
     for (const Series& series : all) {
       bars.push_back({series.label, series.origin, interpolate(series, *time), *series.colour});
     }
-    gallery.figures.push_back(bar_figure(
+    drawn.figures.push_back(bar_figure(
         {.name = "equal-time",
          .title = fmt::format("The schemes at equal defender time, {}", format_duration(*time)),
          .caption = fmt::format(
@@ -133,10 +133,10 @@ void add_scheme_figures(const Outline& outline, Gallery& gallery) {
         bars, fmt::format("{}, at {} a login", attacker, format_duration(*time))));
     return;
   }
-  gallery.left_out.emplace_back(
+  drawn.left_out.emplace_back(
       "The schemes at equal defender time need a defender and an attacker on two schemes: run "
       "--scheme "
-      "lyra2,argon2id,scrypt --memory 4MiB..256MiB:x2.");
+      "A,B --memory 4MiB..256MiB:x2.");
 }
 
 }  // namespace gpubench::report

@@ -1,2 +1,2 @@
-gpubench_test(advice SOURCES adviser_test.cpp parts_test.cpp LIBRARIES gpubench_advice)
+gpubench_test(advice SOURCES adviser_test.cpp parts_test.cpp LIBRARIES gpubench_report)
 gpubench_program_tests(advice tune)

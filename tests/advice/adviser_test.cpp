@@ -1,14 +1,15 @@
-#include "advice/adviser.hpp"
-
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <random>
 
+#include "advice/adviser.hpp"
 #include "advice/answer.hpp"
-#include "eval/results.hpp"
+#include "records/files/results.hpp"
+#include "report/advice.hpp"
+#include "schemes/list.hpp"
 #include "tests/advice/scripted_cpu.hpp"
-#include "tests/eval/fakes.hpp"
+#include "tests/measure/fakes.hpp"
 
 namespace gpubench::advice {
 namespace {
@@ -22,8 +23,8 @@ using testing::Le;
 // 0.25 ms for each pass over a MiB, and a little more than that to allocate it, shared among the
 // lanes.
 double steady(const Params& params) {
-  const double passes =
-      params.cost().steps * (params.scheme() == "lyra2" ? 96 : 1024) / real(params.memory_bytes());
+  const double passes = params.cost().steps * (params.scheme().name == "lyra2" ? 96 : 1024) /
+                        real(params.memory_bytes());
   return 0.25e-3 * real(params.memory_bytes()) / MiB * (passes + 1.2) / real(params.parallelism());
 }
 
@@ -38,15 +39,15 @@ ParamsPtr argon2id(std::uint64_t kibibytes, std::uint64_t t) {
       .parse({{"mcost", std::to_string(kibibytes)}, {"tcost", std::to_string(t)}});
 }
 
-std::vector<std::string> flags_of(const Entry& entry) {
+std::vector<std::string> flags_of(const AdvisedSet& entry) {
   std::vector<std::string> flags;
-  for (const eval::Warning& warning : entry.defender.warnings) flags.push_back(warning.flag);
+  for (const Warning& warning : entry.defender.warnings) flags.push_back(warning.flag);
   return flags;
 }
 
-eval::Load load_of(const Entry& entry) { return entry.advice.load.value_or(eval::Load{}); }
-double ceiling_of(const Entry& entry) {
-  return entry.ceiling.value_or(eval::Ceiling{}).hashes_per_second;
+Load load_of(const AdvisedSet& entry) { return entry.advice.load.value_or(Load{}); }
+double ceiling_of(const AdvisedSet& entry) {
+  return entry.ceiling.value_or(Ceiling{}).hashes_per_second;
 }
 
 class Tune : public testing::Test {
@@ -56,44 +57,43 @@ class Tune : public testing::Test {
   Answer ask() {
     records.clear();
     now = 0;
-    advise(question, bench, attacker,
-           [&](const eval::Record& record) { records.push_back(record); });
+    advise(question, test_host, attacker, [&](const Record& record) { records.push_back(record); });
     return gather(records);
   }
-  Entry choose() { return ask().choices.at(0); }
-  Entry refusal() { return ask().refusals.at(0); }
+  AdvisedSet choose() { return ask().choices.at(0); }
+  AdvisedSet refusal() { return ask().refusals.at(0); }
   void have_cores(std::uint64_t cores) {
-    question.budget.cores = bench.surroundings.host_cores = cores;
+    question.budget.cores = test_host.environment.host_cores = cores;
   }
 
   void fix_the_candidate() {
     cpu->seconds = [](const Params&) { return 0.25; };
-    question.contenders[0].pinned = {{"mcost", "262144"}, {"tcost", "1"}, {"threads", "1"}};
+    question.spaces[0].pinned = {{"mcost", "262144"}, {"tcost", "1"}, {"threads", "1"}};
     question.budget = {.latency_seconds = 1, .logins_per_second = 40, .cores = 16};
   }
 
   std::atomic<double> now = 0;
   std::shared_ptr<ScriptedCpu> cpu = std::make_shared<ScriptedCpu>(now);
   DevicePtr trusted = std::make_shared<ScriptedCpu>(now);
-  Bench bench{.defender = cpu,
-              .trusted = trusted,
-              .quickly_trusted = trusted,
-              .surroundings = {.clock = [this] { return now.load(); },
-                               .others_cpu = [] { return 0.0; },
-                               .host_cores = 1},
-              .sleep = [this](double seconds) { now += seconds; },
-              .free_memory = {64 * GiB, "the cgroup limit"}};
-  Attacker attacker{eval::Catalogue().find("h100"), {}};
+  TestHost test_host{.defender = cpu,
+                     .trusted = trusted,
+                     .quickly_trusted = trusted,
+                     .environment = {.clock = [this] { return now.load(); },
+                                     .others_cpu = [] { return 0.0; },
+                                     .host_cores = 1},
+                     .sleep = [this](double seconds) { now += seconds; },
+                     .free_memory = {64 * GiB, "the cgroup limit"}};
+  Attacker attacker{Catalogue().find("h100"), {}};
   Question question{.budget = {.latency_seconds = 0.1, .memory_bytes = 64 * MiB},
-                    .contenders = {{&find_scheme("argon2id")}}};
-  std::vector<eval::Record> records;
+                    .spaces = {{&find_scheme("argon2id")}}};
+  std::vector<Record> records;
 };
 
 TEST_F(Tune, RaisesTToFillTheBudgetWhenMemoryIsCapped) {
-  question.contenders.push_back({&find_scheme("lyra2")});
+  question.spaces.push_back({&find_scheme("lyra2")});
   const Answer answer = ask();
   ASSERT_EQ(answer.choices.size(), 2);
-  for (const Entry& choice : answer.choices) {
+  for (const AdvisedSet& choice : answer.choices) {
     EXPECT_THAT(choice.defender.params->memory_bytes(), AllOf(Ge(16 * MiB), Le(64 * MiB)));
     EXPECT_THAT(load_of(choice).latency_seconds, AllOf(Ge(0.085), Le(0.1)));
     EXPECT_EQ(load_of(choice).latency_seconds, steady(*choice.defender.params));
@@ -106,7 +106,7 @@ TEST_F(Tune, RaisesTToFillTheBudgetWhenMemoryIsCapped) {
 TEST_F(Tune, FindsTheBestPointOfACostWithACliff) {
   for (const std::uint64_t cliff : {9 * MiB, 13 * MiB, 23 * MiB, 45 * MiB}) {
     cpu->seconds = with_cliff(cliff);
-    const Entry choice = choose();
+    const AdvisedSet choice = choose();
     double best = 1e9;
     for (std::uint64_t size = 7 * KiB; size <= 64 * KiB; size += KiB) {
       for (std::uint64_t t = 1; cpu->seconds(*argon2id(size, t)) <= 0.1; ++t) {
@@ -120,7 +120,7 @@ TEST_F(Tune, FindsTheBestPointOfACostWithACliff) {
 }
 
 TEST_F(Tune, ClimbsToTheEdgeOfACliffBetweenTwoRungs) {
-  question.contenders[0].pinned = {{"tcost", "8"}};
+  question.spaces[0].pinned = {{"tcost", "8"}};
   cpu->seconds = with_cliff(23 * MiB);
   EXPECT_THAT(choose().defender.params->memory_bytes(), AllOf(Ge(22 * MiB), Le(23 * MiB)));
 }
@@ -131,7 +131,7 @@ TEST_F(Tune, DoesNotTradeMemoryForPassesInsideASmallCache) {
 }
 
 TEST_F(Tune, PicksTheFastestSpongeAndBreaksATieByTheLongerChain) {
-  question.contenders = {{&find_scheme("lyra2")}};
+  question.spaces = {{&find_scheme("lyra2")}};
   EXPECT_THAT(choose().defender.params->describe(), HasSubstr("sponge=blamka"));
   cpu->seconds = [](const Params& params) {
     return steady(params) * (params.describe().find("blake2b") != std::string::npos ? 0.7 : 1);
@@ -144,7 +144,7 @@ TEST_F(Tune, TakesLanesOnlyWhileCoresAreSpare) {
   const Answer idle = ask();
   // Of the four cores, two are left for a second login.
   EXPECT_EQ(idle.choices.at(0).defender.params->parallelism(), 2);
-  EXPECT_TRUE(std::ranges::any_of(idle.runners_up, [](const Entry& entry) {
+  EXPECT_TRUE(std::ranges::any_of(idle.runners_up, [](const AdvisedSet& entry) {
     return entry.defender.params->parallelism() == 1;
   }));
 
@@ -160,14 +160,14 @@ TEST_F(Tune, TakesLanesOnlyWhileCoresAreSpare) {
 TEST_F(Tune, SizesTheServerForAFixedCandidate) {
   fix_the_candidate();
   const Answer answer = ask();
-  const eval::Load load = load_of(answer.choices.at(0));
+  const Load load = load_of(answer.choices.at(0));
   EXPECT_DOUBLE_EQ(load.busy_cores, 10);
   EXPECT_EQ(load.mean_memory_bytes, 2560 * MiB);
   EXPECT_EQ(load.peak_memory_bytes, 4 * GiB);
   EXPECT_EQ(load.cores_needed, 11);
   EXPECT_TRUE(load.simulated);
   EXPECT_GT(load.latency_seconds, 0.25);
-  EXPECT_THAT(format_answer(answer), HasSubstr(", simulated"));
+  EXPECT_THAT(to_text(report::answer_blocks(answer)), HasSubstr(", simulated"));
 }
 
 TEST_F(Tune, RefusesTheFixedCandidateOnEightCoresAndItsRemedyFits) {
@@ -176,7 +176,7 @@ TEST_F(Tune, RefusesTheFixedCandidateOnEightCoresAndItsRemedyFits) {
   const Answer answer = ask();
   EXPECT_TRUE(answer.choices.empty());
   EXPECT_EQ(answer.refusals.at(0).advice.limit, "cores");
-  EXPECT_THAT(explain_refusal(answer.refusals.at(0)),
+  EXPECT_THAT(report::explain_refusal(answer.refusals.at(0)),
               HasSubstr("10 cores busy and hold 2.5 GiB on average. What would fit: --cores 12, or "
                         "--rate 27/s."));
   question.budget.cores = 12;
@@ -188,7 +188,7 @@ TEST_F(Tune, RefusesTheFixedCandidateOnEightCoresAndItsRemedyFits) {
 
 TEST_F(Tune, NamesEachLimitThatBinds) {
   const auto binding = [&] {
-    const eval::Advice advice = refusal().advice;
+    const Advice advice = refusal().advice;
     return advice.limit + ": " + advice.remedy;
   };
   fix_the_candidate();
@@ -201,27 +201,27 @@ TEST_F(Tune, NamesEachLimitThatBinds) {
   question.budget = {.attacker_below = 1};
   EXPECT_THAT(binding(), HasSubstr("attacker-below: --attacker-below "));
   question.budget = {.latency_seconds = 1};
-  bench.free_memory.bytes = 200 * MiB;
+  test_host.free_memory.bytes = 200 * MiB;
   EXPECT_THAT(binding(), HasSubstr("host: "));
   EXPECT_THAT(refusal().advice.reason, HasSubstr("the cgroup limit"));
 }
 
 TEST_F(Tune, KeepsWithinTheTotalMemoryAndTheCgroup) {
   have_cores(4);
-  question.contenders[0].pinned = {{"threads", "1"}};
+  question.spaces[0].pinned = {{"threads", "1"}};
   question.budget.total_memory_bytes = 40 * MiB;
   EXPECT_LE(load_of(choose()).peak_memory_bytes, 40 * MiB);
   EXPECT_LE(cpu->most_bytes_held, 40 * MiB);
 
   question.budget.total_memory_bytes = 0;
-  bench.free_memory.bytes = 50 * MiB;
+  test_host.free_memory.bytes = 50 * MiB;
   EXPECT_THAT(choose().defender.notes, Contains(HasSubstr("the cgroup limit")));
   EXPECT_LE(cpu->most_bytes_held, 50 * MiB);
 }
 
 TEST_F(Tune, ConfirmsUnderRealLoadWhereItFits) {
   question.budget.logins_per_second = 30;
-  const eval::Load load = load_of(choose());
+  const Load load = load_of(choose());
   EXPECT_FALSE(load.simulated);
   EXPECT_GT(load.latency_seconds, 1.5 * load.hash_seconds);
   EXPECT_LE(load.latency_seconds, 0.1);
@@ -232,14 +232,14 @@ TEST_F(Tune, ConfirmsUnderRealLoadWhereItFits) {
 TEST_F(Tune, StepsDownWhenTheFreshRunMisses) {
   bool slowed = false;
   int long_hashes = 0;
-  bench.surroundings.progress = [&](const std::string& step) {
+  test_host.environment.progress = [&](const std::string& step) {
     slowed = slowed || step.starts_with("confirming");
   };
   cpu->seconds = [&](const Params& params) {
     long_hashes += slowed && steady(params) * 1.3 > 0.1 ? 1 : 0;
     return steady(params) * (slowed ? 1.3 : 1);
   };
-  const Entry choice = choose();
+  const AdvisedSet choice = choose();
   EXPECT_EQ(choice.advice.misses, 1);
   EXPECT_EQ(long_hashes, 5);
   EXPECT_THAT(load_of(choice).latency_seconds, AllOf(Ge(0.085), Le(0.1)));
@@ -247,7 +247,7 @@ TEST_F(Tune, StepsDownWhenTheFreshRunMisses) {
 
 TEST_F(Tune, OneStallCostsLittleAndALastingTailIsFlagged) {
   int since_confirming = -1000000;
-  bench.surroundings.progress = [&](const std::string& step) {
+  test_host.environment.progress = [&](const std::string& step) {
     if (step.starts_with("confirming") && since_confirming < 0) since_confirming = 0;
   };
   cpu->seconds = [&](const Params& params) {
@@ -259,20 +259,20 @@ TEST_F(Tune, OneStallCostsLittleAndALastingTailIsFlagged) {
   cpu->seconds = [&](const Params& params) {
     return steady(params) * (++hashes % 5 == 0 ? 2.5 : 1);
   };
-  const Entry choice = choose();
+  const AdvisedSet choice = choose();
   EXPECT_THAT(load_of(choice).latency_seconds, AllOf(Ge(0.06), Le(0.1)));
   EXPECT_THAT(flags_of(choice), Contains("long-tail"));
 }
 
 TEST_F(Tune, EndsWithin45SecondsHoweverNoisyTheHost) {
-  question.contenders.push_back({&find_scheme("lyra2")});
+  question.spaces.push_back({&find_scheme("lyra2")});
   const auto reference = std::make_shared<ScriptedCpu>(now);
   const auto quick = std::make_shared<ScriptedCpu>(now);
   reference->seconds = [](const Params& params) { return 12 * steady(params); };
   quick->seconds = [](const Params& params) { return 2 * steady(params); };
-  bench.trusted = reference;
-  bench.quickly_trusted = quick;
-  std::mt19937_64 random(bench.seed);
+  test_host.trusted = reference;
+  test_host.quickly_trusted = quick;
+  std::mt19937_64 random(test_host.seed);
   for (const double noise : {0.0, 0.1, 0.3, 0.6}) {
     cpu->seconds = [&](const Params& params) {
       return steady(params) * (1 - noise * std::log1p(-real(random() % 1000) / 1000));
@@ -280,7 +280,7 @@ TEST_F(Tune, EndsWithin45SecondsHoweverNoisyTheHost) {
     const Answer answer = ask();
     EXPECT_LE(now, 42) << noise;
     EXPECT_EQ(answer.choices.size(), 2);
-    for (const Entry& choice : answer.choices)
+    for (const AdvisedSet& choice : answer.choices)
       EXPECT_GE(load_of(choice).median_seconds, noise < 0.2 ? 0.05 : 0.015) << noise;
   }
 }
@@ -288,7 +288,7 @@ TEST_F(Tune, EndsWithin45SecondsHoweverNoisyTheHost) {
 TEST_F(Tune, AnswersTheReverseQuestion) {
   question.budget = {.attacker_below = 1000};
   cpu->seconds = with_cliff(40 * MiB);
-  const Entry choice = choose();
+  const AdvisedSet choice = choose();
   double cheapest = 1e9;
   for (std::uint64_t size = 8 * KiB; size <= 1024 * KiB; size += 4 * KiB) {
     std::uint64_t t = 1;
@@ -306,17 +306,17 @@ TEST_F(Tune, GivesNoAdviceFromWrongHashes) {
   cpu->is_wrong = true;
   EXPECT_TRUE(ask().choices.empty());
   ASSERT_EQ(records.size(), 1);
-  EXPECT_EQ(records[0].status, eval::Status::mismatch);
+  EXPECT_EQ(records[0].status, Status::mismatch);
 }
 
 TEST_F(Tune, MeasuresAGpuThatIsPresent) {
   double gpu_clock = 0;
-  const auto gpu = std::make_shared<eval::FakeDevice>(gpu_clock);
+  const auto gpu = std::make_shared<FakeDevice>(gpu_clock);
   gpu->description = attacker.info();
   gpu->description.id = "cuda:0";
   gpu->description.api = "cuda";
   gpu->on_launch = [&](const Request&) { now += 0.03125; };
-  const auto checker = std::make_shared<eval::FakeDevice>(gpu_clock);
+  const auto checker = std::make_shared<FakeDevice>(gpu_clock);
   attacker = Attacker(gpu, checker, {}, nullptr);
   const Answer answer = ask();
   EXPECT_EQ(answer.attacker.id, "cuda:0");
@@ -326,14 +326,13 @@ TEST_F(Tune, MeasuresAGpuThatIsPresent) {
 }
 
 TEST_F(Tune, TheRecordsAloneGiveTheSameTextAndTheLastAnswerCounts) {
-  eval::Results results;
+  Results results;
   std::string text;
   for (const double rate : {0.0, 20.0}) {
     question.budget.logins_per_second = rate;
-    text = format_answer(ask());
-    for (const eval::Record& record : records)
-      eval::parse_result_line(eval::to_json(record), results);
-    EXPECT_EQ(format_answer(gather(results.records)), text);
+    text = to_text(report::answer_blocks(ask()));
+    for (const Record& record : records) parse_result_line(to_json(record), results);
+    EXPECT_EQ(to_text(report::answer_blocks(gather(results.records))), text);
   }
 }
 

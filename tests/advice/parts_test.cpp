@@ -7,14 +7,16 @@
 #include "advice/logins.hpp"
 #include "advice/minimums.hpp"
 #include "advice/queue.hpp"
+#include "ceiling/ceiling.hpp"
 #include "core/units.hpp"
-#include "eval/ceiling.hpp"
+#include "records/modelled.hpp"
+#include "report/advice.hpp"
+#include "schemes/list.hpp"
 #include "tests/advice/scripted_cpu.hpp"
 
 namespace gpubench::advice {
 namespace {
 
-using eval::mean_of;
 using testing::HasSubstr;
 using testing::StartsWith;
 
@@ -88,7 +90,7 @@ TEST(Units, TakeRatesAndPercents) {
 class Serving : public testing::Test {
  protected:
   Logins serve(const LoginPlan& plan) {
-    eval::Checker checker(std::make_shared<ScriptedCpu>(now));
+    Checker checker(std::make_shared<ScriptedCpu>(now));
     const auto answers = checker.answers(params, 1, 0, 1);
     return serve_logins(
         cpu, params, answers, plan, [&] { return now.load(); },
@@ -125,7 +127,7 @@ TEST_F(Serving, AWrongHashOnAnyThreadLeavesNoTimes) {
 }
 
 TEST(Minimums, FollowTheRulesOwnSumAndOwaspsTable) {
-  Attacker attacker(eval::Catalogue().find("t4"), {});
+  Attacker attacker(Catalogue().find("t4"), {});
   const std::vector owasp{params_of("argon2id", "46MiB", "1"), params_of("argon2id", "19MiB", "2")};
   const auto judge = [&](const ParamsPtr& params) {
     return judge_minimums(params, owasp, attacker);
@@ -139,14 +141,14 @@ TEST(Minimums, FollowTheRulesOwnSumAndOwaspsTable) {
   EXPECT_EQ(judge(params_of("lyra2", "64MiB", "1")).meets_owasp, std::nullopt);
 }
 
-Entry entry_of(const char* scheme, double ceiling, std::optional<double> measured = {}) {
+AdvisedSet entry_of(const char* scheme, double ceiling, std::optional<double> measured = {}) {
   return {.defender = {.params = params_of(scheme, "64MiB", "1")},
-          .ceiling = eval::Ceiling{.hashes_per_second = ceiling},
+          .ceiling = Ceiling{.hashes_per_second = ceiling},
           .measured_rate = measured};
 }
 
-std::string verdict_on(std::vector<Entry> choices) {
-  return verdict({.choices = std::move(choices)});
+std::string verdict_on(std::vector<AdvisedSet> choices) {
+  return report::verdict({.choices = std::move(choices)});
 }
 
 TEST(Verdict, NeedsAFactorOfTwoOrRangesThatDoNotOverlap) {
@@ -177,21 +179,20 @@ TEST(Verdict, IsQualifiedByABusyHost) {
 
 TEST(Answer, TakesInAGpuThatWasMeasuredLater) {
   const ParamsPtr params = params_of("lyra2", "64MiB", "1");
-  const eval::Record model = eval::model_record(eval::Catalogue().find("h100"), params, {});
-  eval::Record gpu = eval::model_record(eval::Catalogue().find("t4"), params, {});
-  gpu.source = eval::Source::measured;
+  const Record model = model_record(Catalogue().find("h100"), params, {});
+  Record gpu = model_record(Catalogue().find("t4"), params, {});
+  gpu.source = Source::measured;
   gpu.device.id = "cuda:0";
-  const eval::Record defender{.params = params,
-                              .role = eval::Role::defender,
-                              .figures = eval::Figures{},
-                              .advice = eval::Advice{.recommended = true,
-                                                     .run = "one",
-                                                     .rank = 1,
-                                                     .against = "model:h100",
-                                                     .load = eval::Load{}}};
+  const Record defender{
+      .params = params,
+      .role = Role::defender,
+      .figures = Figures{},
+      .advice = Advice{
+          .recommended = true, .run = "one", .rank = 1, .against = "model:h100", .load = Load{}}};
   const std::vector records{defender, model, gpu};
   EXPECT_TRUE(gather(records).choices.at(0).measured_rate);
-  EXPECT_THAT(format_answer(gather(records)), HasSubstr("the search ranked against model:h100"));
+  EXPECT_THAT(to_text(report::answer_blocks(gather(records))),
+              HasSubstr("the search ranked against model:h100"));
   EXPECT_FALSE(gather(records, "model:h100").choices.at(0).measured_rate);
   EXPECT_THROW(gather(records, "cuda:1"), UsageError);
   EXPECT_THROW(gather(std::vector{model}), UsageError);

@@ -19,9 +19,7 @@ class ScriptedCpu final : public Device {
   std::atomic<std::uint64_t> most_bytes_held{0};
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-  [[nodiscard]] std::vector<std::string> kernel_names(const std::string&) const override {
-    return {};
-  }
+  [[nodiscard]] std::vector<std::string> kernel_names(const Scheme&) const override { return {}; }
   std::vector<Tuning> candidates(const Params&) override { return {}; }
   std::unique_ptr<Hasher> prepare(const ParamsPtr& params, const Request& request) override {
     const std::uint64_t at_once = std::max<std::uint64_t>(request.cores / params->parallelism(), 1);

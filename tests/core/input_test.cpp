@@ -2,8 +2,9 @@
 
 #include "core/device.hpp"
 #include "core/error.hpp"
-#include "core/lyra2_schedule.hpp"
 #include "core/units.hpp"
+#include "schemes/list.hpp"
+#include "schemes/lyra2/schedule.hpp"
 
 namespace gpubench {
 namespace {
@@ -63,14 +64,14 @@ TEST(Lyra2Params, MemoryRoundsDownToRowsThatFitTheLanes) {
   EXPECT_EQ(parse({{"memory", "1MiB"}, {"threads", "4"}})->memory_bytes(), 40 * 24 * KiB);
 }
 
-TEST(Lyra2Params, ErrorsNameTheFlagTheValueAndWhatIsValid) {
+TEST(Lyra2Params, ErrorsNameTheKeyTheValueAndWhatIsValid) {
   const std::vector<std::pair<Settings, std::string>> cases{
-      {{{"mcost", "8"}, {"tcost", "0"}}, "--tcost 0: must be a whole number from 1"},
-      {{{"mcost", "2"}}, "--mcost 2: must be a whole number from 3"},
-      {{{"mcost", "256M"}}, "use --memory"},
+      {{{"mcost", "8"}, {"tcost", "0"}}, "tcost 0: must be a whole number from 1"},
+      {{{"mcost", "2"}}, "mcost 2: must be a whole number from 3"},
+      {{{"mcost", "256M"}}, "use memory"},
       {{{"mcost", "20"}, {"threads", "3"}}, "the nearest are 18 and 24"},
       {{{"mcost", "6"}, {"threads", "3"}}, "the nearest is 12"},
-      {{{"mcost", "8"}, {"blocks", "9"}}, "--blocks 9: must be one of 8, 10, 12"},
+      {{{"mcost", "8"}, {"blocks", "9"}}, "blocks 9: must be one of 8, 10, 12"},
       {{{"mcost", "8"}, {"rounds", "13"}}, "from 1 to 12"},
       {{{"mcost", "4294967295"}, {"columns", "4294967295"}}, "overflows"},
       {{{"mcost", "8"}, {"variant", "v2.5-rot128"}, {"sponge", "blamka"}}, "takes only blake2b"},

@@ -7,23 +7,21 @@
 
 #include "core/error.hpp"
 #include "cpu/device.hpp"
-#include "cpu/reference.hpp"
+#include "cpu/engine.hpp"
 #include "cpu/team.hpp"
+#include "schemes/list.hpp"
 #include "tests/support/device_checks.hpp"
 #include "tests/support/full_tests.hpp"
 
 namespace gpubench::cpu {
-
-extern const Loops emulated_avx512_loops;
-
 namespace {
 
 std::vector<InstructionSet> sets_to_test() {
-  std::vector<InstructionSet> sets(instruction_sets().begin(), instruction_sets().end());
-#ifdef __x86_64__
-  sets.push_back({"avx512_emulated", &emulated_avx512_loops, __builtin_cpu_supports("avx2") != 0});
+#ifdef EMULATED_AVX512
+  return {{"avx512_emulated", Isa::avx512, __builtin_cpu_supports("avx2") != 0}};
+#else
+  return {instruction_sets().begin(), instruction_sets().end()};
 #endif
-  return sets;
 }
 
 class EachInstructionSet : public testing::TestWithParam<InstructionSet> {
@@ -46,7 +44,7 @@ TEST_P(EachInstructionSet, TigerPhsInParts) { test::check_tigerphs_parts(*device
 
 TEST_P(EachInstructionSet, ThesisAndLargeAnswers) {
   // The thesis takes 750 million rounds, which is a minute of the reference's time.
-  const bool fastest = GetParam().loops == best_instruction_set().loops;
+  const bool fastest = GetParam().name == best_instruction_set().name;
   if (fastest || test::full_tests("lyra2-thesis.jsonl on this instruction set")) {
     check_file("lyra2-thesis.jsonl");
   }
@@ -56,12 +54,12 @@ TEST_P(EachInstructionSet, ThesisAndLargeAnswers) {
 }
 
 TEST_P(EachInstructionSet, EveryKernelAgreesWithTheReference) {
-  for (const std::string& kernel : device->kernel_names("lyra2")) {
+  for (const std::string& kernel : device->kernel_names(find_scheme("lyra2"))) {
     test::check_properties(*device, kernel, {.cases = 8});
     test::check_aliased_rows(*device, {.kernel = kernel});
   }
   for (const Scheme& scheme : std::span(schemes()).subspan(1)) {
-    for (const std::string& kernel : device->kernel_names(scheme.name)) {
+    for (const std::string& kernel : device->kernel_names(scheme)) {
       test::check_properties(*device, kernel, {.batches = {1, 9}, .scheme = scheme.name});
     }
   }
@@ -69,13 +67,13 @@ TEST_P(EachInstructionSet, EveryKernelAgreesWithTheReference) {
 
 // Each width has loops of its own for each cell shape, so each must meet the vectors' parameters.
 TEST_P(EachInstructionSet, InterleavedHashesKeepApart) {
-  const std::vector<std::string> kernels = device->kernel_names("lyra2");
+  const std::vector<std::string> kernels = device->kernel_names(find_scheme("lyra2"));
   for (const auto& group : test::by_cell_shape(test::read_vectors("lyra2.jsonl"))) {
     const ParamsPtr& params = group.front().params;
     const std::vector<Input> inputs = test::random_inputs(kernels.size(), 7);
     std::vector<Bytes> expected;
     expected.reserve(inputs.size());
-    for (const Input& input : inputs) expected.push_back(lyra2_reference(*params, input));
+    for (const Input& input : inputs) expected.push_back(reference_hash(*params, input));
     for (const std::string& kernel : kernels) {
       const auto hasher = device->prepare(params, {.tuning = {kernel}, .cores = 1});
       ASSERT_EQ(hasher->setup().tuning.kernel, kernel);
@@ -97,7 +95,7 @@ TEST(Lanes, AreRightOnAnyNumberOfThreads) {
       EXPECT_EQ(hasher->setup().tuning.batch, cores == 9 ? 2U : 1U);
       const std::vector<Bytes> hashes = hasher->hash(inputs);
       for (std::size_t i = 0; i < inputs.size(); ++i) {
-        EXPECT_EQ(hashes[i], lyra2_reference(*params, inputs[i])) << cores << " cores";
+        EXPECT_EQ(hashes[i], reference_hash(*params, inputs[i])) << cores << " cores";
       }
     }
   }

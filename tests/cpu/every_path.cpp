@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "cpu/device.hpp"
-#include "cpu/reference.hpp"
+#include "cpu/engine.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::cpu {
 namespace {

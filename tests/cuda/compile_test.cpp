@@ -3,7 +3,8 @@
 
 #include <set>
 
-#include "core/units.hpp"
+#include "core/text.hpp"
+#include "schemes/list.hpp"
 #include "tests/cuda/machine_code.hpp"
 #include "tests/support/full_tests.hpp"
 #include "tests/support/scheme_cases.hpp"

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "schemes/list.hpp"
+
 namespace gpubench::test {
 
 gpu::Limits limits_of(int architecture) {

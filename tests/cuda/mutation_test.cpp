@@ -6,7 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/shared_library.hpp"
-#include "cpu/reference.hpp"
+#include "cpu/engine.hpp"
+#include "schemes/list.hpp"
 #include "tests/cuda/stand_in.hpp"
 #include "tests/support/device_checks.hpp"
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gpu/schedule.hpp"
+#include "schemes/list.hpp"
 #include "tests/cuda/machine_code.hpp"
 #include "tests/gpu/noting_runtime.hpp"
 
@@ -42,7 +43,7 @@ class Writer {
   void write(const std::string& scheme, const Settings& settings, const Tuning& tuning,
              bool for_rate) {
     const ParamsPtr params = find_scheme(scheme).parse(settings);
-    const gpu::Plan plan = gpu::plan_for(*params, tuning, limits_of(architecture));
+    const gpu::LaunchPlan plan = gpu::plan_for(*params, tuning, limits_of(architecture));
     const gpu::Stage& stage = plan.stages[plan.main_stage];
     const gpu::Program& program = plan.programs[stage.program];
     const auto& [cubin, log] = compiled(program.source);
@@ -114,7 +115,7 @@ class Writer {
 
 void write_cubins(const std::string& folder) {
   Writer writer(folder);
-  for (const std::string& kernel : gpu::kernels_for("lyra2").names) {
+  for (const std::string& kernel : find_scheme("lyra2").kernels->names) {
     for (const char* sponge : {"blake2b", "blamka"}) {
       Settings settings{{"sponge", sponge}, {"memory", "384MiB"}};
       if (kernel == "matrix-on-chip")
@@ -132,14 +133,14 @@ void write_cubins(const std::string& folder) {
                    {.kernel = kernel, .group = 128}, true);
     }
   }
-  for (const std::string& kernel : gpu::kernels_for("argon2id").names) {
+  for (const std::string& kernel : find_scheme("argon2id").kernels->names) {
     for (const bool for_rate : {false, true}) {
       writer.write("argon2id", {{"memory", "1GiB"}, {"tcost", "1"}}, {kernel}, for_rate);
     }
   }
   // The most that leaves each warp a scheduler of its own, as the model assumes.
   constexpr std::uint64_t keep = 6;
-  for (const std::string& kernel : gpu::kernels_for("scrypt").names) {
+  for (const std::string& kernel : find_scheme("scrypt").kernels->names) {
     writer.write("scrypt", {{"mcost", "131072"}}, {.kernel = kernel, .keep = keep}, false);
   }
   writer.write("scrypt", {{"mcost", "131072"}}, {.kernel = "blocks-on-chip", .keep = keep}, true);

@@ -3,6 +3,7 @@
 
 #include "core/error.hpp"
 #include "gpu/device.hpp"
+#include "schemes/list.hpp"
 #include "tests/gpu/noting_runtime.hpp"
 #include "tests/support/vectors.hpp"
 

@@ -1,8 +1,9 @@
-#include "gpu/schedule.hpp"
-
 #include <gmock/gmock.h>
 
 #include <random>
+
+#include "gpu/schedule.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::gpu {
 namespace {
@@ -38,7 +39,7 @@ TEST(Schedule, DoesEveryUnitOnceAndGivesNoTwoLiveHashesOnePlace) {
                                          {"tcost", std::to_string(1 + dice() % 4)}});
     const std::uint64_t batch = 1 + dice() % 700;
     SCOPED_TRACE(params->describe() + ", batch " + std::to_string(batch));
-    const Plan plan = plan_for(
+    const LaunchPlan plan = plan_for(
         *params, {"staggered"},
         {.group_size = 1024, .shared_bytes = 227 * KiB, .shuffle_width = 32, .free_warps = true});
     const Schedule schedule = schedule_for(plan, batch);

@@ -2,12 +2,13 @@
 
 #include <functional>
 
-#include "eval/cards.hpp"
-#include "eval/input/text.hpp"
-#include "eval/results.hpp"
-#include "eval/vectors.hpp"
+#include "ceiling/cards.hpp"
+#include "core/text.hpp"
+#include "input/text.hpp"
+#include "records/files/results.hpp"
+#include "records/files/vectors.hpp"
 
-namespace gpubench::eval {
+namespace gpubench {
 namespace {
 
 void require(bool holds, const std::string& what) {
@@ -54,4 +55,4 @@ int feed_every_reader(std::string_view bytes) {
          accepts([&] { require(!read_cards(TextReader(bytes, "input")).empty(), "no cards"); });
 }
 
-}  // namespace gpubench::eval
+}  // namespace gpubench

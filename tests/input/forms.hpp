@@ -5,9 +5,9 @@
 #include <sstream>
 #include <string>
 
-#include "eval/input/text.hpp"
+#include "input/text.hpp"
 
-namespace gpubench::eval {
+namespace gpubench {
 
 inline std::string content_of(const std::string& path) {
   std::ostringstream text;
@@ -41,4 +41,4 @@ inline std::map<std::string, std::string> saved_forms(const std::string& text) {
           {"bare UTF-16BE", encode(windows, Encoding::utf16be)}};
 }
 
-}  // namespace gpubench::eval
+}  // namespace gpubench

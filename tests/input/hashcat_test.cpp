@@ -1,16 +1,16 @@
 #include <gmock/gmock.h>
 
-#include "eval/results.hpp"
-#include "tests/eval/fakes.hpp"
+#include "records/files/results.hpp"
 #include "tests/input/forms.hpp"
+#include "tests/measure/fakes.hpp"
 
-namespace gpubench::eval {
+namespace gpubench {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Results read(const std::string& text) {
+Results read_hashcat_output(const std::string& text) {
   TextReader reader(text, "input");
   Results results;
   read_results(reader, results);
@@ -29,7 +29,7 @@ TEST(Hashcat, GivesTheFastestRateOfOneCardHoweverItWasSaved) {
   forms["quoted in a post"] = "$ hashcat -b\n```\n    " + with(text, "\n", "\n    ") + "```\n";
   for (const auto& [name, form] : forms) {
     SCOPED_TRACE(name);
-    const Results results = read(form);
+    const Results results = read_hashcat_output(form);
     ASSERT_EQ(results.records.size(), 2U);
     EXPECT_EQ(results.records[0].params->describe(),
               "scrypt mcost=16384 blocks=1 threads=1 outlen=32");
@@ -46,7 +46,7 @@ TEST(Hashcat, GivesTheFastestRateOfOneCardHoweverItWasSaved) {
 
 TEST(Hashcat, TakesTheParametersOfItsVersion) {
   const auto params = [](const char* version, const char* heading) {
-    return read(benchmark(version, heading)).records.at(0).params->describe();
+    return read_hashcat_output(benchmark(version, heading)).records.at(0).params->describe();
   };
   const auto old = HasSubstr("mcost=1024 blocks=1 threads=1");
   const auto later = HasSubstr("mcost=16384 blocks=8 threads=1");
@@ -67,7 +67,7 @@ TEST(Hashcat, RefusesParametersThatCannotBeTold) {
         {"v7.1.2", "* Hash-Mode 34000 (Argon2) [m=1024, t=3, p=1]"},
         {"v8.0.0", "* Hash-Mode 34000 (Argon2) [Iterations: 12]"},
         {"0cc43e5", "* Hash-Mode 34000 (Argon2) [Iterations: 12]"}}) {
-    EXPECT_THAT(complaint_of([text = benchmark(version, heading)] { read(text); }),
+    EXPECT_THAT(complaint_of([text = benchmark(version, heading)] { read_hashcat_output(text); }),
                 HasSubstr("its parameters cannot be told"))
         << version << " " << heading;
   }
@@ -75,21 +75,21 @@ TEST(Hashcat, RefusesParametersThatCannotBeTold) {
 
 TEST(Hashcat, NeverCreditsASpeedToAnotherModeOrDevice) {
   const auto complaint = [](std::string_view from, std::string_view to) {
-    return complaint_of([&] { read(with(sample("hashcat.txt"), from, to)); });
+    return complaint_of([&] { read_hashcat_output(with(sample("hashcat.txt"), from, to)); });
   };
   EXPECT_THAT(complaint("* Hash-Mode 34000", "Mode"), HasSubstr("input:32: this speed has no"));
   EXPECT_THAT(complaint("[Iterations: 12]", "\nSession..........: hashcat"), HasSubstr("has no"));
   EXPECT_THAT(complaint("Device #02:", "Device #02 -> #01:"), HasSubstr("names device #2"));
   EXPECT_THAT(complaint("1600 H/s", "1,600 H/s"), HasSubstr("is not a speed"));
   EXPECT_THAT(complaint("1600 H/s", "1.600 H/s"), HasSubstr("is not a speed"));
-  EXPECT_THAT(complaint_of([] { read("1:34000:2790:10251:17.00:1600\n"); }),
+  EXPECT_THAT(complaint_of([] { read_hashcat_output("1:34000:2790:10251:17.00:1600\n"); }),
               HasSubstr("without --machine-readable"));
 }
 
 TEST(Hashcat, AProcessorIsNoGpu) {
   const std::string text = with(sample("hashcat.txt"), "NVIDIA GeForce RTX 4090", "AMD Ryzen 9");
-  EXPECT_EQ(read(text).records.at(0).device.kind, DeviceKind::cpu);
+  EXPECT_EQ(read_hashcat_output(text).records.at(0).device.kind, DeviceKind::cpu);
 }
 
 }  // namespace
-}  // namespace gpubench::eval
+}  // namespace gpubench

@@ -1,10 +1,10 @@
 #include <cstdio>
 
-#include "eval/results.hpp"
+#include "records/files/results.hpp"
 
 // Reads files as `report` does, and writes their records again. No command prints imported ones.
 int main(int count, char** words) {
-  const auto results = gpubench::eval::read_results({words + 1, words + count});
+  const auto results = gpubench::read_results({words + 1, words + count});
   for (const auto& record : results.records) std::puts(to_json(record).c_str());
   for (const auto& record : results.tradeoffs) std::puts(to_json(record).c_str());
 }

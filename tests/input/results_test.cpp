@@ -1,15 +1,14 @@
-#include "eval/results.hpp"
-
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "core/units.hpp"
-#include "tests/eval/fakes.hpp"
+#include "core/text.hpp"
+#include "records/files/results.hpp"
 #include "tests/input/every_reader.hpp"
 #include "tests/input/forms.hpp"
+#include "tests/measure/fakes.hpp"
 
-namespace gpubench::eval {
+namespace gpubench {
 namespace {
 
 using namespace std::string_literals;
@@ -243,7 +242,7 @@ TEST(EarlierResults, MayBeAbsentButMayNotBeSomethingElse) {
 
 TEST(Readers, SurviveMutatedFiles) {
   std::vector<std::string> seeds{least, to_json(full_record()),
-                                 content_of(SOURCE_DIR "/eval/cards.json"),
+                                 content_of(SOURCE_DIR "/ceiling/cards.json"),
                                  content_of(SOURCE_DIR "/tests/vectors/argon2-netbsd.jsonl")};
   for (const char* name :
        {"plan.csv", "plan.json", "imports.csv", "answers.yml", "answers.txt", "hashcat.txt"})
@@ -272,4 +271,4 @@ TEST(Readers, SurviveMutatedFiles) {
 }
 
 }  // namespace
-}  // namespace gpubench::eval
+}  // namespace gpubench

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "eval/results.hpp"
-#include "tests/eval/fakes.hpp"
+#include "records/files/results.hpp"
 #include "tests/input/forms.hpp"
+#include "tests/measure/fakes.hpp"
 
-namespace gpubench::eval {
+namespace gpubench {
 namespace {
 
 using testing::AllOf;
@@ -232,4 +232,4 @@ TEST(Imports, NeedAFigureADeviceAndASource) {
 }
 
 }  // namespace
-}  // namespace gpubench::eval
+}  // namespace gpubench

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from program import ProgramTest, execute, program
 
-HELP = Path(os.environ["BUILD"]) / "tools/help"
+HELP = Path(os.environ["BUILD"]) / "cli/help"
 COMMANDS = re.findall(r"^  ([a-z]+)  ", program("--help").out, re.MULTILINE)
 
 BASH = """

@@ -1,6 +1,7 @@
-/* liblyra2 when the system refuses it, cancels its caller, or counts its steps. */
+/* liblyra2 when the system refuses it, cancels its caller, forks it, or counts its steps. */
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -88,6 +89,41 @@ static void compares_in_constant_time(void) {
   CHECK(steps_of_login(sizeof hash - 1, 1) == right);
 }
 
+static lyra2_arena* busy_arena;
+static atomic_bool is_busy;
+
+static int log_in_to_the_busy_arena(void) {
+  return lyra2_arena_verify(busy_arena, &params, "password", 8, "salt", 4, hash, sizeof hash);
+}
+
+static void* keep_busy(void* unused) {
+  while (is_busy) CHECK(log_in_to_the_busy_arena() == LYRA2_OK);
+  return unused;
+}
+
+static void serves_a_child_forked_during_a_login(void) {
+  lyra2_params slow = small_params(1);
+  slow.tcost = 200;
+  store(slow);
+  CHECK(lyra2_arena_create(1U << 20U, &busy_arena) == LYRA2_OK);
+  is_busy = 1;
+  pthread_t thread;
+  CHECK(pthread_create(&thread, NULL, keep_busy, NULL) == 0);
+  for (int i = 0; i < 20; ++i) {
+    const pid_t child = fork();
+    CHECK(child >= 0);
+    if (child == 0) {
+      alarm(60); /* ends a child that hangs */
+      _exit(-log_in_to_the_busy_arena());
+    }
+    int state = 0;
+    CHECK(waitpid(child, &state, 0) == child && state == 0);
+  }
+  is_busy = 0;
+  CHECK(pthread_join(thread, NULL) == 0);
+  lyra2_arena_destroy(busy_arena);
+}
+
 int main(void) {
   for (uint32_t threads = 1; threads <= 3; threads += 2) {
     store(small_params(threads));
@@ -99,5 +135,6 @@ int main(void) {
   refuse_threads(0);
   is_no_cancellation_point();
   compares_in_constant_time();
+  serves_a_child_forked_during_a_login();
   return 0;
 }

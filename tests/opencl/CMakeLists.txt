@@ -10,7 +10,7 @@ find_program(GPUBENCH_PTXAS ptxas HINTS ENV CUDA_PATH ENV CUDA_HOME /usr/local/c
 add_executable(opencl_hash_once hash_once.cpp)
 gpubench_warnings(opencl_hash_once)
 target_compile_options(opencl_hash_once PRIVATE -O0)
-target_link_libraries(opencl_hash_once PRIVATE gpubench_opencl gpubench_cpu_reference)
+target_link_libraries(opencl_hash_once PRIVATE gpubench_opencl gpubench_schemes)
 
 add_executable(opencl_tests kernel_test.cpp offline_test.cpp probes_test.cpp runtime_test.cpp
                             schemes_test.cpp)

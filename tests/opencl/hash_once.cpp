@@ -3,9 +3,10 @@
 // reference. Prints the bytes of global traffic that the kernel's formula gives for it.
 #include <iostream>
 
-#include "cpu/reference.hpp"
+#include "cpu/engine.hpp"
 #include "gpu/device.hpp"
 #include "opencl/runtime.hpp"
+#include "schemes/list.hpp"
 #include "tests/opencl/impostor.hpp"
 
 namespace gpubench::opencl {

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "gpu/device.hpp"
 #include "opencl/runtime.hpp"
+#include "schemes/list.hpp"
 #include "tests/opencl/impostor.hpp"
 #include "tests/support/device_checks.hpp"
 #include "tests/support/full_tests.hpp"
@@ -79,7 +80,7 @@ INSTANTIATE_TEST_SUITE_P(OpenCL, Shape, testing::ValuesIn(kernels), [](const aut
 });
 
 TEST(Shapes, AreAllTestedHere) {
-  const auto names = open_cpu()->kernel_names("lyra2");
+  const auto names = open_cpu()->kernel_names(find_scheme("lyra2"));
   EXPECT_EQ(std::set(names.begin(), names.end()),
             std::set<std::string>(kernels.begin(), kernels.end()));
 }

@@ -4,9 +4,10 @@
 
 #include <cstring>
 
-#include "core/units.hpp"
+#include "core/text.hpp"
 #include "gpu/device.hpp"
 #include "opencl/dialect.hpp"
+#include "schemes/list.hpp"
 #include "tests/opencl/impostor.hpp"
 #include "tests/opencl/tools.hpp"
 #include "tests/support/scheme_cases.hpp"

@@ -1,11 +1,10 @@
-#include "gpu/probes.hpp"
-
 #include <gmock/gmock.h>
 
 #include <cstring>
 
-#include "core/units.hpp"
+#include "core/text.hpp"
 #include "gpu/device.hpp"
+#include "gpu/probes.hpp"
 #include "opencl/dialect.hpp"
 #include "opencl/runtime.hpp"
 #include "tests/opencl/impostor.hpp"

@@ -3,10 +3,12 @@
 #include <cmath>
 #include <random>
 
-#include "report/draw/gnuplot.hpp"
-#include "report/draw/scale.hpp"
+#include "core/coordinate.hpp"
+#include "core/text.hpp"
+#include "document/draw/gnuplot.hpp"
+#include "document/draw/scale.hpp"
+#include "document/format.hpp"
 #include "report/report.hpp"
-#include "report/text.hpp"
 
 namespace gpubench::report {
 namespace {
@@ -14,7 +16,9 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-std::optional<double> parity(const std::vector<Point>& points) { return parity_memory(points); }
+std::optional<double> parity(const std::vector<Coordinate>& points) {
+  return parity_memory(points);
+}
 
 TEST(Parity, IsTheLastCrossingOnLogarithmicAxes) {
   EXPECT_DOUBLE_EQ(parity({{1, 4}, {16, 0.25}}).value(), 4);
@@ -47,9 +51,9 @@ TEST(Scale, HoldsItsValuesWithAFewTicks) {
 }
 
 TEST(Text, KeepsWritingAndShowsWhatIsNotWriting) {
-  EXPECT_EQ(cleaned("Müller ≥ 日本 😀"), "Müller ≥ 日本 😀");
-  EXPECT_EQ(cleaned("a\n\x1b[2J\xc2\x9b"), R"(a\x0a\x1b[2J\xc2\x9b)");
-  EXPECT_EQ(cleaned("\xc0\xbc\xff\xe2\x89"), R"(\xc0\xbc\xff\xe2\x89)");
+  EXPECT_EQ(printable("Müller ≥ 日本 😀"), "Müller ≥ 日本 😀");
+  EXPECT_EQ(printable("a\n\x1b[2J\xc2\x9b"), R"(a\x0a\x1b[2J\xc2\x9b)");
+  EXPECT_EQ(printable("\xc0\xbc\xff\xe2\x89"), R"(\xc0\xbc\xff\xe2\x89)");
   EXPECT_EQ(shortened("ééééé", 5), "ééééé");
   EXPECT_EQ(shortened("éééééé", 5), "éééé…");
 }

@@ -19,6 +19,11 @@ class Join(ReportTest):
             self.assertEqual([row["hashes_per_second"] for row in self.rows(order)], ["7"])
         self.assertIn("1 record gave way to a later measurement", self.words(lines))
 
+    def test_dates_are_compared_as_instants(self) -> None:
+        lines = [gpu(16, 5, date="2026-01-03T08:00:00+09:00"), gpu(16, 7, date=LATER)]
+        for order in (lines, lines[::-1]):
+            self.assertEqual([row["hashes_per_second"] for row in self.rows(order)], ["7"])
+
     def test_a_result_replaces_an_error_and_no_error_a_result(self) -> None:
         mended = [failed(gpu(16, 1), "error", "lost"), gpu(16, 5, date=LATER)]
         self.assertIn("of an error gave way to a later result", self.words(mended))

@@ -1,7 +1,5 @@
 // Each study is given made-up machines on which its claims are true, and others on which they are
 // not.
-#include "study/study.hpp"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -9,12 +7,11 @@
 #include <cmath>
 
 #include "study/linearity.hpp"
+#include "study/study.hpp"
 
 namespace gpubench::study {
 namespace {
 
-using eval::Record;
-using eval::Role;
 using testing::HasSubstr;
 using enum Verdict;
 
@@ -23,7 +20,7 @@ using Speed = std::function<double(const Record&)>;
 
 struct World {
   std::string study;
-  Cast cast{.cores = 4, .instruction_sets = {"cpu:sse2", "cpu:avx2"}};
+  Resources resources{.cores = 4, .instruction_sets = {"cpu:sse2", "cpu:avx2"}};
   Speed seconds;
   Speed peak_bytes = [](const Record& record) { return real(record.params->memory_bytes()); };
   std::vector<Record> records{};
@@ -37,13 +34,13 @@ struct World {
                              .kind = is_gpu ? DeviceKind::gpu : DeviceKind::cpu,
                              .api = api},
                   .role = role,
-                  .source = api == "model" ? eval::Source::modelled : eval::Source::measured,
-                  .cores = stage.options.cores != 0 ? stage.options.cores : cast.cores,
+                  .source = api == "model" ? Source::modelled : Source::measured,
+                  .cores = stage.options.cores != 0 ? stage.options.cores : resources.cores,
                   .options = stage.options,
-                  .provenance = {.host = {.cpu = "made up", .cores = cast.cores}}};
+                  .provenance = {.host = {.cpu = "made up", .cores = resources.cores}}};
     const double time = seconds(record);
-    record.figures = {.rate = eval::summarise({1 / time, 1 / time}, ""),
-                      .latency = eval::summarise({time, time}, ""),
+    record.figures = {.rate = summarise({1 / time, 1 / time}, ""),
+                      .latency = summarise({time, time}, ""),
                       .tuning = {.batch = 1000},
                       .peak_memory_bytes = static_cast<std::uint64_t>(peak_bytes(record))};
     if (stage.times_memmove) record.figures->probes = Probes{.copy_bytes_per_second = 17.0 * GiB};
@@ -67,9 +64,9 @@ struct World {
   std::vector<Claim> claims() {
     const Study& own = find_study(study);
     records.clear();
-    measure(own.stages(cast));
+    measure(own.stages(resources));
     for (int round = 0; own.next_stages != nullptr && round < 10; ++round) {
-      measure(own.next_stages(cast, Evidence(records)));
+      measure(own.next_stages(resources, Evidence(records)));
     }
     return own.judge(Evidence(records)).claims;
   }
@@ -134,9 +131,9 @@ TEST(Verdicts, ACurveLostInNoiseLeavesTheVerdictToTheOthersIfTheyAreHalf) {
 }
 
 TEST(Verdicts, PrintedHashesMustAllBeEqual) {
-  const std::vector<eval::KnownAnswer> printed = printed_hashes(lyra2_java());
+  const std::vector<KnownAnswer> printed = printed_hashes(find_study("lyra2-java"));
   ASSERT_EQ(printed.size(), 18U);
-  std::vector<eval::KnownAnswer> computed = printed;
+  std::vector<KnownAnswer> computed = printed;
   EXPECT_EQ(judge_hashes({"", ""}, printed, computed).verdict, holds);
   computed.pop_back();
   EXPECT_EQ(judge_hashes({"", ""}, printed, computed).verdict, untested);
@@ -149,7 +146,7 @@ TEST(Evidence, KeepsTheLatestFiguresOfOneProcessor) {
   const ParamsPtr params = point("lyra2", {{"mcost", 8}});
   world.measure({{"", {params, params, params, params}, {"cpu"}}});
   world.records[2].provenance.host.cpu = "another";
-  world.records[3].fail(eval::Status::error, "");
+  world.records[3].fail(Status::error, "");
   const Evidence evidence(world.records);
   EXPECT_EQ(evidence.login("cpu", params), &world.records[1]);
   EXPECT_EQ(evidence.left_out(), 1U);
@@ -166,7 +163,7 @@ TEST(Lyra2Java, FollowsTheData) {
   EXPECT_EQ(about(claims, "slower than C").verdict, untested);
   EXPECT_EQ(about(claims, "flat in T (the Java port)").verdict, untested);
 
-  world.cast.programs = {"cmd:java -jar lyra2.jar"};
+  world.resources.programs = {"cmd:java -jar lyra2.jar"};
   const auto is_port = [](const Record& r) { return r.device.id != own_command; };
   world.seconds = [&](const Record& r) { return is_port(r) ? 1e9 + std::pow(steps(r), 2) : 1; };
   world.peak_bytes = [&](const Record& r) { return is_port(r) ? steps(r) : 1e7; };
@@ -186,9 +183,9 @@ TEST(Lyra2Avx2, FollowsTheData) {
   EXPECT_EQ(about(world.claims(), "30% less").verdict, untested);
   EXPECT_EQ(about(world.claims(), "grows as").verdict, holds);
 
-  world.cast.programs = {"phs:sse.so"};
+  world.resources.programs = {"phs:sse.so"};
   for (const std::string form : {"rot128", "v3 sponge=blamka"}) {
-    world.cast.computes = [&](const std::string&, const ParamsPtr& params) {
+    world.resources.computes = [&](const std::string&, const ParamsPtr& params) {
       return params->describe().find(form) != std::string::npos;
     };
     share = 0.7;
@@ -207,13 +204,13 @@ TEST(Lyra2Avx2, TakesItsErrorFromTheRoundsAndNotFromTheSizes) {
                 return steps(r) * real(1 + r.options.seed % 2) *
                        (r.device.id == "cpu:avx2" ? share(r) : 1);
               }};
-  world.cast.programs = {"phs:sse.so"};
-  world.cast.computes = [](const std::string&, const ParamsPtr&) { return true; };
+  world.resources.programs = {"phs:sse.so"};
+  world.resources.computes = [](const std::string&, const ParamsPtr&) { return true; };
   EXPECT_EQ(about(world.claims(), "30% less").verdict, holds);
-  world.cast.quick = true;
+  world.resources.quick = true;
   EXPECT_EQ(about(world.claims(), "30% less").verdict, untested);
 
-  world.cast.quick = false;
+  world.resources.quick = false;
   share = [](const Record& r) { return r.options.seed == 1 ? 3 : 0.7; };
   EXPECT_THAT(about(world.claims(), "30% less").ours, HasSubstr("30%, 30%, 30% less"));
   share = [](const Record& r) { return 0.5 + 0.05 * real(r.options.seed); };
@@ -223,7 +220,7 @@ TEST(Lyra2Avx2, TakesItsErrorFromTheRoundsAndNotFromTheSizes) {
 TEST(Verdicts, ABusyHostDecidesNothing) {
   for (const char* name : {"lyra2-avx2", "argon2-netbsd", "tigerphs", "parity"}) {
     World world{.study = name, .seconds = [](const Record& r) { return 1e-8 * steps(r); }};
-    world.cast.attackers = {"cuda:0"};
+    world.resources.attackers = {"cuda:0"};
     EXPECT_THAT(world.claims(),
                 testing::Contains(testing::Field(&Claim::verdict, testing::Ne(untested))));
     for (Record& record : world.records) record.warnings = {{"busy-host", ""}};
@@ -237,11 +234,11 @@ TEST(Lyra2Gpu2015, OnlyAMeasuredGpuDecides) {
   World world{.study = "lyra2-gpu-2015", .seconds = [](const Record& r) {
                 return r.role == Role::defender ? 1 : r.options.kernel.empty() ? 0.1 : 2;
               }};
-  world.cast.models = {"model:h100"};
-  world.cast.attackers = {"opencl:0"};
+  world.resources.models = {"model:h100"};
+  world.resources.attackers = {"opencl:0"};
   for (const Claim& claim : world.claims()) EXPECT_EQ(claim.verdict, untested) << claim.text;
 
-  world.cast.attackers = {"cuda:0"};
+  world.resources.attackers = {"cuda:0"};
   const std::vector<Claim> claims = world.claims();
   EXPECT_EQ(about(claims, "best batch").verdict, holds);
   EXPECT_EQ(about(claims, "no faster than the CPU").verdict, holds);
@@ -267,14 +264,14 @@ TEST(Argon2Netbsd, TheSearchFindsWhatFitsEachMachine) {
   seconds_per_gib = 12;
   EXPECT_THAT(about(world.claims(), "arrives at").ours, HasSubstr("m = 2^17"));
   EXPECT_EQ(about(world.claims(), "fits within").verdict, does_not_hold);
-  world.cast.cores = 2;
+  world.resources.cores = 2;
   EXPECT_EQ(about(world.claims(), "level off").verdict, untested);
 }
 
 TEST(TigerPhs, ThePapersOwnTimesBearItOut) {
   double scrypt_seconds = 0.85;
   World world{.study = "tigerphs", .seconds = [&](const Record& r) {
-                if (r.params->scheme() == "scrypt") return scrypt_seconds;
+                if (r.params->scheme().name == "scrypt") return scrypt_seconds;
                 const std::uint64_t multiplies = number(r, "multiplies");
                 // A multiplication takes a nanosecond.
                 if (number(r, "tcost") != 0)
@@ -296,10 +293,10 @@ TEST(Parity, ACeilingCanShowItButCannotRuleItOut) {
   World world{.study = "parity", .seconds = [](const Record& r) {
                 const double size = real(r.params->memory_bytes()) / (4 * MiB);
                 if (r.role == Role::defender) return size;
-                return size * size * (r.params->scheme() == "scrypt" ? 1 : 1e-3);
+                return size * size * (r.params->scheme().name == "scrypt" ? 1 : 1e-3);
               }};
-  world.cast.models = {"model:h100"};
-  world.cast.attackers = {"cuda:0"};
+  world.resources.models = {"model:h100"};
+  world.resources.attackers = {"cuda:0"};
   const std::vector<Claim> claims = world.claims();
   EXPECT_EQ(about(claims, "scrypt, enough memory makes cuda").ours, "at 4 MiB");
   EXPECT_EQ(about(claims, "scrypt, enough memory makes model").ours, "at 4 MiB or less");

@@ -4,7 +4,8 @@
 
 #include <random>
 
-#include "cpu/reference.hpp"
+#include "cpu/engine.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::test {
 namespace {
@@ -143,7 +144,7 @@ void check_against_reference(Device& device, const ParamsPtr& params, const Tuni
                              std::uint64_t seed) {
   ASSERT_GT(tuning.batch, 0U);
   std::vector<Input> inputs = random_inputs(tuning.batch, seed);
-  if (params->scheme().starts_with("argon2")) {
+  if (params->scheme().name.starts_with("argon2")) {
     for (Input& input : inputs) input.salt.resize(std::max<std::size_t>(input.salt.size(), 8));
   }
   std::vector<Bytes> expected;

@@ -4,6 +4,7 @@
 // the fixture `DeviceUnderTest`, with a function `open` that gives the device.
 #include <gtest/gtest.h>
 
+#include "schemes/list.hpp"
 #include "tests/support/device_checks.hpp"
 #include "tests/support/full_tests.hpp"
 #include "tests/support/scheme_cases.hpp"
@@ -46,7 +47,7 @@ TEST_F(OtherAnswers, ScryptKeepingEveryKthBlock) {
   const DevicePtr device = open();
   const ParamsPtr params =
       find_scheme("scrypt").parse({{"mcost", "16"}, {"blocks", "2"}, {"threads", "2"}});
-  for (const std::string& kernel : device->kernel_names("scrypt")) {
+  for (const std::string& kernel : device->kernel_names(find_scheme("scrypt"))) {
     for (const std::uint64_t keep : {2U, 3U, 16U}) {
       check_against_reference(
           *device, params, {.kernel = kernel, .batch = 9, .slice = keep + 4, .keep = keep}, keep);

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "schemes/list.hpp"
+
 namespace gpubench::test {
 namespace {
 
@@ -26,7 +28,7 @@ Vector parse_vector(const std::string& origin, const std::string& line) {
 }
 
 std::string cell_shape(const Params& params) {
-  std::string shape = params.scheme();
+  std::string shape = params.scheme().name;
   for (const Field& each : params.fields()) {
     if (each.key != "mcost" && each.key != "tcost" && each.key != "outlen") {
       shape += " " + each.text();
@@ -54,7 +56,7 @@ std::string field(const Params& params, const std::string& key) {
   for (const Field& each : params.fields()) {
     if (each.key == key) return each.text();
   }
-  throw std::logic_error(params.scheme() + " has no parameter " + key);
+  throw std::logic_error(params.scheme().name + " has no parameter " + key);
 }
 
 std::vector<std::vector<Vector>> by_cell_shape(const std::vector<Vector>& vectors) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/params.hpp"
+#include "core/scheme.hpp"
 
 namespace gpubench::test {
 

@@ -1,3 +1,3 @@
 gpubench_test(tradeoff SOURCES attack_test.cpp traffic_test.cpp
-  LIBRARIES gpubench_tradeoff gpubench_cpu_reference)
+  LIBRARIES gpubench_tradeoff)
 gpubench_program_tests(tradeoff tradeoff)

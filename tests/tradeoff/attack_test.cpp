@@ -5,8 +5,10 @@
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
-#include "cpu/reference.hpp"
-#include "tradeoff/execute.hpp"
+#include "core/text.hpp"
+#include "cpu/engine.hpp"
+#include "pebbling/known_attacks.hpp"
+#include "schemes/list.hpp"
 #include "tradeoff/graphs.hpp"
 #include "tradeoff/layout.hpp"
 #include "tradeoff/requests.hpp"
@@ -39,20 +41,20 @@ std::vector<ParamsPtr> every_kind() {
 }
 
 // Of every strategy and order, with checkpoints that take some of `bytes`.
-Plan any_plan(const Graph& sample, std::uint64_t bytes, std::mt19937& random) {
+Policy any_plan(const Graph& sample, std::uint64_t bytes, std::mt19937& random) {
   const auto pick = [&](std::initializer_list<double> among) {
     return among.begin()[random() % among.size()];
   };
   const Layout layout{pick({0, 0, 0.125}), pick({0, 2}),
                       sample.fixed_size() == sample.size() && random() % 2 == 0};
-  Plan plan = fit(sample, layout, static_cast<std::uint64_t>(pick({0, 0.2, 0.5}) * real(bytes)))
-                  .value_or(Fitted{{.steps = sample.size()}})
-                  .plan;
-  plan.cheap = pick({0, 0, 16});
-  plan.early = random() % 2 == 0 ? sample.fixed_size() : 0;
-  plan.lookahead = pick({0, 0.3, 1});
-  plan.cache = random() % 4 != 0;
-  return plan;
+  Policy policy = fit(sample, layout, static_cast<std::uint64_t>(pick({0, 0.2, 0.5}) * real(bytes)))
+                      .value_or(Fitted{{.steps = sample.size()}})
+                      .policy;
+  policy.cheap = pick({0, 0, 16});
+  policy.early = random() % 2 == 0 ? sample.fixed_size() : 0;
+  policy.lookahead = pick({0, 0.3, 1});
+  policy.cache = random() % 4 != 0;
+  return policy;
 }
 
 // Plays the pebble game by its rules, apart from the attack's own books.
@@ -97,7 +99,7 @@ TEST(Graph, IsThatOfTheHashAndItsMemory) {
     const Trace traced = trace(*params, input_for(0));
     const Graph& graph = traced.graphs.back();
     EXPECT_EQ(traced.hash, cpu::reference_hash(*params, input_for(0)));
-    const std::uint64_t running = params->scheme() == "scrypt"
+    const std::uint64_t running = params->scheme().name == "scrypt"
                                       ? graph.shape().block_bytes
                                       : graph.lanes() * graph.shape().state_bytes;
     EXPECT_EQ(graph.honest_bytes(), params->memory_bytes() + running);
@@ -123,7 +125,7 @@ TEST(Graph, FixedPartIsWhatPasswordsHaveInCommon) {
     }
     EXPECT_LE(first.fixed_size(), common) << params->describe();
     // Argon2d's third block has only one to choose from.
-    EXPECT_GE(first.fixed_size() + (params->scheme() == "argon2d" ? 1 : 0), common)
+    EXPECT_GE(first.fixed_size() + (params->scheme().name == "argon2d" ? 1 : 0), common)
         << params->describe();
   }
 }
@@ -184,11 +186,11 @@ TEST(Attack, NeverSeesAnAddressEarly) {
   int parted = 0;
   for (int trial = 0; trial < 24; ++trial) {
     const std::uint64_t fork = 60 + random() % 130;
-    const Plan plan = any_plan(build(60, 99), 90, random);
+    const Policy policy = any_plan(build(60, 99), 90, random);
     const auto moves = [&](unsigned future, std::uint64_t steps) {
       const Graph graph = build(fork, future);
       Referee referee(graph);
-      Attack attack(graph, plan, {90, 20'000}, &referee);
+      Attack attack(graph, policy, {90, 20'000}, &referee);
       for (std::uint64_t step = 0; step < steps && attack.advance();) ++step;
       return referee.moves;
     };
@@ -213,17 +215,17 @@ TEST(Attack, ExecutedGivesTheHashInTheSimulatedSteps) {
   for (const ParamsPtr& params : all) {
     SCOPED_TRACE(params->describe());
     const Graph sample = graph_of(*params);
-    const auto execute = params->scheme() == "scrypt" ? execute_scrypt : execute_lyra2;
+    const auto execute = params->scheme().attacks->execute;
     int finished = 0;
     for (unsigned serial = 1; serial <= 24; ++serial) {
       const Limits limits{sample.honest_bytes() * (6 + serial % 3) / 8, 5'000};
-      const Plan plan = any_plan(sample, limits.bytes / 2, random);
+      const Policy policy = any_plan(sample, limits.bytes / 2, random);
       const Executed executed =
-          execute(*params, input_for(serial), sample.fixed_part(), plan, limits);
+          execute(*params, input_for(serial), sample.fixed_part(), policy, limits);
       const Trace truth = trace(*params, input_for(serial));
       Outcome total;
       for (const Graph& graph : truth.graphs) {
-        const Outcome outcome = simulate(graph, plan, limits);
+        const Outcome outcome = simulate(graph, policy, limits);
         total.ending = std::max(total.ending, outcome.ending);
         total.steps += outcome.steps;
         total.peak_bytes = std::max(total.peak_bytes, outcome.peak_bytes);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/arithmetic.hpp"
+#include "schemes/list.hpp"
 #include "tradeoff/graphs.hpp"
 
 namespace gpubench::tradeoff {
@@ -14,7 +15,7 @@ namespace {
 // A step reads the previous block first, and then the one at a computed address.
 constexpr std::size_t reference = 1;
 
-Graph graph_of(const Params& params) {
+Graph last_graph_of(const Params& params) {
   return trace(params, {to_bytes("password"), to_bytes("sixteen salt bytes")}).graphs.back();
 }
 
@@ -48,7 +49,7 @@ TEST(Traffic, NoSimulatedCacheCatchesMoreThanTheCeilingCounts) {
   for (auto [scheme, settings] : cases) {
     settings.emplace("memory", "4MiB");
     const ParamsPtr params = find_scheme(scheme).parse(settings);
-    const Graph graph = graph_of(*params);
+    const Graph graph = last_graph_of(*params);
     const double block = real(graph.bytes(graph.latest(0)));
     const CaughtReads curve = params->cost().caught;
     for (const double share : {0.005, 0.05, 0.2}) {
@@ -68,7 +69,7 @@ TEST(Traffic, TheBlocksThatNothingReadsAreSpared) {
        {find_scheme("argon2i").parse({{"memory", "4MiB"}}),
         find_scheme("argon2i").parse({{"memory", "4MiB"}, {"tcost", "2"}}),
         find_scheme("tigerphs").parse({{"memory", "32MiB"}})}) {
-    const Graph graph = graph_of(*params);
+    const Graph graph = last_graph_of(*params);
     std::set<StepIndex> read;
     for (StepIndex at = 0; at < graph.size(); ++at) {
       if (graph[at].read_count > reference) read.insert(graph.maker(graph[at].read[reference]));

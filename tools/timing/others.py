@@ -5,7 +5,7 @@ from .figures import Figures, Kernel
 from .loops import Graph, Loop, count
 from .warp import ASSUMED, cycles
 
-ARGON2_RUN, ARGON2_AHEAD = 128, 6  # blocks, as in gpu/kernels/argon2_fill.cl
+ARGON2_RUN, ARGON2_AHEAD = 128, 6  # blocks, as in schemes/argon2/kernels/argon2_fill.cl
 
 
 def only(graph: Graph, having: tuple[str, ...], lacking: tuple[str, ...] = ()) -> Loop:

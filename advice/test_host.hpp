@@ -1,0 +1,23 @@
+#pragma once
+
+#include "advice/logins.hpp"
+#include "core/host.hpp"
+#include "measure/measure.hpp"
+
+namespace gpubench::advice {
+
+// The machine that logins are measured on. Tests script it.
+struct TestHost {
+  DevicePtr defender{};
+  // The first checks each scheme's choice, as it would in `run`. The plain reference is too slow
+  // to check every trial, so the second checks all else.
+  DevicePtr trusted{};
+  DevicePtr quickly_trusted{};
+  Environment environment{};
+  Sleep sleep = sleep_for;
+  host::FreeMemory free_memory = host::free_memory();
+  std::uint64_t seed = 1;
+  double patience_seconds = 0;  // as in Options
+};
+
+}  // namespace gpubench::advice

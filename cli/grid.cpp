@@ -1,0 +1,202 @@
+#include "cli/grid.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "cli/parameter_flags.hpp"
+#include "cli/presets.hpp"
+#include "core/arithmetic.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "schemes/list.hpp"
+
+namespace gpubench {
+namespace {
+
+constexpr const char* memory_key = "memory";
+
+struct Axis {
+  std::string key;
+  std::vector<std::string> values;
+};
+
+void add_range(const std::string& key, std::string_view text, std::vector<std::string>& values) {
+  const std::string flag = flag_for(key);
+  const bool sizes = key == memory_key;
+  const auto refuse = [&](std::string_view why) {
+    return UsageError(
+        flag, text,
+        fmt::format("{}; a range is FIRST..LAST:STEP or FIRST..LAST:xFACTOR, as in {}", why,
+                    sizes ? "1MiB..1GiB:x2" : "10..200:10"));
+  };
+  const auto number = [&](std::string_view part) {
+    if (part.empty()) throw refuse("a part is missing");
+    return sizes ? parse_size(flag, part) : parse_count(flag, part, 0, max_size_bytes);
+  };
+
+  const std::size_t dots = text.find("..");
+  const std::size_t colon = text.find(':', dots);
+  const std::string_view unstated_step = sizes ? "x2" : "1";
+  const std::string_view step_text =
+      colon == std::string_view::npos ? unstated_step : text.substr(colon + 1);
+  const std::uint64_t first = number(text.substr(0, dots));
+  const std::uint64_t last = number(text.substr(0, colon).substr(dots + 2));
+  const bool multiplies = step_text.starts_with('x');
+  const std::uint64_t step =
+      multiplies ? parse_count(flag, step_text.substr(1), 0, max_size_bytes) : number(step_text);
+  const auto after = [&](std::uint64_t value) {
+    return multiplies ? saturating_product(value, step) : value + step;
+  };
+  if (first > last) throw refuse("it must not run backwards");
+  if (after(first) <= first) throw refuse("each value must be above the one before");
+
+  for (std::uint64_t value = first; value <= last; value = after(value)) {
+    if (values.size() >= max_points) {
+      throw UsageError(flag, text, fmt::format("a sweep may have at most {} points", max_points));
+    }
+    values.push_back(fmt::format("{}{}", value, sizes ? "B" : ""));
+  }
+}
+
+std::vector<Axis> given_axes(const Arguments& arguments, bool lists) {
+  std::vector<Axis> axes;
+  std::vector<std::string> keys = setting_keys(Offer::parts_too);
+  keys.insert(keys.begin(), memory_key);
+  for (const std::string& key : keys) {
+    if (const auto text = arguments.text(flag_for(key))) {
+      axes.push_back({key, lists ? expand(key, *text) : std::vector{*text}});
+    }
+  }
+  return axes;
+}
+
+std::uint64_t count_points(const std::vector<Axis>& axes, std::uint64_t scheme_count) {
+  std::uint64_t count = 1;
+  std::vector<std::string> factors;
+  for (const auto& [key, values] : axes) {
+    count = saturating_product(count, values.size());
+    if (values.size() > 1) factors.push_back(fmt::format("{} of {}", values.size(), flag_for(key)));
+  }
+  if (count <= max_points / scheme_count) return count;
+  throw UsageError(fmt::format("too many values ({}): a sweep may have at most {} points",
+                               join(factors, " times "), max_points));
+}
+
+// The last axis moves fastest.
+Settings settings_at(const std::vector<Axis>& axes, std::uint64_t index) {
+  Settings settings;
+  for (const auto& [key, values] : std::views::reverse(axes)) {
+    settings[key] = values[index % values.size()];
+    index /= values.size();
+  }
+  return settings;
+}
+
+void note_rounding(const Settings& settings, const Params& params,
+                   std::vector<std::string>& notes) {
+  constexpr std::size_t most_notes = 8;
+  const auto asked = settings.find(memory_key);
+  if (asked == settings.end() || notes.size() > most_notes) return;
+  if (parse_size("--memory", asked->second) == params.memory_bytes()) return;
+  const auto fields = params.fields();
+  const std::string note =
+      fmt::format("--memory {} rounds down to --mcost {} for {}: {} bytes ({})", asked->second,
+                  std::ranges::find(fields, "mcost", &Field::key)->text(), params.scheme().name,
+                  params.memory_bytes(), format_size(params.memory_bytes()));
+  if (std::ranges::find(notes, note) != notes.end()) return;
+  notes.push_back(notes.size() < most_notes ? note
+                                            : "more sizes round down; each result has its own");
+}
+
+// What the other flags build on: each chosen scheme's defaults, or else the presets.
+std::vector<Preset> bases_of(const Arguments& arguments, bool lists) {
+  const auto items = [&](const std::string& flag) {
+    if (!arguments.has(flag)) return std::vector<std::string>{};
+    return lists ? split(arguments.all(flag).front(), ',') : arguments.all(flag);
+  };
+  std::vector<Preset> chosen;
+  for (const auto& name : items("--scheme")) chosen.push_back({find_scheme(name).name, {}});
+  std::vector<Preset> presets;
+  if (const auto text = arguments.text("--like")) presets.push_back(parse_like(*text));
+  if (!lists && !presets.empty() && arguments.has("--preset")) {
+    throw UsageError("give either --like or --preset, not both");
+  }
+  for (const auto& name : items("--preset")) {
+    std::ranges::copy(find_presets(name), std::back_inserter(presets));
+  }
+  if (presets.empty())
+    return chosen.empty() ? std::vector<Preset>{{schemes().front().name, {}}} : chosen;
+
+  for (const Preset& wanted : chosen) {
+    if (std::ranges::count(presets, wanted.scheme, &Preset::scheme) != 0) continue;
+    throw UsageError("--scheme", wanted.scheme,
+                     fmt::format("{} has no setting for it; leave out one of the two",
+                                 arguments.has("--preset") ? "--preset" : "--like"));
+  }
+  std::erase_if(presets, [&](const Preset& preset) {
+    return !chosen.empty() && std::ranges::count(chosen, preset.scheme, &Preset::scheme) == 0;
+  });
+  return presets;
+}
+
+Sweep parse(const Arguments& arguments, bool lists) {
+  std::vector<Preset> bases = bases_of(arguments, lists);
+  const std::size_t offered = bases.size();
+  if (!lists) bases.resize(1);
+  const std::vector<Axis> axes = given_axes(arguments, lists);
+  const std::uint64_t count = count_points(axes, bases.size());
+  // A flag that no chosen scheme has stays in, for the scheme to refuse.
+  const auto some_scheme_has = [&](const std::string& key) {
+    return std::ranges::any_of(
+        bases, [&](const Preset& base) { return find_scheme(base.scheme).has(key); });
+  };
+
+  Sweep sweep;
+  std::set<std::string> seen;
+  for (std::uint64_t index = 0; index < count; ++index) {
+    for (const Preset& base : bases) {
+      const Scheme& scheme = find_scheme(base.scheme);
+      Settings settings = settings_at(axes, index);
+      std::erase_if(settings, [&](const auto& entry) {
+        return !scheme.has(entry.first) && some_scheme_has(entry.first);
+      });
+      for (const auto& [key, value] : base.settings) {
+        if (key != "mcost" || !settings.contains(memory_key)) settings.try_emplace(key, value);
+      }
+      const ParamsPtr params = scheme.parse(settings);
+      note_rounding(settings, *params, sweep.notes);
+      if (seen.insert(params->describe()).second) sweep.points.push_back(params);
+    }
+  }
+  if (offered > bases.size()) {
+    sweep.notes.push_back(fmt::format("the preset has {} settings; this is the first: {}", offered,
+                                      sweep.points.front()->describe()));
+  }
+  return sweep;
+}
+
+}  // namespace
+
+std::vector<std::string> expand(const std::string& key, std::string_view text) {
+  std::vector<std::string> values;
+  for (const auto& item : split(text, ',')) {
+    if (trimmed(item).empty()) {
+      throw UsageError(flag_for(key), text, "a value is missing; a list is written as 1,2,4");
+    }
+    if (item.find("..") == std::string::npos) {
+      values.push_back(item);
+    } else {
+      add_range(key, item, values);
+    }
+  }
+  return values;
+}
+
+Sweep parse_sweep(const Arguments& arguments) { return parse(arguments, true); }
+Sweep parse_point(const Arguments& arguments) { return parse(arguments, false); }
+
+}  // namespace gpubench

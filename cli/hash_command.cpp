@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "cli/command.hpp"
+#include "cli/grid.hpp"
+#include "cli/input_flags.hpp"
+#include "cli/parameter_flags.hpp"
+#include "cli/terminal.hpp"
+#include "core/error.hpp"
+#include "devices/machine.hpp"
+#include "measure/duration_guard.hpp"
+
+namespace gpubench {
+namespace {
+
+Bytes read_password() {
+  Bytes bytes(max_input_bytes + 1);
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stdin));
+  if (std::ferror(stdin) != 0) {
+    throw UsageError("cannot read standard input: " + std::generic_category().message(errno));
+  }
+  bytes = within_limit("the password on standard input", std::move(bytes));
+  if (!bytes.empty() && bytes.back() == '\n') {
+    say("note", "the newline that ends standard input is hashed too; printf %s writes none");
+  }
+  return bytes;
+}
+
+Bytes hex_from(const Arguments& arguments, const std::string& flag) {
+  return within_limit(flag, parse_hex(flag, arguments.text(flag).value_or("")));
+}
+
+// All but a password on standard input, so that no mistake waits for one to be typed.
+Input input_from_flags(const Arguments& arguments, const Params& params) {
+  Input input{.data = hex_from(arguments, "--data-hex"),
+              .secret = hex_from(arguments, "--secret-hex"),
+              .prior = hex_from(arguments, "--from-hex")};
+  if (params.continues()) {
+    for (const std::string flag : {"--password", "--password-hex", "--salt", "--salt-hex"}) {
+      if (!arguments.has(flag)) continue;
+      throw UsageError(flag + ": this part goes on from --from-hex, and takes no password or salt");
+    }
+    if (!arguments.has("--from-hex")) {
+      throw UsageError("--from-hex HEX is needed: the earlier result that this part goes on from");
+    }
+  } else {
+    input.password = bytes_from(arguments, "--password").value_or(Bytes{});
+    const auto salt = bytes_from(arguments, "--salt");
+    if (!salt) throw UsageError("--salt TEXT or --salt-hex HEX is needed");
+    input.salt = *salt;
+  }
+  params.check(input);
+  return input;
+}
+
+int print_hash(const Arguments& arguments) {
+  const Sweep sweep = parse_point(arguments);
+  const ParamsPtr& params = sweep.points.front();
+  std::vector<Input> inputs{input_from_flags(arguments, *params)};
+
+  Machine machine;
+  const DevicePtr device = machine.open(arguments.text("--device").value_or("cpu"));
+  Request request{.tuning = {.batch = 1}, .patience_seconds = default_patience(*params)};
+  if (const auto kernel = arguments.text("--kernel")) {
+    require_kernel({device}, *kernel);
+    request.tuning.kernel = *kernel;
+  } else if (device->info().api == "native") {
+    request.workload = Workload::warm_login;  // gives each lane a thread
+  }
+  if (!params->continues() && !arguments.has("--password") && !arguments.has("--password-hex")) {
+    inputs.front().password = read_password();
+    params->check(inputs.front());
+  }
+  for (const auto& note : sweep.notes) say("note", note);
+
+  Progress progress;
+  progress.show("hashing on " + device->info().id);
+  print(to_hex(device->prepare(params, request)->hash(inputs).front()) + "\n");
+  return exit_done;
+}
+
+}  // namespace
+
+Command hash_command() {
+  std::vector<Flag> flags = parameter_flags(Offer::parts_too);
+  flags.insert(flags.end(),
+               {{"--password", "TEXT", "if there is no password flag, all of standard input"},
+                {"--password-hex", "HEX", "the password as bytes"},
+                {"--salt", "TEXT", "this or --salt-hex is needed"},
+                {"--salt-hex", "HEX", "the salt as bytes"},
+                {"--data-hex", "HEX", "associated data, for a scheme that takes it"},
+                {"--secret-hex", "HEX", "a secret key, for a scheme that takes one"},
+                {"--from-hex", "HEX", "the earlier result that a --part goes on from"},
+                {"--device", "ID", "as `devices` lists it (default cpu)"},
+                {"--kernel", "NAME", "as `devices` lists it"}});
+  return {.name = "hash",
+          .summary = "Compute one hash and print it in hex",
+          .flags = flags,
+          .examples =
+              {"hash --memory 24MiB --password secret --salt saltsaltsaltsalt",
+               "hash --mcost 64 --tcost 3 --sponge blake2b --salt-hex 00ff < password.bin",
+               "hash --mcost 64 --password secret --salt salt --device opencl:0",
+               "hash --preset rfc9106-second --password secret --salt saltsaltsaltsalt",
+               "hash --scheme tigerphs --part update --from-mcost 10 --mcost 12 --from-hex HEX"},
+          .run = print_hash};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,130 @@
+#include "cli/terminal.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <mutex>
+#include <system_error>
+#include <tuple>
+
+#include "core/clock.hpp"
+#include "core/error.hpp"
+#include "core/host.hpp"
+#include "core/text.hpp"
+
+namespace gpubench {
+namespace {
+
+// There is one terminal. The lock also guards the members of Progress.
+std::mutex terminal;
+bool progress_is_drawn = false;
+bool output_is_dropped = false;
+
+void erase_progress() {
+  if (progress_is_drawn) std::fputs("\r\033[K", stderr);
+  progress_is_drawn = false;
+}
+
+// It calls only what a signal handler may.
+void say_last_words(int signal) {
+  constexpr std::string_view words =
+      "\ninterrupted: the finished records are saved; the same command goes on from here\n";
+  std::ignore = write(STDERR_FILENO, words.data(), words.size());
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+void hold_standard_streams() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // The lowest free number is this one.
+    if (fcntl(descriptor, F_GETFD) < 0)
+      open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+bool is_open_as(const std::string& path, int descriptor) {
+  struct stat named{};
+  struct stat held{};
+  return stat(path.c_str(), &named) == 0 && fstat(descriptor, &held) == 0 &&
+         named.st_dev == held.st_dev && named.st_ino == held.st_ino;
+}
+
+void keep_output_from(const std::string& path) {
+  output_is_dropped =
+      is_open_as(path, STDOUT_FILENO) || (fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) == O_RDONLY;
+}
+
+void show(const Blocks& blocks) { print(to_text(blocks)); }
+
+void print(std::string_view text) {
+  const std::scoped_lock lock(terminal);
+  if (output_is_dropped) return;
+  erase_progress();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+void say(std::string_view kind, std::string_view message) {
+  const std::scoped_lock lock(terminal);
+  erase_progress();
+  std::fputs(fmt::format("{}: {}\n", kind, printable(message)).c_str(), stderr);
+}
+
+void say_when_interrupted() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    // A shell makes its background jobs deaf to Ctrl-C, and they must stay so.
+    if (std::signal(signal, say_last_words) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+Progress::Progress() {
+  if (isatty(STDERR_FILENO) != 0 && host::environment("TERM") != "dumb") {
+    painter_ = std::thread([this] { redraw_until_stopped(); });
+  }
+}
+
+Progress::~Progress() {
+  {
+    const std::scoped_lock lock(terminal);
+    stopped_ = true;
+    erase_progress();
+  }
+  wake_.notify_one();
+  if (painter_.joinable()) painter_.join();
+}
+
+void Progress::show(std::string_view activity) {
+  const std::scoped_lock lock(terminal);
+  activity_ = printable(activity);
+}
+
+void Progress::redraw_until_stopped() {
+  const double start = wall_clock();
+  std::unique_lock lock(terminal);
+  while (!wake_.wait_for(lock, std::chrono::milliseconds(250), [this] { return stopped_; })) {
+    // A line that wrapped could not be erased.
+    const auto line = fmt::format("{:.0f} s  {}", wall_clock() - start, activity_)
+                          .substr(0, terminal_width() - 1);
+    std::fputs(fmt::format("\r{}\033[K", line).c_str(), stderr);
+    progress_is_drawn = true;
+  }
+}
+
+}  // namespace gpubench

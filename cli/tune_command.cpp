@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "advice/answer.hpp"
+#include "cli/command.hpp"
+#include "cli/record_output.hpp"
+#include "cli/terminal.hpp"
+#include "cli/tune_question.hpp"
+#include "core/error.hpp"
+#include "core/foreign.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "cuda/backend.hpp"
+#include "devices/machine.hpp"
+#include "records/files/record_file.hpp"
+#include "records/files/results.hpp"
+#include "report/advice.hpp"
+#include "report/run.hpp"
+
+namespace gpubench {
+namespace {
+
+DevicePtr open_defender(Machine& machine, const std::string& id) {
+  const DevicePtr device = id.starts_with(model_prefix) ? nullptr : machine.open(id);
+  if (device && (device->info().api == "native" || is_foreign(device->info()))) return device;
+  throw UsageError(
+      "--device", id,
+      "only cpu, cpu:SET, phs: and cmd: can be the defender; name a GPU with --against");
+}
+
+// The fastest code here that is not the defender's own.
+DevicePtr quick_checker_for(const DeviceInfo& defender) {
+  std::vector<DevicePtr> cpus = Machine::cpus();
+  std::erase_if(cpus, [&](const DevicePtr& cpu) { return cpu->info().driver == defender.driver; });
+  return cpus.back();
+}
+
+std::string usual_attacker(Machine& machine) {
+  for (const auto& views : machine.hardware()) {
+    if (views.front()->info().kind == DeviceKind::gpu) return views.front()->info().id;
+  }
+  say("note", "no GPU was found, so the attacker is model:h100, a computed ceiling");
+  return "model:h100";
+}
+
+advice::Attacker open_attacker(Machine& machine, const Catalogue& catalogue,
+                               const std::string& id) try {
+  if (id.starts_with(model_prefix))
+    return {catalogue.find(id.substr(model_prefix.size())), catalogue};
+  const DevicePtr device = machine.open(id);
+  const std::string& address = device->info().pci_address;
+  return {device, Machine::checker_for(device->info()), catalogue,
+          address.empty() ? nullptr : cuda::open_power_meter(address)};
+} catch (const UsageError& error) {
+  throw UsageError(replaced(error.message(keyed), keyed("device"), keyed("against")));
+}
+
+// The next best are run too briefly for their warnings to be news.
+void say_doubts(std::vector<Record> records) {
+  std::erase_if(records,
+                [](const Record& record) { return record.advice && record.advice->rank > 1; });
+  for (const std::string& warning : report::warnings_of(records)) say("warning", warning);
+  std::set<std::string> said;
+  for (const Record& record : records) {
+    for (const std::string& note : record.notes) {
+      if (said.insert(note).second) say("note", report::place_of(record) + ": " + note);
+    }
+  }
+}
+
+int status_of(const advice::Answer& answer) {
+  const auto failed = [](const advice::AdvisedSet& entry) { return entry.defender.failed(); };
+  return answer.choices.empty() || std::ranges::any_of(answer.refusals, failed) ? exit_failed
+                                                                                : exit_done;
+}
+
+int retell(const Arguments& arguments) {
+  for (const auto& [flag, values] : arguments.given) {
+    if (flag == "--from" || flag == "--against") continue;
+    throw UsageError(flag +
+                     " does not go with --from, which measures nothing and takes only --against");
+  }
+  const Results results = read_results(arguments.all("--from"));
+  const advice::Answer answer =
+      advice::gather(results.records, arguments.text("--against").value_or(""));
+  for (const auto& warning : results.warnings) say("warning", warning);
+  std::vector<Record> chosen;
+  for (const advice::AdvisedSet& choice : answer.choices) chosen.push_back(choice.defender);
+  say_doubts(chosen);
+  show(report::answer_blocks(answer));
+  return status_of(answer);
+}
+
+int tune(const Arguments& arguments) {
+  if (arguments.has("--from")) return retell(arguments);
+  Machine machine;
+  const DevicePtr defender = open_defender(machine, arguments.text("--device").value_or("cpu"));
+  std::vector<std::string> notes;
+  const advice::Question question = parse_question(arguments, defender->info(), notes);
+  advice::TestHost test_host{.defender = defender,
+                             .trusted = Machine::checker_for(defender->info()),
+                             .quickly_trusted = quick_checker_for(defender->info()),
+                             .environment = {.tunings = DiskCache::for_user("tunings")},
+                             .seed = arguments.count("--seed", 0, unlimited).value_or(1)};
+  if (const auto text = arguments.text("--patience"))
+    test_host.patience_seconds = parse_seconds("--patience", *text);
+  for (const auto& path : arguments.all("--cards")) test_host.environment.catalogue.add_file(path);
+  const auto against = arguments.text("--against");
+  advice::Attacker attacker = open_attacker(machine, test_host.environment.catalogue,
+                                            against ? *against : usual_attacker(machine));
+  const std::unique_ptr<RecordFile> file = open_records(arguments.text("--output"));
+  for (const auto& note : notes) say("note", note);
+
+  const bool json = arguments.has("--json");
+  Progress progress;
+  test_host.environment.progress = [&](const std::string& step) { progress.show(step); };
+  std::vector<Record> records;
+  advice::advise(question, test_host, attacker, [&](const Record& record) {
+    const std::string line = to_json(record);
+    if (file) file->append(line);
+    if (json) print(line + "\n");
+    say_failure(record);
+    records.push_back(record);
+  });
+
+  say_doubts(records);
+  const advice::Answer answer = advice::gather(records);
+  if (json) {
+    for (const advice::AdvisedSet& entry : answer.refusals) {
+      if (!entry.defender.failed()) say("note", report::explain_refusal(entry));
+    }
+    say("verdict", report::verdict(answer));
+  } else {
+    show(report::answer_blocks(answer));
+  }
+  return std::ranges::any_of(records, &Record::failed) ? exit_failed : status_of(answer);
+}
+
+}  // namespace
+
+Command tune_command() {
+  std::vector<Flag> flags = question_flags();
+  flags.insert(
+      flags.end(),
+      {{"--against", "ID",
+        "the attacker: a GPU or model:CARD (default: the GPU here, or model:h100)"},
+       {"--device", "ID", "the defender: cpu, cpu:SET, phs: or cmd: (default cpu)"},
+       {"--max-time", "TIME",
+        "for all the defender's runs (default: 180 logins' time a scheme, 18s or more)"},
+       {"--patience", "TIME", "for one hash of phs: or cmd:, before it counts as hung"},
+       {"--cards", "FILE", "add the cards of a JSON file to the catalogue", true},
+       {"--seed", "N", "of the inputs and of the arrivals (default 1)"},
+       {"--from", "FILE", "print the last answer in these records again; may be repeated", true},
+       {"--output", "FILE", "append the records as JSON Lines", false, "-o"},
+       {"--json", "", "print the records as JSON Lines, in place of the advice"}});
+  return {
+      .name = "tune",
+      .summary = "Find the parameters that fit a login budget and cost an attacker most",
+      .flags = flags,
+      .examples = {"tune --latency 250ms --memory 256MiB --rate 40/s --cores 16 -o server.jsonl",
+                   "tune --latency 100ms --memory 64MiB --threads 1 --against model:rtx4090",
+                   "tune --attacker-below 1000/s",
+                   "tune --latency 250ms --rate 40/s --like '$argon2id$v=19$m=65536,t=3,p=4$...'",
+                   "tune --from server.jsonl --from gpu.jsonl"},
+      .run = tune};
+}
+
+}  // namespace gpubench

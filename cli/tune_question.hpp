@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "advice/adviser.hpp"
+#include "cli/command.hpp"
+
+namespace gpubench {
+
+// The budget's flags, then the parameters'.
+std::vector<Flag> question_flags();
+
+// Checks all that `tune` is asked. `notes` is told what the defender rules out of the search.
+advice::Question parse_question(const Arguments& arguments, const DeviceInfo& defender,
+                                std::vector<std::string>& notes);
+
+}  // namespace gpubench

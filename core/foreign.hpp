@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/device.hpp"
+
+// Someone else's code: phs:LIBRARY and cmd:TEMPLATE. It allocates for itself, so is always cold.
+namespace gpubench {
+
+inline bool is_foreign(const DeviceInfo& device) {
+  return device.api == "phs" || device.api == "cmd";
+}
+
+inline constexpr std::string_view foreign_mismatch_hint =
+    "what the code is not told (sponge, columns, rounds, threads, ...) keeps its compile-time "
+    "default, so give the parameters that it was compiled with";
+
+// It runs in other processes, whose CPU time the system does not count as ours while they live.
+class ForeignHasher : public Hasher {
+ public:
+  // Of all its runs so far.
+  [[nodiscard]] virtual double cpu_seconds() const = 0;
+};
+
+inline double foreign_cpu_seconds(const Hasher& hasher) {
+  const auto* foreign = dynamic_cast<const ForeignHasher*>(&hasher);
+  return foreign != nullptr ? foreign->cpu_seconds() : 0;
+}
+
+}  // namespace gpubench

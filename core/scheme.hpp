@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+
+#include "core/params.hpp"
+
+namespace gpubench {
+
+// The code that a scheme hands to the layers that run it.
+namespace cpu {
+struct Engine;
+}
+namespace gpu {
+struct SchemeKernels;
+}
+namespace tradeoff {
+struct KnownAttacks;
+}
+
+// Parameters as the user wrote them, by key.
+using Settings = std::map<std::string, std::string, std::less<>>;
+
+struct Setting {
+  std::string key;
+  std::string fallback;  // empty if it has none, or if it follows from other settings
+  std::string meaning;
+  std::vector<std::string> aliases{};   // in files, such as the letter of the scheme's paper
+  std::vector<std::string> searched{};  // the values that `tune` tries, the designers' first
+  bool follows_mcost = false;           // unless it is given
+  bool hash_only = false;               // picks a part of the hash, which `run` has no use for
+};
+
+// The setting that adds time and no memory, and the values of it that `tune` tries.
+struct TimeCost {
+  std::string key = "tcost";
+  std::uint64_t least = 1;
+  std::uint64_t most = std::uint64_t{1} << 20U;
+};
+
+// How to compute a hash, from a password and a salt of 16 bytes.
+struct LibraryCall {
+  std::string library;
+  std::vector<std::string> lines;
+};
+
+// The parameters that one mode of `hashcat -b` times, in a range of its versions.
+struct HashcatBenchmark {
+  using Version = std::array<int, 3>;
+  static constexpr Version newest{7, 99, 99};
+
+  std::uint64_t mode;
+  Version first;
+  Version last;
+  std::uint64_t iterations;  // as the heading of the mode has them
+  Settings settings;
+};
+
+// All that the rest of the program knows of a scheme. Its memory cost has the key "mcost".
+struct Scheme {
+  std::string name;
+  std::string title;  // as a sentence spells it
+  std::vector<Setting> settings;
+  TimeCost time{};
+  // Both are given settings with the fallbacks filled in.
+  std::shared_ptr<Params> (*build)(const Settings&);
+  // The greatest mcost that takes at most `bytes`, or the least valid one if none does.
+  std::uint64_t (*mcost_within)(const Settings&, std::uint64_t bytes);
+
+  const cpu::Engine* engine;
+  const gpu::SchemeKernels* kernels;
+  const tradeoff::KnownAttacks* attacks;
+
+  // A scheme may leave out any of the rest.
+  // From the parts of a stored string "$NAME$...", after the name. No error repeats a part.
+  Settings (*read_stored)(std::vector<std::string> parts) = nullptr;
+  std::vector<LibraryCall> (*library_calls)(const Params&) = nullptr;
+  std::vector<HashcatBenchmark> hashcat{};
+
+  // Null if it has none.
+  [[nodiscard]] const Setting* setting(std::string_view key) const;
+  [[nodiscard]] bool has(std::string_view key) const {
+    return key == "memory" || setting(key) != nullptr;
+  }
+  // Validates. The key "memory" may stand for "mcost", and rounds down.
+  [[nodiscard]] ParamsPtr parse(Settings given) const;
+};
+
+template <class Own, auto... leading>
+std::shared_ptr<Params> build_params(const Settings& settings) {
+  return std::make_shared<Own>(leading..., settings);
+}
+
+// "start_mcost" is "--start-mcost".
+std::string flag_for(std::string_view key);
+std::uint64_t count_setting(const Settings& settings, const std::string& key, std::uint64_t least,
+                            std::uint64_t most);
+// The setting's position among `names`.
+std::size_t choice_setting(const Settings& settings, const std::string& key,
+                           const std::vector<std::string>& names);
+
+}  // namespace gpubench

@@ -1,0 +1,1 @@
+gpubench_folder(measure PUBLIC gpubench_devices)

@@ -1,0 +1,1 @@
+gpubench_folder(pebbling PUBLIC gpubench_core)

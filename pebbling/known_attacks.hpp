@@ -1,0 +1,60 @@
+// What a scheme tells `tradeoff` of the attacks on it.
+#pragma once
+
+#include "core/coordinate.hpp"
+#include "core/scheme.hpp"
+#include "pebbling/attack.hpp"
+#include "pebbling/store.hpp"
+
+// Hashes that are really computed in reduced memory. They are given only the part of the graph that
+// is the same for every password, and learn each later address from their own state.
+namespace gpubench::tradeoff {
+
+// A hash that was really computed in reduced memory.
+struct Executed {
+  Bytes hash{};  // empty if the attack gave up
+  std::uint64_t steps = 0;
+  std::uint64_t peak_bytes = 0;
+  std::uint64_t table_bytes = 0;
+
+  void count(const Graph& graph, const Attack& attack, const Store& store) {
+    steps += store.steps();
+    peak_bytes = std::max(peak_bytes, store.peak_bytes());
+    table_bytes = std::max(table_bytes, graph.table_bytes() + attack.table_bytes());
+  }
+};
+
+// The computation penalties that one source gives, by the share of the memory that is kept.
+struct PublishedPenalties {
+  std::string label{};  // of the hashes that they hold for; empty if only for these parameters
+  std::string source{};
+  std::vector<Coordinate> points{};
+};
+
+// A graph made from the steps of the hash whose addresses are fixed.
+struct DerivedGraph {
+  std::string name;
+  void (*check)(const Params&) = nullptr;                       // throws a UsageError
+  Graph (*extend)(const Graph&, std::uint64_t seed) = nullptr;  // null adds no step
+};
+
+// A chain in which each node also reads the one that the scheme's rule gives it.
+struct ChainGraph {
+  std::string name;
+  std::uint64_t (*referenced)(std::uint64_t node, std::uint64_t random_word);
+};
+
+// A scheme may leave out any of them.
+struct KnownAttacks {
+  // None unless the parameters meet the source's conditions.
+  PublishedPenalties (*published)(const Params&) = nullptr;
+  // With one lane. It is given only the part of the graph that is the same for every password, and
+  // learns each later address from its own state.
+  Executed (*execute)(const Params&, const Input&, const Graph& fixed_part, const Policy&,
+                      const Limits&) = nullptr;
+  bool has_setup_checkpoints = false;
+  std::vector<DerivedGraph> derived_graphs{};
+  std::vector<ChainGraph> chain_graphs{};
+};
+
+}  // namespace gpubench::tradeoff

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// What `tune` adds to a defender's record. docs/choosing-parameters.md describes its JSON.
+namespace gpubench {
+
+// The question. Zero is a limit that was not given.
+struct Budget {
+  double latency_seconds = 0;
+  double percentile = 99;
+  std::uint64_t memory_bytes = 0;        // of one login
+  std::uint64_t total_memory_bytes = 0;  // of all logins at once
+  double logins_per_second = 0;
+  std::uint64_t cores = 1;    // the server's, which may be more than this machine has
+  double attacker_below = 0;  // guesses a second; the cheapest that holds them there is wanted
+};
+
+// What logins with one set of parameters come to on the budget's server.
+struct Load {
+  bool simulated = false;      // the queue was; the hash times are always measured
+  double latency_seconds = 0;  // at the budget's percentile, with any wait in the queue
+  double median_seconds = 0;
+  bool overloaded = false;         // the queue grows without end, so there is no latency
+  std::uint64_t samples = 0;       // the measured logins that the latency rests on
+  double hash_seconds = 0;         // the median of `hash_samples`
+  std::uint64_t at_once = 0;       // the most logins that the server lets hash together
+  std::uint64_t cores_needed = 0;  // the fewest that meet the budget; 0 if none do
+  double busy_cores = 0;           // on average
+  std::uint64_t mean_memory_bytes = 0;
+  std::uint64_t peak_memory_bytes = 0;
+  std::vector<double> hash_samples{};  // one login each, with the other cores hashing too
+};
+
+// How the parameters stand against published minimums.
+struct Minimums {
+  double rule_hashes_per_second = 0;         // on the card of the 10,000 guesses/s rule
+  double rule_cached_hashes_per_second = 0;  // the same, with the cache that the rule leaves out
+  std::optional<bool> meets_owasp{};         // nothing for a scheme that OWASP does not list
+  double owasp_hashes_per_second = 0;        // the ceiling of its first setting, on `against`
+};
+
+struct Advice {
+  bool recommended = false;
+  std::string run{};       // shared by the records of one answer, since a file may hold several
+  std::uint64_t rank = 0;  // 1 is the scheme's choice, then the next best; 0 does not fit
+  std::string against{};   // the id of the attacker's device
+  Budget budget{};
+  std::optional<Load> load{};
+  std::optional<Minimums> minimums{};
+  std::uint64_t trials = 0;  // parameter sets that the search timed
+  std::uint64_t misses = 0;  // fresh runs that missed the budget before this one
+  // Where nothing fits: "latency", "memory", "total-memory", "cores", "attacker-below" or
+  // "host", how it binds, and what would fit.
+  std::string limit{};
+  std::string reason{};
+  std::string remedy{};
+};
+
+}  // namespace gpubench

@@ -1,0 +1,115 @@
+#include "records/files/point.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "input/text.hpp"
+#include "schemes/list.hpp"
+
+namespace gpubench {
+namespace {
+
+// A cell such as "argon2id m=19456, t=2" or "memory=64 MiB tcost=3".
+void spread_parameters(TableRow& row) {
+  std::string text = row.text("parameters");
+  for (const char* comma : {", ", ";"}) replace_all(text, comma, " ");
+  replace_all(text, "=", " = ");
+  std::vector<std::string> words;
+  for (const std::string& word : split(text, ' ')) {
+    // "m=8,t=2" has no blank before a name.
+    const std::size_t comma = word.rfind(',');
+    if (comma != std::string::npos &&
+        word.find_first_not_of("0123456789", comma + 1) == comma + 1) {
+      words.insert(words.end(), {word.substr(0, comma), word.substr(comma + 1)});
+    } else if (!word.empty()) {
+      words.push_back(word);
+    }
+  }
+  const auto is_name = [&](std::size_t at) {
+    return at + 1 < words.size() && words[at + 1] == "=";
+  };
+  for (std::size_t at = 0; at < words.size();) {
+    const Column column = column_for(is_name(at) ? words[at] : "scheme");
+    const bool bare = !is_name(at);
+    if (!bare) at += 2;
+    std::string value;
+    for (; at < words.size() && !is_name(at); ++at) value += words[at] + ' ';
+    const bool is_scheme =
+        std::ranges::count(schemes(), lower_case(trimmed(value)), &Scheme::name) != 0;
+    if (bare ? !is_scheme : value.empty() || !is_parameter(column.key)) {
+      throw UsageError("parameters", row.text("parameters"),
+                       "must be the scheme's own, written as in \"mcost=8 tcost=2\"");
+    }
+    row.add(column, trimmed(value));
+  }
+}
+
+std::string key_in(const Scheme& scheme, const std::string& key) {
+  for (const Setting& setting : scheme.settings) {
+    if (std::ranges::count(setting.aliases, key) != 0) return setting.key;
+  }
+  return key;
+}
+
+Settings settings_of(const TableRow& row, const Scheme& scheme) {
+  Settings settings;
+  for (const std::string& key : row.keys()) {
+    if (!is_parameter(key) || key == "scheme" || key == "parameters" || key == "memory") continue;
+    const std::string value = row.setting(key);
+    const auto [entry, added] = settings.try_emplace(key_in(scheme, key), value);
+    if (added || entry->second == value) continue;
+    throw UsageError(fmt::format("{} is given twice, as {} and as {}; keep one", entry->first,
+                                 in_quotes(entry->second), in_quotes(value)));
+  }
+  return settings;
+}
+
+}  // namespace
+
+const Scheme& PointReader::scheme_of(const TableRow& row) {
+  const std::string& usual = schemes().front().name;
+  if (!row.has("scheme") && in_table_ && last_scheme_ != usual) {
+    throw UsageError(fmt::format("the scheme is empty, which could mean {} or {} again; name it",
+                                 usual, last_scheme_));
+  }
+  const Scheme& scheme = find_scheme(row.has("scheme") ? row.text("scheme") : usual);
+  last_scheme_ = scheme.name;
+  return scheme;
+}
+
+ParsedPoint PointReader::read(TableRow row) {
+  spread_parameters(row);
+  const Scheme& scheme = scheme_of(row);
+  Settings settings = settings_of(row, scheme);
+  const bool has_mcost = settings.contains("mcost");
+  if (!row.has("memory")) {
+    if (!has_mcost) throw UsageError("mcost or memory is needed, as in a memory of 64 MiB");
+    return {.params = scheme.parse(settings)};
+  }
+
+  const auto bytes = static_cast<std::uint64_t>(row.amount("memory"));
+  Settings by_memory = settings;
+  by_memory.erase("mcost");
+  by_memory["memory"] = fmt::format("{}B", bytes);
+  const ParamsPtr params = scheme.parse(has_mcost ? settings : by_memory);
+  const std::uint64_t taken = params->memory_bytes();
+  if (taken == bytes) return {.params = params};
+  if (!has_mcost) {
+    return {params,
+            fmt::format("memory {} is rounded down to {} ({} bytes), the nearest that {} takes",
+                        in_quotes(row.text("memory")), format_size(taken), taken, scheme.name)};
+  }
+  // Beside mcost, a size may be the one that was asked for, or be rounded for people to read.
+  if (std::abs(real(taken) / real(bytes) - 1) < 0.01 ||
+      (taken < bytes && scheme.parse(by_memory)->memory_bytes() == taken)) {
+    return {.params = params};
+  }
+  throw UsageError(fmt::format("mcost {} takes {}, but the memory is {}; give only one of them",
+                               settings["mcost"], format_size(taken), format_size(bytes)));
+}
+
+}  // namespace gpubench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "input/json_stream.hpp"
+#include "records/files/results.hpp"
+
+namespace gpubench {
+
+inline constexpr std::string_view torn_remark = "passed over a record that was cut short";
+
+// Whether the object says that it is a record, of whatever schema or kind.
+bool is_record(const Json& object);
+
+// Adds a record of any kind that this release knows. Returns what had to be passed over, or an
+// empty string.
+std::string add_result(const Json& record, Results& into);
+
+}  // namespace gpubench

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "input/remarks.hpp"
+#include "records/files/columns.hpp"
+
+namespace gpubench {
+
+struct SheetUse {
+  // Whether a known column matters here. The others are ignored, with a remark.
+  bool (*wants)(std::string_view key) = nullptr;
+  std::string_view no_header{};  // the complaint if no line names a wanted column
+  // What it throws is given the file and the line.
+  std::function<void(const TableRow& row, std::uint64_t line)> on_row{};
+};
+
+// Reads a table as a spreadsheet saves it, finding its header and its separator.
+void read_sheet(TextReader& reader, const SheetUse& use, Remarks& remarks);
+
+}  // namespace gpubench

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace gpubench {
+
+struct Host {
+  std::string name{};
+  std::string os{};
+  std::string cpu{};
+  std::uint64_t cores = 0;
+  std::uint64_t memory_bytes = 0;
+  std::string huge_pages{};
+};
+
+// Which program made a record, where and when.
+struct Provenance {
+  std::string version{};
+  std::string commit{};
+  std::string date{};  // UTC, as 2026-01-31T12:00:00Z
+  Host host{};
+};
+
+Provenance here_and_now();
+
+}  // namespace gpubench

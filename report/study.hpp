@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "document/document.hpp"
+#include "records/files/results.hpp"
+#include "study/study.hpp"
+
+namespace gpubench::report {
+
+// The tally and the claims: what a terminal shows.
+Document summary_of(const study::Study& study, const study::Findings& findings);
+// Those, then the exhibits, the method, and the report of all the records.
+Document page_of(const study::Study& study, const study::Findings& findings,
+                 const study::Evidence& evidence, const Results& results);
+
+}  // namespace gpubench::report

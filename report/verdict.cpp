@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "advice/minimums.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "report/advice.hpp"
+
+namespace gpubench::report {
+namespace {
+
+using advice::AdvisedSet;
+using advice::Answer;
+
+// The schemes' ceilings are not equally tight, so a smaller gap between them shows nothing.
+constexpr double decisive_ratio = 2;
+
+// Where the best attacker's rate lies. With no measurement, nothing bounds it from below.
+struct Range {
+  std::string name;
+  double ceiling = 0;
+  std::optional<double> measured{};
+};
+
+// A rate over its ceiling shows that the ceiling is no bound.
+double top_of(const Range& range) { return std::max(range.ceiling, range.measured.value_or(0)); }
+
+bool is_far_below(const Range& one, const Range& other) {
+  return other.ceiling > decisive_ratio * top_of(one);
+}
+bool is_clear_of(const Range& one, const Range& other) {
+  return other.measured && top_of(one) < *other.measured;
+}
+
+std::string compare(std::vector<Range> ranges) {
+  std::ranges::sort(ranges, {}, top_of);
+  const Range& best = ranges.front();
+  std::vector<std::string> close;
+  std::vector<std::string> reasons;
+  bool all_measured = best.measured.has_value();
+  for (const Range& other : std::span(ranges).subspan(1)) {
+    std::string reason = fmt::format("{}'s ceiling is {:.2f} times {}'s", other.name,
+                                     other.ceiling / best.ceiling, best.name);
+    if (is_clear_of(best, other)) {
+      reason += fmt::format(", and its measured rate is over {}'s ceiling", best.name);
+    } else if (!is_far_below(best, other)) {
+      close.push_back(other.name);
+      all_measured = all_measured && other.measured;
+    }
+    reasons.push_back(reason);
+  }
+  if (close.empty())
+    return fmt::format("{} costs the attacker more. {}.", best.name, join(reasons, "; "));
+  return fmt::format(
+      "too close to call between {} and {}. {}. Within a factor of 2 the ceilings do not decide, "
+      "and {}.",
+      best.name, join(close), join(reasons, "; "),
+      all_measured
+          ? "the ranges from measured rate to ceiling overlap"
+          : "with no rate measured on a GPU, how near an attacker comes to each is unknown");
+}
+
+// Noise lowers what fits, and need not strike the schemes alike.
+bool was_disturbed(const AdvisedSet& entry) {
+  return std::ranges::any_of(entry.defender.warnings, [](const Warning& warning) {
+    return warning.flag == "busy-host" || warning.flag == "long-tail";
+  });
+}
+
+double core_seconds(const AdvisedSet& entry) {
+  const std::uint64_t cores =
+      std::min(entry.defender.params->parallelism(), entry.advice.budget.cores);
+  return entry.advice.load.value_or(Load{}).hash_seconds * real(cores);
+}
+
+}  // namespace
+
+std::string verdict(const Answer& answer) {
+  if (answer.choices.empty()) {
+    const auto failed = [](const AdvisedSet& entry) { return entry.defender.failed(); };
+    return std::ranges::any_of(answer.refusals, failed) ? "none, since the defender failed."
+                                                        : "nothing fits.";
+  }
+  std::vector<Range> ranges;
+  std::vector<std::string> names;
+  std::vector<std::string> weak;
+  for (const AdvisedSet& choice : answer.choices) {
+    const std::string& name = names.emplace_back(choice.defender.params->scheme().title);
+    if (choice.ceiling)
+      ranges.push_back({name, choice.ceiling->hashes_per_second, choice.measured_rate});
+    if (choice.advice.minimums &&
+        choice.advice.minimums->rule_hashes_per_second >= advice::rule_limit)
+      weak.push_back(name);
+  }
+
+  std::string text;
+  if (names.size() == 1) {
+    text = names.front() + (answer.refusals.empty() ? " fits, and no other scheme was asked for."
+                                                    : " is the only scheme that fits.");
+  } else if (ranges.size() < names.size()) {
+    text = "none, since not every choice has a ceiling on this GPU.";
+  } else {
+    text = compare(ranges);
+  }
+  if (answer.budget.attacker_below > 0 && names.size() > 1) {
+    std::vector<std::string> costs;
+    for (const AdvisedSet& choice : answer.choices) {
+      costs.push_back(fmt::format("{} with {}", format_seconds(core_seconds(choice)),
+                                  choice.defender.params->scheme().title));
+    }
+    text += fmt::format(" In core time, a login costs {}.", join(costs));
+  }
+  if (names.size() > 1 && std::ranges::any_of(answer.choices, was_disturbed)) {
+    text +=
+        " The machine was busy or unsteady, which can favour either: repeat this on a quiet one.";
+  }
+  if (!weak.empty()) {
+    text +=
+        fmt::format(" The 10,000 guesses/s rule is not met by {}: allow a login more if you can.",
+                    join(weak, " or "));
+  }
+  return text;
+}
+
+}  // namespace gpubench::report

@@ -1,0 +1,24 @@
+// The parts that scheme.cpp puts together.
+#pragma once
+
+#include "cpu/engine.hpp"
+#include "gpu/plan.hpp"
+#include "pebbling/known_attacks.hpp"
+
+namespace gpubench {
+
+namespace argon2 {
+gpu::KernelFiles embedded_file;
+}
+namespace cpu {
+ReferenceFunction argon2_reference;
+HashFunction argon2_hash;
+}  // namespace cpu
+namespace gpu {
+SchemeKernels argon2_kernels();
+}
+namespace tradeoff {
+KnownAttacks argon2_attacks();
+}
+
+}  // namespace gpubench

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/scheme.hpp"
+#include "schemes/lyra2/shape.hpp"
+
+namespace gpubench {
+
+class Lyra2Params final : public Params, public Lyra2Shape {
+ public:
+  explicit Lyra2Params(const Settings& settings);
+  static std::uint64_t mcost_within(const Settings& settings, std::uint64_t bytes);
+
+  [[nodiscard]] std::vector<Field> fields() const override;
+  [[nodiscard]] std::uint64_t memory_bytes() const override;
+  [[nodiscard]] std::uint64_t output_bytes() const override { return outlen; }
+  [[nodiscard]] std::uint64_t parallelism() const override { return lanes; }
+  [[nodiscard]] Cost cost() const override;
+  [[nodiscard]] double graph_steps() const override;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,72 @@
+#include "schemes/lyra2/scheme.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+#include "core/text.hpp"
+#include "schemes/lyra2/hash.hpp"
+#include "schemes/lyra2/params.hpp"
+
+namespace gpubench {
+
+namespace {
+
+void hash_jobs(const Params& params, cpu::Isa isa, std::span<const cpu::Job> jobs,
+               cpu::Team& team) {
+  cpu::lyra2_hash_jobs(dynamic_cast<const Lyra2Params&>(params), isa, jobs, team);
+}
+
+std::string constant_for(std::string name) {
+  for (char& letter : name) {
+    const auto byte = static_cast<unsigned char>(letter);
+    letter = std::isalnum(byte) != 0 ? static_cast<char>(std::toupper(byte)) : '_';
+  }
+  return name;
+}
+
+std::vector<LibraryCall> library_calls(const Params& params) {
+  std::vector<std::string> assignments;
+  for (const Field& field : params.notable_fields()) {
+    if (field.key == "outlen") continue;
+    const bool is_name = std::holds_alternative<std::string>(field.value);
+    assignments.push_back(fmt::format(
+        "params.{} = {};", field.key,
+        is_name ? constant_for("lyra2_" + field.key + "_" + field.text()) : field.text()));
+  }
+  return {{"liblyra2",
+           {"lyra2_params params = LYRA2_PARAMS_INIT;", join(assignments, " "),
+            fmt::format("lyra2_hash(&params, password, password_len, salt, 16, hash, {})",
+                        params.output_bytes())}}};
+}
+
+}  // namespace
+
+std::vector<Scheme> lyra2_schemes() {
+  static const cpu::Engine engine{cpu::lyra2_reference, hash_jobs, cpu::max_interleave};
+  static const gpu::SchemeKernels kernels = gpu::lyra2_kernels();
+  static const tradeoff::KnownAttacks attacks = tradeoff::lyra2_attacks();
+  return {{.name = "lyra2",
+           .title = "Lyra2",
+           .settings = {{"variant", "v3", "v3, or the drafts v2.5-rot128 and v2.5-rot256"},
+                        {"sponge",
+                         "",
+                         "blake2b, blamka (default; drafts: blake2b), half-round-blamka",
+                         {},
+                         {"blamka", "blake2b", "half-round-blamka"}},
+                        {"blocks", "12", "words in a cell: 8, 10 or 12"},
+                        {"rounds", "1", "rounds of the reduced permutation, 1 to 12"},
+                        {"columns", "256", "cells in a row"},
+                        {"threads", "1", "lanes that share one matrix"},
+                        {"mcost", "", "rows", {"r", "rows"}},
+                        {"tcost", "1", "wandering passes"},
+                        {"outlen", "32", "bytes of output"}},
+           .build = build_params<Lyra2Params>,
+           .mcost_within = Lyra2Params::mcost_within,
+           .engine = &engine,
+           .kernels = &kernels,
+           .attacks = &attacks,
+           .library_calls = library_calls}};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,24 @@
+// The parts that scheme.cpp puts together.
+#pragma once
+
+#include "cpu/engine.hpp"
+#include "gpu/plan.hpp"
+#include "pebbling/known_attacks.hpp"
+
+namespace gpubench {
+
+namespace lyra2 {
+gpu::KernelFiles embedded_file;
+}
+namespace cpu {
+ReferenceFunction lyra2_reference;
+
+}
+namespace gpu {
+SchemeKernels lyra2_kernels();
+}
+namespace tradeoff {
+KnownAttacks lyra2_attacks();
+}
+
+}  // namespace gpubench

@@ -1,0 +1,62 @@
+#include "schemes/scrypt/scheme.hpp"
+
+#include <fmt/core.h>
+
+#include "schemes/scrypt/params.hpp"
+
+namespace gpubench {
+
+namespace {
+
+std::vector<LibraryCall> library_calls(const Params& params) {
+  const auto& p = dynamic_cast<const ScryptParams&>(params);
+  return {{"libsodium",
+           {fmt::format("crypto_pwhash_scryptsalsa208sha256_ll(password, password_len, "
+                        "salt, 16, {}, {}, {}, hash, {})",
+                        p.n, p.r, p.p, p.outlen)}}};
+}
+
+// From each mode's self-test hash in hashcat's source. A build between two releases bears the
+// earlier one's number: 57a8923b8, a 6.1.1, changed mode 8900 and began to print N as iterations.
+// Up to 5.1.0, mode 15700 had r = 1 and p = 8, which RFC 7914 does not allow.
+std::vector<HashcatBenchmark> hashcat_benchmarks() {
+  constexpr auto newest = HashcatBenchmark::newest;
+  const auto with = [](const char* n, const char* r, const char* p) {
+    return Settings{{"mcost", n}, {"blocks", r}, {"threads", p}};
+  };
+  return {{8900, {3, 5, 0}, {6, 1, 1}, 1, with("1024", "1", "1")},
+          {8900, {6, 1, 1}, newest, 16384, with("16384", "8", "1")},
+          {9300, {3, 5, 0}, {6, 1, 1}, 1, with("16384", "1", "1")},
+          {9300, {6, 1, 1}, newest, 16384, with("16384", "1", "1")},
+          {15700, {6, 0, 0}, {6, 1, 1}, 1, with("262144", "8", "1")},
+          {15700, {6, 1, 1}, newest, 262144, with("262144", "8", "1")},
+          {22700, {5, 1, 0}, {6, 1, 1}, 1, with("16384", "8", "1")},
+          {22700, {6, 1, 1}, newest, 16384, with("16384", "8", "1")},
+          {27700, {6, 2, 4}, newest, 16384, with("16384", "8", "1")},
+          {28200, {6, 2, 5}, newest, 16384, with("16384", "8", "1")},
+          {29800, {6, 2, 6}, newest, 32768, with("32768", "8", "6")}};
+}
+
+}  // namespace
+
+std::vector<Scheme> scrypt_schemes() {
+  static const cpu::Engine engine{cpu::scrypt_reference, cpu::scrypt_hash, 1, "libsodium"};
+  static const gpu::SchemeKernels kernels = gpu::scrypt_kernels();
+  static const tradeoff::KnownAttacks attacks = tradeoff::scrypt_attacks();
+  return {{.name = "scrypt",
+           .title = "scrypt",
+           .settings = {{"mcost", "", "N, a power of two", {"n"}},
+                        {"blocks", "8", "r", {"r"}},
+                        {"threads", "1", "p"},
+                        {"outlen", "32", "bytes of output"}},
+           .time = {.key = "threads"},
+           .build = build_params<ScryptParams>,
+           .mcost_within = ScryptParams::mcost_within,
+           .engine = &engine,
+           .kernels = &kernels,
+           .attacks = &attacks,
+           .library_calls = library_calls,
+           .hashcat = hashcat_benchmarks()}};
+}
+
+}  // namespace gpubench

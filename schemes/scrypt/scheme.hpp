@@ -1,0 +1,24 @@
+// The parts that scheme.cpp puts together.
+#pragma once
+
+#include "cpu/engine.hpp"
+#include "gpu/plan.hpp"
+#include "pebbling/known_attacks.hpp"
+
+namespace gpubench {
+
+namespace scrypt {
+gpu::KernelFiles embedded_file;
+}
+namespace cpu {
+ReferenceFunction scrypt_reference;
+HashFunction scrypt_hash;
+}  // namespace cpu
+namespace gpu {
+SchemeKernels scrypt_kernels();
+}
+namespace tradeoff {
+KnownAttacks scrypt_attacks();
+}
+
+}  // namespace gpubench

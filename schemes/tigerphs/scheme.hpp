@@ -1,0 +1,24 @@
+// The parts that scheme.cpp puts together.
+#pragma once
+
+#include "cpu/engine.hpp"
+#include "gpu/plan.hpp"
+#include "pebbling/known_attacks.hpp"
+
+namespace gpubench {
+
+namespace tigerphs {
+gpu::KernelFiles embedded_file;
+}
+namespace cpu {
+ReferenceFunction tigerphs_reference;
+HashFunction tigerphs_hash;
+}  // namespace cpu
+namespace gpu {
+SchemeKernels tigerphs_kernels();
+}
+namespace tradeoff {
+KnownAttacks tigerphs_attacks();
+}
+
+}  // namespace gpubench

@@ -1,0 +1,7 @@
+gpubench_test(cli SOURCES sweep_test.cpp cli_test.cpp LIBRARIES gpubench_cli)
+
+add_library(test_phs MODULE test_phs.cpp)
+gpubench_warnings(test_phs)
+target_compile_definitions(test_phs PRIVATE PROGRAM="$<TARGET_FILE:lyra2-gpubench>")
+
+gpubench_program_tests(cli bad_input commands run resume record_file slurm schemes other_code gpu_check)

@@ -1,0 +1,1 @@
+gpubench_program_tests(layout layout)

@@ -1,0 +1,71 @@
+#include <gmock/gmock.h>
+
+#include "ceiling/ceiling.hpp"
+#include "ceiling/published.hpp"
+#include "records/modelled.hpp"
+#include "report/run.hpp"
+#include "schemes/list.hpp"
+
+namespace gpubench {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+Record model(const std::string& card, const std::string& scheme, const Settings& settings,
+             const Options& options = {}) {
+  return model_record(built_in_cards().find(card), find_scheme(scheme).parse(settings), options);
+}
+
+Record argon2id(Settings settings, const Options& options = {}) {
+  settings.emplace("mcost", "65536");
+  return model("rtx4090", "argon2id", settings, options);
+}
+
+TEST(Published, NoRateLiesAboveItsCeiling) {
+  ASSERT_GE(published_rates().size(), 58U);
+  for (const PublishedRate& rate : published_rates()) {
+    const Record record = model_record(built_in_cards().find(rate.card), rate.params, {});
+    EXPECT_LE(rate.hashes_per_second, record.figures.value().rate.median)
+        << rate.card << ", " << rate.params->describe() << ", " << rate.credit();
+    EXPECT_GE(best_published(record).value().hashes_per_second, rate.hashes_per_second);
+  }
+}
+
+TEST(Published, ScalesWithPassesByTheRatioThatClaimsLess) {
+  const auto rate_at = [](const char* passes) {
+    const Record record = argon2id({{"tcost", passes}});
+    const double rate = best_published(record).value().hashes_per_second;
+    EXPECT_LT(rate, record.figures.value().rate.median);
+    return rate;
+  };
+  EXPECT_EQ(rate_at("3"), 1722);
+  EXPECT_NEAR(rate_at("1"), 1722 * 3, 1);
+  EXPECT_DOUBLE_EQ(rate_at("7"), 1722.0 * 8 / 20);
+  const PublishedRate parts =
+      best_published(model("rtx4090", "scrypt", {{"mcost", "16384"}, {"threads", "5"}})).value();
+  EXPECT_DOUBLE_EQ(parts.hashes_per_second, 9750.0 / 5);
+  EXPECT_THAT(parts.credit(), HasSubstr("scaled from threads=1"));
+}
+
+TEST(Published, IsNotLentToOtherParametersOrCards) {
+  EXPECT_FALSE(best_published(argon2id({{"threads", "4"}})));
+  EXPECT_FALSE(best_published(argon2id({{"mcost", "32768"}})));
+  EXPECT_FALSE(best_published(argon2id({{"outlen", "4096"}})));
+  EXPECT_FALSE(best_published(argon2id({}, {.memory_cap = GiB})));
+  EXPECT_FALSE(best_published(model("rtx4090", "argon2d", {{"mcost", "65536"}})));
+  EXPECT_FALSE(best_published(model("h100", "argon2id", {{"mcost", "65536"}})));
+  EXPECT_FALSE(best_published(model("rtx4090", "scrypt", {{"mcost", "32768"}, {"blocks", "4"}})));
+}
+
+TEST(Published, StandsBesideTheCeilingWithItsSource) {
+  const Record record = argon2id({{"tcost", "3"}});
+  const std::string table = to_text(report::run_blocks({.records = std::vector{record}}));
+  EXPECT_THAT(table, ContainsRegex("published +imported GPU +1,722 "));
+  EXPECT_THAT(table, HasSubstr("https://github.com/hashcat/hashcat/commit/d9918d7e"));
+  EXPECT_THAT(to_json(record),
+              HasSubstr(R"("published":{"hashes_per_second":1722.0,"source":"imported")"));
+}
+
+}  // namespace
+}  // namespace gpubench

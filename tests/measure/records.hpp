@@ -1,0 +1,13 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "records/files/json.hpp"
+
+namespace gpubench {
+
+inline nlohmann::json parsed(const Record& record) {
+  return nlohmann::json::parse(to_json(record));
+}
+
+}  // namespace gpubench
