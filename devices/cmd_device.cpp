@@ -165,7 +165,8 @@ class CmdDevice final : public foreign::ForeignDevice {
 DevicePtr open_cmd_device(const std::string& text) {
   const Words words = split_words(text);
   if (words.empty()) {
-    refuse(text, "give a command, as in 'cmd:./Lyra2 {password} {salt} {outlen} {tcost} {mcost}'");
+    refuse(text,
+           "give a command, as in 'cmd:./my-hash {password} {salt} {outlen} {tcost} {mcost}'");
   }
   check_placeholders(text, words);
   if (placeholders_in(std::span(words).first(1)).empty() && locate(words.front()).empty()) {

@@ -13,9 +13,17 @@
 namespace gpubench {
 namespace {
 
-std::string opening_of(ByteView hash) {
+// From the first byte that differs, so that the two never look alike.
+std::string difference_of(ByteView given, ByteView trusted) {
   constexpr std::size_t shown = 16;
-  return hash.size() > shown ? to_hex(hash.first(shown)) + "..." : to_hex(hash);
+  const auto same =
+      static_cast<std::size_t>(std::ranges::mismatch(given, trusted).in1 - given.begin());
+  const auto excerpt = [&](ByteView hash) {
+    const ByteView rest = hash.subspan(same);
+    return (same == 0 ? "" : "...") + to_hex(rest.first(std::min(shown, rest.size()))) +
+           (rest.size() > shown ? "..." : "");
+  };
+  return excerpt(given) + " instead of " + excerpt(trusted);
 }
 
 // Finds slots that were never written, among those with no trusted answer too.
@@ -106,8 +114,8 @@ TimedBatch BatchTimer::time(std::uint64_t count) {
   for (std::size_t i = 0; i < slots.size(); ++i) {
     const ByteView hash = ByteView(outputs).subspan(slots[i] * length, length);
     if (!std::ranges::equal(hash, answers_[i].hash)) {
-      throw Mismatch(fmt::format("slot {} of {} gave {} instead of {}", slots[i], count,
-                                 opening_of(hash), opening_of(answers_[i].hash)));
+      throw Mismatch(fmt::format("slot {} of {} gave {}", slots[i], count,
+                                 difference_of(hash, answers_[i].hash)));
     }
   }
   if (!std::isfinite(batch.seconds) || batch.seconds <= 0) {

@@ -8,9 +8,11 @@ program_packages=(g++ cmake ninja-build pkg-config libfmt-dev nlohmann-json3-dev
   libsodium-dev libb2-dev libyaml-cpp-dev libutf8proc-dev opencl-headers ocl-icd-libopencl1 pocl-opencl-icd
   gnuplot-nox fonts-dejavu-core)
 packing_packages=(dpkg-dev file)
-test_packages=(libgtest-dev libgmock-dev libargon2-dev libsimde-dev
-  oclgrind clang python3 python3-pip python3-jsonschema qemu-user chromium poppler-utils libjna-java
-  slurmctld slurmd slurm-client munge iproute2 git groff-base zsh fish)
+test_packages=(libgtest-dev libgmock-dev libargon2-dev libsimde-dev python3 python3-jsonschema
+  poppler-utils git)
+# Only for tools/test --all.
+more_test_packages=(oclgrind clang python3-pip qemu-user chromium libjna-java
+  slurmctld slurmd slurm-client munge iproute2 groff-base zsh fish)
 # The tests start these themselves, in a network of their own.
 service_packages=(munge slurmctld slurmd)
 
@@ -66,10 +68,11 @@ need_packages() {
 }
 
 need_program_packages() { need_packages "${program_packages[@]}"; }
-need_test_packages() {
+need_test_packages() { need_packages "${program_packages[@]}" "${test_packages[@]}" "$@"; }
+need_all_test_packages() {
   local jdk=()
   command -v javac >/dev/null || jdk=(default-jdk-headless)
-  need_packages "${program_packages[@]}" "${packing_packages[@]}" "${test_packages[@]}" "${jdk[@]}"
+  need_test_packages "${packing_packages[@]}" "${more_test_packages[@]}" "${jdk[@]}"
 }
 
 # For tools/sass-report, which looks in build/nvdisasm. Not every CUDA toolkit has it.

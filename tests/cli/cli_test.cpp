@@ -117,7 +117,7 @@ TEST(Machine, LoadsOnlyTheApiThatIsNamed) {
 
 TEST(Machine, SaysWhyAnApiHasNoDevice) {
   EXPECT_THAT([] { machine_with(no_nvrtc).open("cuda:0"); },
-              ThrowsMessage<UsageError>("--device cuda:0: no NVRTC; install it"));
+              ThrowsMessage<UsageError>("device cuda:0: no NVRTC; install it"));
 }
 
 TEST(DeviceChoice, TakesEachGpuOnceAndPrefersCuda) {

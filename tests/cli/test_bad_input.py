@@ -104,7 +104,7 @@ BAD_COMMANDS = [
     ("run --device model:voodoo2", "model:voodoo2", "h100"),
     ("run --device-memory 24", "--device-memory 24", "unit"),
     ("run --cards no-such.json", "no-such.json", "read"),
-    ("run --device cpu -o no-such/out.jsonl", "-o no-such/out.jsonl", "can be written"),
+    ("run --device cpu -o no-such/out.jsonl", "--output no-such/out.jsonl", "can be written"),
 ]
 
 

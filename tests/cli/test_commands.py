@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import re
+import shutil
 import unittest
 from pathlib import Path
 
@@ -49,6 +50,7 @@ class Hash(ProgramTest):
         self.assertTrue(192 <= peak <= 192 * 1.02 + 16, peak)
 
     @unittest.skipUnless(platform.machine() == "x86_64", "the program is not built for x86-64")
+    @unittest.skipUnless(shutil.which("qemu-x86_64"), "there is no qemu; tools/test --all has it")
     @unittest.skipIf("SANITIZER" in os.environ, "qemu cannot hold a sanitizer's shadow memory")
     def test_processor_without_avx2(self) -> None:
         command = ["qemu-x86_64", "-cpu", "Nehalem", PROGRAM, "hash", *flags_of(ANSWERS[1])]

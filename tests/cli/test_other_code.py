@@ -142,7 +142,7 @@ class SomeoneElsesLibrary(ProgramTest):
                 self.assertIn(reason, library["reason"])
                 self.assertIsNone(library.get("hashes_per_second"))
                 self.assertIsNone(library.get("latency_seconds"))
-                self.assertIn(f"{status}: {PHS_DEVICE}", result.err)
+                self.assertIn(f"{status}: {PHS_DEVICE[:12]}", result.err)
 
     def test_other_parameters_than_its_own_are_a_mismatch(self) -> None:
         result = self.exits(1, program(QUICK + "--sponge blake2b --device", PHS_DEVICE))

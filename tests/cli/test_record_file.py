@@ -81,7 +81,8 @@ class RecordFile(ProgramTest):
         self.exits(0, program(words, self.path))
         (record,) = records_in(self.path)
         kept = {key: record[key] for key in record if "second" not in key and "sampl" not in key}
-        self.path.write_text(json.dumps(kept | {"status": "infeasible", "reason": "full"}) + "\n")
+        refusal = {"status": "infeasible", "reason": "full", "bytes_needed": 3072, "bytes_free": 1}
+        self.path.write_text(json.dumps(kept | refusal) + "\n")
         dry = self.exits(0, program(words, self.path, "--dry-run"))
         self.assertIn("1 of 1 record", dry.out + dry.err)
         self.exits(0, program(words, self.path))

@@ -66,9 +66,9 @@ class Run(ProgramTest):
         result = self.exits(0, program(f"run {flags} --device cpu --device model:h100"))
         summary = result.out.split("== Side by side ==")[1]
         for scheme in ("lyra2", "argon2id", "scrypt", "tigerphs"):
-            self.assertRegex(summary, rf"{scheme} .* cpu +measured CPU .* ≥")
-            self.assertRegex(summary, rf"{scheme} .* model:h100 +modelled GPU .* ≤")
-        self.assertNotIn("Side by side", program("run --device model:h100").out)
+            self.assertRegex(summary, rf"\n{scheme} .* ≥ \S+ +≥ \S+× +≤ \S+ +≤ \S+×\n")
+        self.assertRegex(summary, r"cpu +cpu +model:h100\n +measured +measured +modelled\n")
+        self.assertNotIn("Side by side", program("run --mcost 8 --device model:h100").out)
 
     def test_a_flag_goes_to_the_schemes_that_have_it(self) -> None:
         self.assertEqual(

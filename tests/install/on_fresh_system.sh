@@ -96,7 +96,7 @@ check_configure() {
   enter_clone
   # shellcheck source=tools/setup.sh
   source tools/setup.sh
-  need_test_packages
+  need_all_test_packages
   cmake --preset default | grep CUDA
   [[ -z $(find /etc/rc?.d /etc/systemd/system -name 'S*munge' -o -name 'S*slurm*' \
     -o -name munge.service -o -name 'slurm*.service') ]] || fail "a service would start at boot"

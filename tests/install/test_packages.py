@@ -134,9 +134,8 @@ class Subproject(ProgramTest):
         steps = self.exits(0, execute(["ninja", "-C", self.folder, "-t", "compdb"])).out
         flags = {Path(step["file"]): step["command"].split() for step in json.loads(steps)}
         ours = {path: words for path, words in flags.items() if path.suffix == ".cpp"}
-        self.assertEqual(
-            {path.relative_to(SOURCE).parts[0] for path in ours}, {"core", "cpu", "lib"}
-        )
+        folders = {str(path.relative_to(SOURCE).parent) for path in ours}
+        self.assertEqual(folders, {"core", "cpu", "schemes/lyra2", "lib"})
         self.assertTrue(all("-O2" in words for words in ours.values()))
         self.assertNotIn("-O2", flags[SOURCE / "examples/c/login.c"])
 

@@ -71,14 +71,16 @@ class Layout(unittest.TestCase):
 
     def test_only_its_folder_names_a_scheme(self):
         self.assertIn("lyra2", SCHEMES)
-        # The program is named after one of them.
-        pattern = rf"({'|'.join(SCHEMES)})(?![-_]gpubench)"
+        # This program is named after one of them, and so is one whose files it reads.
+        pattern = rf"({'|'.join(SCHEMES)})(?![-_]gpubench|-java)"
         libraries = set(LEVEL) - {"schemes", "lib", "study", "cli"}
         self.assertEqual(mentions(pattern, sources(libraries)), [])
 
     def test_only_the_command_line_knows_the_terminal(self):
         pattern = r"std::(cout|cerr|clog)|fmt::print|\b(f?printf|f?puts|isatty)\("
-        self.assertEqual(mentions(pattern, sources(set(LEVEL) - {"cli"})), [])
+        printing = {line.split(":")[0] for line in mentions(pattern, sources(set(LEVEL) - {"cli"}))}
+        # The worker is a program of its own, and a runtime has no listener to tell of a fallback.
+        self.assertEqual(printing, {"devices/foreign/worker_main.cpp", "opencl/runtime.cpp"})
 
     def test_a_reference_shares_no_fast_code(self):
         for scheme in SCHEMES:

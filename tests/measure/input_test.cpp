@@ -109,7 +109,7 @@ TEST(KnownAnswers, AFaultInAnotherFormatIsNamedWithItsLine) {
       {"answers.txt",
        {{"inlen: 2", "inlen: 3", "f:2: In holds 2 bytes, but inlen is 3"},
         {"R: 8", "8", "f:5: m_costs"},
-        {"Blake2", "Keccak", "f:2: --sponge keccak"},
+        {"Blake2", "Keccak", "f:2: sponge keccak"},
         {"0a 0b", "a b", "f:10: salt a"},
         {"Salt: 0a 0b", "", "f:2: this answer has no line \"salt:\""},
         {"Salt", "Pepper", "f:10: not a line"},

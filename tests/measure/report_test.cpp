@@ -118,8 +118,8 @@ TEST(Table, ComparesEachAttackerWithTheDefender) {
   EXPECT_THAT(
       words,
       HasSubstr("model:card modelled GPU 20,000 1,024 3 GiB 100% bandwidth ≤ 200× ≤ 800 cores"));
-  EXPECT_THAT(words, HasSubstr("at least 5,000 guesses a second (50 times the defender's rate, "
-                               "worth 200 defender cores), and with perfect code at most 20,000"));
+  EXPECT_THAT(words, HasSubstr("at least 5,000 guesses a second, 50 times the defender's rate; "
+                               "its modelled ceiling is 20,000"));
   EXPECT_THAT(words, HasSubstr("250 W, 20 guesses a joule"));
   EXPECT_THAT(words, Not(HasSubstr("No GPU was measured")));
   EXPECT_THAT(words_of({defender(), model}), HasSubstr("No GPU was measured"));
@@ -133,7 +133,7 @@ TEST(Table, CountsOnlyTheCoresThatTheDefenderUsedAndPrefersOurOwn) {
   cramped.figures.value().tuning.batch = 2;
   EXPECT_THAT(words_of({library, cramped, attacker()}), HasSubstr("≥ 50× ≥ 100 cores"));
   EXPECT_THAT(words_of({library, cramped, attacker()}),
-              HasSubstr("phs:slow.so, multiply them by 10."));
+              HasSubstr("phs:slow.so, multiply the advantages by 10."));
   EXPECT_THAT(words_of({library, attacker()}), HasSubstr("≥ 500×"));
 }
 
@@ -144,7 +144,7 @@ TEST(Table, NeverComparesAcrossParametersOrWithAFailure) {
   failed.fail(Status::mismatch, "slot 0");
   const std::string words = words_of({other, failed, attacker()});
   EXPECT_THAT(words, HasSubstr("cpu mismatch: slot 0"));
-  EXPECT_THAT(words, HasSubstr("No defender was measured"));
+  EXPECT_THAT(words, HasSubstr("No defender has a rate for it"));
   EXPECT_THAT(words, Not(HasSubstr("×")));
   EXPECT_THAT(words_of({failed}), HasSubstr("No device gave a rate"));
 }

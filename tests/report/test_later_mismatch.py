@@ -32,12 +32,15 @@ class LaterMismatch(ProgramTest):
         before = self.exits(0, program("tune --from", path))
         add_a_mismatch(path, lambda record: record.get("recommended"))
         after = program("tune --from", path)
-        self.assertNotEqual(after.out, before.out)
-        self.assertIn("wrong hash", after.out + after.err)
+        self.assertIn("To use lyra2", before.out)
+        self.assertNotIn("To use lyra2", after.out)
+        self.assertRegex(after.out, "lyra2 ended as mismatch .* slot 3 differs")
 
-    def test_run_does_not_show_the_old_rate(self):
+    def test_run_measures_the_point_again(self):
         path = self.folder / "records.jsonl"
         words = "run --mcost 8 --device cpu --role defender --max-time 1ms -o"
         self.exits(0, program(words, path))
         add_a_mismatch(path)
-        self.assertIn("slot 3 differs", self.exits(1, program(words, path)).out)
+        self.exits(0, program(words, path))
+        statuses = [json.loads(line)["status"] for line in path.read_text().splitlines()]
+        self.assertEqual(statuses, ["ok", "mismatch", "ok"])
