@@ -12,9 +12,9 @@ namespace gpubench::advice {
 namespace {
 
 // Hands out the logins in the order of their arrival, and collects their times.
-class Desk {
+class LoginQueue {
  public:
-  Desk(const LoginPlan& plan, double start)
+  LoginQueue(const LoginPlan& plan, double start)
       : plan_(plan), start_(start), arrivals_(plan.per_second, plan.seed) {}
 
   // When the next login is due, or nothing if the run is over.
@@ -72,17 +72,17 @@ Logins serve_logins(Device& device, const ParamsPtr& params,
                                      .cores = plan.cores_each,
                                      .patience_seconds = plan.patience_seconds});
   }
-  Desk desk(plan, clock());
+  LoginQueue queue(plan, clock());
   const auto serve = [&](Hasher& hasher) {
     try {
       BatchTimer timer(hasher, answers, plan.seed);
-      while (const auto due = desk.take(clock())) {
+      while (const auto due = queue.take(clock())) {
         if (const double early = *due - clock(); early > 0) sleep(early);
         const double wait = plan.per_second > 0 ? clock() - *due : 0;
-        desk.finish(wait, timer.time(1).seconds);
+        queue.finish(wait, timer.time(1).seconds);
       }
     } catch (...) {
-      desk.fail();
+      queue.fail();
     }
   };
   {
@@ -92,7 +92,7 @@ Logins serve_logins(Device& device, const ParamsPtr& params,
     }
     serve(*hashers.front());
   }
-  return desk.result();
+  return queue.result();
 }
 
 }  // namespace gpubench::advice
