@@ -96,20 +96,16 @@ Settings settings_at(const std::vector<Axis>& axes, std::uint64_t index) {
   return settings;
 }
 
-void note_rounding(const Settings& settings, const Params& params,
-                   std::vector<std::string>& notes) {
-  constexpr std::size_t most_notes = 8;
+// Nothing if --memory is not given, or is met exactly.
+std::optional<std::string> rounding_of(const Settings& settings, const Params& params) {
   const auto asked = settings.find(memory_key);
-  if (asked == settings.end() || notes.size() > most_notes) return;
-  if (parse_size("--memory", asked->second) == params.memory_bytes()) return;
-  const auto fields = params.fields();
-  const std::string note =
-      fmt::format("--memory {} rounds down to --mcost {} for {}: {} bytes ({})", asked->second,
-                  std::ranges::find(fields, "mcost", &Field::key)->text(), params.scheme().name,
-                  params.memory_bytes(), format_size(params.memory_bytes()));
-  if (std::ranges::find(notes, note) != notes.end()) return;
-  notes.push_back(notes.size() < most_notes ? note
-                                            : "more sizes round down; each result has its own");
+  if (asked == settings.end()) return {};
+  const std::uint64_t bytes = parse_size("--memory", asked->second);
+  if (bytes == params.memory_bytes()) return {};
+  return fmt::format("--memory {} rounds down to --mcost {} for {}: {} bytes ({})",
+                     replaced(format_size(bytes), " ", ""), params.count("mcost").value_or(0),
+                     params.scheme().name, params.memory_bytes(),
+                     format_size(params.memory_bytes()));
 }
 
 // What the other flags build on: each chosen scheme's defaults, or else the presets.
@@ -157,6 +153,7 @@ Sweep parse(const Arguments& arguments, bool lists) {
 
   Sweep sweep;
   std::set<std::string> seen;
+  std::set<std::string> roundings;
   for (std::uint64_t index = 0; index < count; ++index) {
     for (const Preset& base : bases) {
       const Scheme& scheme = find_scheme(base.scheme);
@@ -168,10 +165,15 @@ Sweep parse(const Arguments& arguments, bool lists) {
         if (key != "mcost" || !settings.contains(memory_key)) settings.try_emplace(key, value);
       }
       const ParamsPtr params = scheme.parse(settings);
-      note_rounding(settings, *params, sweep.notes);
+      if (const auto note = rounding_of(settings, *params);
+          note && roundings.insert(*note).second && roundings.size() == 1)
+        sweep.notes.push_back(*note);
       if (seen.insert(params->describe()).second) sweep.points.push_back(params);
     }
   }
+  if (roundings.size() > 1)
+    sweep.notes.front() += fmt::format(", and so {} {}", roundings.size() == 2 ? "does" : "do",
+                                       counted(roundings.size() - 1, "other size"));
   if (offered > bases.size()) {
     sweep.notes.push_back(fmt::format("the preset has {} settings; this is the first: {}", offered,
                                       sweep.points.front()->describe()));

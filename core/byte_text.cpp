@@ -30,9 +30,9 @@ Bytes parse_hex(std::string_view subject, std::string_view text) {
 std::optional<Bytes> from_base64(std::string_view text) {
   Bytes bytes(text.size() + 1);
   std::size_t length = 0;
-  if (sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.find_last_not_of('=') + 1,
-                        nullptr, &length, nullptr,
-                        sodium_base64_VARIANT_ORIGINAL_NO_PADDING) != 0) {
+  const std::string_view digits = text.substr(0, text.find_last_not_of('=') + 1);
+  if (sodium_base642bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, &length,
+                        nullptr, sodium_base64_VARIANT_ORIGINAL_NO_PADDING) != 0) {
     return {};
   }
   bytes.resize(length);

@@ -50,6 +50,7 @@ std::optional<std::uint64_t> Params::count(std::string_view key) const {
 
 std::vector<Field> Params::family_fields() const {
   std::vector<Field> all = fields();
+  if (!scheme().has("mcost")) return all;
   const auto mcost = std::ranges::find(all, "mcost", &Field::key)->value;
   std::erase_if(all, [&](const Field& field) {
     return field.value == mcost &&

@@ -63,6 +63,7 @@ class Params {
 
   [[nodiscard]] const Scheme& scheme() const { return *scheme_; }
   [[nodiscard]] virtual std::vector<Field> fields() const = 0;
+  // Never zero: with no memory cost, it is the state that a hash keeps.
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
   [[nodiscard]] virtual std::uint64_t output_bytes() const = 0;
   // Threads that a defender can give to one hash.

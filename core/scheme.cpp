@@ -55,7 +55,7 @@ ParamsPtr Scheme::parse(Settings given) const {
   for (const Setting& own : settings) {
     if (!own.fallback.empty()) given.try_emplace(own.key, own.fallback);
   }
-  if (!given.contains("memory") && !given.contains("mcost")) {
+  if (has("mcost") && !given.contains("memory") && !given.contains("mcost")) {
     throw UsageError(
         fmt::format("{0} or {1} is needed, as in {1} 24MiB", keyed("mcost"), keyed("memory")));
   }

@@ -57,7 +57,8 @@ struct HashcatBenchmark {
   Settings settings;
 };
 
-// All that the rest of the program knows of a scheme. Its memory cost has the key "mcost".
+// All that the rest of the program knows of a scheme. Its memory cost, if it has one, has the key
+// "mcost".
 struct Scheme {
   std::string name;
   std::string title;  // as a sentence spells it
@@ -66,7 +67,7 @@ struct Scheme {
   // Both are given settings with the fallbacks filled in.
   std::shared_ptr<Params> (*build)(const Settings&);
   // The greatest mcost that takes at most `bytes`, or the least valid one if none does.
-  std::uint64_t (*mcost_within)(const Settings&, std::uint64_t bytes);
+  std::uint64_t (*mcost_within)(const Settings&, std::uint64_t bytes) = nullptr;
 
   const cpu::Engine* engine;
   const gpu::SchemeKernels* kernels;
@@ -81,7 +82,7 @@ struct Scheme {
   // Null if it has none.
   [[nodiscard]] const Setting* setting(std::string_view key) const;
   [[nodiscard]] bool has(std::string_view key) const {
-    return key == "memory" || setting(key) != nullptr;
+    return setting(key == "memory" ? "mcost" : key) != nullptr;
   }
   // Validates. The key "memory" may stand for "mcost", and rounds down.
   [[nodiscard]] ParamsPtr parse(Settings given) const;

@@ -33,7 +33,7 @@ bool is_private(const std::string& folder) {
 }
 
 std::string cache_folder() {
-  const std::string chosen = host::environment("POCL_CACHE_DIR");
+  std::string chosen = host::environment("POCL_CACHE_DIR");
   if (!chosen.empty()) return chosen;
   const std::string base = DiskCache::user_folder();
   return base.empty() ? "" : base + "/pocl/kcache";

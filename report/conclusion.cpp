@@ -181,7 +181,7 @@ Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
         device_name(*imported->record), guesses(set, imported->rate())));
   }
   if (cpu != nullptr && (gpu == nullptr || cpu->rate() > gpu->rate())) {
-    sentences.push_back(fmt::format("An attacker with a CPU ({}) makes at least {}.",
+    sentences.push_back(fmt::format("An attacker on {}, a CPU, makes at least {}.",
                                     outline.label(cpu->participant), guesses(set, cpu->rate())));
   }
   if (sentences.empty()) {

@@ -33,8 +33,8 @@ Row defender_cells(const Record& record) {
   const Figures& figures = *record.figures;
   return {std::to_string(record.cores),
           std::to_string(figures.tuning.batch),
-          with_spread(figures.latency, format_seconds),
-          with_spread(figures.warm_latency, format_seconds),
+          with_spread(figures.latency, format_duration),
+          with_spread(figures.warm_latency, format_duration),
           with_spread(figures.rate, format_number),
           with_spread(figures.warm_rate, format_number)};
 }
@@ -133,7 +133,7 @@ Row sweep_cells(const ParameterSet& set, std::size_t participant, Role role) {
   }
   if (role == Role::defender) {
     const std::optional<Samples>& latency = record.figures->latency;
-    return {latency ? format_seconds(latency->median) : absent, format_number(entry->rate())};
+    return {latency ? format_duration(latency->median) : absent, format_number(entry->rate())};
   }
   const auto published = best_published(record);
   return {bounded_or_absent(origin_of(record), entry->rate()),

@@ -51,7 +51,9 @@ def row(record: Json) -> list[str]:
 
 def published_table(cards: list[Json]) -> str:
     """The program says which schemes it models, and which rate is the best."""
-    schemes = re.findall(r"[\w-]+", program("run", "--help").split("--scheme NAME")[1].split("(")[0])
+    schemes = re.findall(
+        r"[\w-]+", program("run", "--help").split("--scheme NAME")[1].split("(")[0]
+    )
     listed = {card["id"] for card in cards}
     cards_of: dict[tuple[str, str], set[str]] = {}
     for rate in csv.DictReader((DATA / "published_rates.csv").read_text().splitlines()):
