@@ -31,7 +31,7 @@ inline std::string complaint_of(const std::function<void()>& work) {
 }
 
 struct ScratchFolder {
-  std::string path = testing::TempDir() + "eval-XXXXXX";
+  std::string path = testing::TempDir() + "measure-XXXXXX";
 
   ScratchFolder() {
     if (mkdtemp(path.data()) == nullptr) throw std::runtime_error("cannot make " + path);
