@@ -65,10 +65,15 @@ double greatest(const Function& function) {
   return best;
 }
 
+// Even a hash that lives on chip must be told which guess to try.
+double least_traffic(const Cost& cost) {
+  return std::max(cost.traffic_bytes - cost.spared_bytes, 1.0);
+}
+
 // Hashes in device memory each cache a share of theirs, and the rest of the chip holds whole
 // hashes, which cost no traffic. `on_chip_rate` is the matrices that the chip holds ÷ chain time.
 double bandwidth_bound(const Cost& cost, double bytes_per_second, double on_chip_rate) {
-  const double traffic = cost.traffic_bytes - cost.spared_bytes;
+  const double traffic = least_traffic(cost);
   const auto [by_square_root, by_cube_root] = cost.caught;
   const double uncached = bytes_per_second / traffic + on_chip_rate / cost.occupancy;
   if (by_square_root + by_cube_root == 0 || on_chip_rate == 0) return uncached;
@@ -81,6 +86,28 @@ double bandwidth_bound(const Cost& cost, double bytes_per_second, double on_chip
     const double rate = 1 / std::max(left / bytes_per_second, share / on_chip_rate);
     return rate + (on_chip_rate - rate * share) / cost.occupancy;
   });
+}
+
+// Every store that can hold S-boxes is full of them, and all work at once.
+double lookups_bound(const Card& card, const Speeds& speeds, const Lookups& lookups) {
+  constexpr double cycles_per_cached_read = 150;
+  constexpr double least_transfer_bytes = 32;
+  const double unit_cycles = card.compute_units * speeds.clock_hertz;
+  // Each of the figures below is in rounds a cycle, for one unit.
+  const auto held_in = [&](double bytes, double read_cycles) {
+    return bytes / lookups.table_bytes /
+           (cycles_per_instruction * lookups.instructions_per_round + read_cycles);
+  };
+  const double near = held_in(card.shared_bytes_per_unit + card.l1_bytes_per_unit, cycles_per_read);
+  const double in_registers = held_in(card.register_bytes_per_unit, cycles_per_read);
+  const double far =
+      held_in(card.cache_bytes / card.compute_units, cycles_per_cached_read) +
+      speeds.bytes_per_second / unit_cycles / least_transfer_bytes / lookups.reads_per_round;
+  // A read of registers takes a whole warp's shuffle, and a far one takes a request to the cache.
+  // A unit makes one of each a cycle.
+  const double singly = 1 / lookups.reads_per_round;
+  return (near + std::min(in_registers, singly) + std::min(far, singly)) * unit_cycles /
+         lookups.rounds;
 }
 
 // All of a ceiling but its basis.
@@ -99,14 +126,21 @@ Ceiling bounds_of(const Card& card, const Speeds& speeds, const Cost& cost,
   const double room_for = memory / (matrix * cost.occupancy);
   ceiling.capacity = room_for / ceiling.chain_seconds;
 
-  ceiling.hashes_per_second = std::min({ceiling.compute, ceiling.bandwidth, ceiling.capacity});
+  double with_any_memory = ceiling.compute;
+  if (cost.lookups.rounds > 0) {
+    ceiling.lookups = lookups_bound(card, speeds, cost.lookups);
+    with_any_memory = std::min(with_any_memory, ceiling.lookups);
+  }
+
+  ceiling.hashes_per_second = std::min({with_any_memory, ceiling.bandwidth, ceiling.capacity});
   ceiling.limited_by = "bandwidth";
+  if (ceiling.hashes_per_second == ceiling.lookups) ceiling.limited_by = "lookups";
   if (ceiling.hashes_per_second == ceiling.compute) ceiling.limited_by = "compute";
   if (ceiling.hashes_per_second == ceiling.capacity) ceiling.limited_by = "capacity";
   const double needed = std::ceil(ceiling.hashes_per_second * ceiling.chain_seconds);
   ceiling.in_flight = static_cast<std::uint64_t>(std::max(1.0, std::min(needed, room_for)));
-  const double over_link = card.link_bytes_per_second / (cost.traffic_bytes - cost.spared_bytes);
-  ceiling.with_host_memory = std::min(ceiling.compute, ceiling.hashes_per_second + over_link);
+  const double over_link = card.link_bytes_per_second / least_traffic(cost);
+  ceiling.with_host_memory = std::min(with_any_memory, ceiling.hashes_per_second + over_link);
   return ceiling;
 }
 

@@ -11,10 +11,11 @@ namespace gpubench {
 // The rate that no code can pass on a card. Each bound is in hashes a second.
 struct Ceiling {
   double hashes_per_second = 0;
-  std::string limited_by{};  // "compute", "bandwidth" or "capacity"
+  std::string limited_by{};  // "compute", "bandwidth", "capacity" or "lookups"
   double compute = 0;
   double bandwidth = 0;
   double capacity = 0;
+  double lookups = 0;  // 0 for a hash with no S-boxes
   double chain_seconds = 0;
   std::uint64_t in_flight = 0;  // the fewest hashes at once that can reach it
   std::uint64_t keep = 1;       // of the best attack: one block in so many is stored

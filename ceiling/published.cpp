@@ -59,7 +59,9 @@ std::optional<PublishedRate> scaled(PublishedRate rate, const Params& wanted) {
   // A first pass moves less than a later one, so take the ratio that claims less.
   const Cost from = given.cost();
   const Cost to = wanted.cost();
-  rate.hashes_per_second *= std::min(from.steps / to.steps, from.traffic_bytes / to.traffic_bytes);
+  const double by_steps = from.steps / to.steps;
+  rate.hashes_per_second *=
+      to.traffic_bytes == 0 ? by_steps : std::min(by_steps, from.traffic_bytes / to.traffic_bytes);
   return rate;
 }
 

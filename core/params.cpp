@@ -25,6 +25,7 @@ Cost Params::cost_with(const Saving& saving) const {
   attack.occupancy = saving.occupancy;
   attack.steps *= saving.computation;
   attack.operations *= saving.computation;
+  attack.lookups.rounds *= saving.computation;
   // A step that is computed again reads as the first time, but its result can stay on chip.
   attack.traffic_bytes *= (1 + saving.computation) / 2;
   // The same cache catches as much as before, though it is a greater share of what is kept.

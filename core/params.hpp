@@ -28,6 +28,15 @@ struct CaughtReads {
   double by_cube_root = 0;
 };
 
+// Reads of S-boxes: small tables of which each chain has its own. They come in rounds, and the
+// addresses of a round depend on the round before.
+struct Lookups {
+  double table_bytes = 0;  // of one chain
+  double rounds = 0;       // in all chains together; 0 for a hash with no S-boxes
+  double reads_per_round = 0;
+  double instructions_per_round = 0;  // on the chain
+};
+
 // The least that one hash asks of a GPU. docs/ceilings.md has the sums.
 struct Cost {
   std::uint64_t memory_bytes = 0;
@@ -42,6 +51,7 @@ struct Cost {
   double operations = 0;          // 32-bit integer instructions, in all
   double chain_instructions = 0;  // those on the longest dependency chain
   double chain_reads = 0;         // reads on that chain whose address depends on the step before
+  Lookups lookups{};
 
   [[nodiscard]] double chain_cycles() const;
 };

@@ -7,7 +7,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
+pkg_check_modules(crypt REQUIRED IMPORTED_TARGET libxcrypt)
 # The archive where there is one: the shared library would bring OpenMP along.
 find_library(GPUBENCH_LIBB2 NAMES libb2.a b2 REQUIRED)
 gpubench_folder(cpu EXCEPT ${basics} PUBLIC gpubench_core gpubench_cpu_basics PkgConfig::sodium
-                PRIVATE ${GPUBENCH_LIBB2})
+                PRIVATE ${GPUBENCH_LIBB2} PkgConfig::crypt)

@@ -37,6 +37,12 @@ Bytes blake2b(ByteView message, std::size_t length) {
   return digest;
 }
 
+Bytes sha256(ByteView message) {
+  Bytes digest(crypto_hash_sha256_BYTES);
+  crypto_hash_sha256(digest.data(), address_of(message), message.size());
+  return digest;
+}
+
 Bytes hmac_sha256(ByteView key, ByteView message) {
   crypto_auth_hmacsha256_state state;
   Bytes tag(crypto_auth_hmacsha256_BYTES);

@@ -16,6 +16,7 @@ const std::uint8_t* address_of(ByteView bytes);
 
 // `length` is 1 to 64.
 Bytes blake2b(ByteView message, std::size_t length);
+Bytes sha256(ByteView message);
 Bytes hmac_sha256(ByteView key, ByteView message);
 // RFC 5869 with SHA-256.
 Bytes hkdf_expand(ByteView key, ByteView info, std::size_t length);

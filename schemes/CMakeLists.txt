@@ -14,6 +14,8 @@ set(folders
   argon2
   scrypt
   tigerphs
+  bcrypt
+  yescrypt
 )
 
 gpubench_library(schemes list.cpp ${CMAKE_CURRENT_BINARY_DIR}/folders.cpp)

@@ -41,6 +41,7 @@ Json json_of(const Ceiling& ceiling) {
   json["compute"] = ceiling.compute;
   json["bandwidth"] = ceiling.bandwidth;
   json["capacity"] = ceiling.capacity;
+  if (ceiling.lookups > 0) json["lookups"] = ceiling.lookups;
   json["chain_seconds"] = ceiling.chain_seconds;
   json["in_flight"] = ceiling.in_flight;
   json["keep"] = ceiling.keep;

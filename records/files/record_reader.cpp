@@ -51,6 +51,7 @@ Ceiling read_ceiling(const JsonField& record) {
           .compute = json["compute"].number(),
           .bandwidth = json["bandwidth"].number(),
           .capacity = json["capacity"].number(),
+          .lookups = json["lookups"].number(),
           .chain_seconds = json["chain_seconds"].number(),
           .in_flight = json["in_flight"].count(),
           .keep = json["keep"].count(1),

@@ -3,8 +3,8 @@
 
 #include "pebbling/known_attacks.hpp"
 #include "schemes/scrypt/params.hpp"
-#include "schemes/scrypt/reference_parts.hpp"
 #include "schemes/scrypt/scheme.hpp"
+#include "schemes/scrypt_parts.hpp"
 
 namespace gpubench::tradeoff {
 namespace {
@@ -48,7 +48,7 @@ class ScryptStore final : public Store {
     const std::size_t parts = first_.size() / sizeof(Salsa);
     Salsa x = input(parts - 1);
     for (std::size_t part = 0; part < parts; ++part) {
-      x = salsa20_8(x ^ input(part));
+      x = salsa20(x ^ input(part), 8);
       std::memcpy(out + part * sizeof x, x.data(), sizeof x);
     }
     unshuffle(out, parts / 2);

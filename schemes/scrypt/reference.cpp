@@ -3,7 +3,7 @@
 
 #include "cpu/engine.hpp"
 #include "schemes/scrypt/params.hpp"
-#include "schemes/scrypt/reference_parts.hpp"
+#include "schemes/scrypt_parts.hpp"
 
 namespace gpubench::cpu {
 namespace {
@@ -15,7 +15,7 @@ Block block_mix(const Block& b) {
   Block out(b.size());
   Salsa x = b.back();
   for (std::size_t i = 0; i < b.size(); ++i) {
-    x = salsa20_8(x ^ b[i]);
+    x = salsa20(x ^ b[i], 8);
     out[i / 2 + i % 2 * b.size() / 2] = x;
   }
   return out;

@@ -36,7 +36,8 @@ class EachInstructionSet : public testing::TestWithParam<InstructionSet> {
 };
 
 TEST_P(EachInstructionSet, KnownAnswers) {
-  for (const std::string name : {"lyra2", "argon2", "scrypt", "tigerphs", "rfc"})
+  for (const std::string name :
+       {"lyra2", "argon2", "scrypt", "tigerphs", "rfc", "bcrypt", "yescrypt"})
     check_file(name + ".jsonl");
 }
 

@@ -71,8 +71,9 @@ class Layout(unittest.TestCase):
 
     def test_only_its_folder_names_a_scheme(self):
         self.assertIn("lyra2", SCHEMES)
-        # This program is named after one of them, and so is one whose files it reads.
-        pattern = rf"({'|'.join(SCHEMES)})(?![-_]gpubench|-java)"
+        # This program is named after one of them, and so is one whose files it reads. libcrypt
+        # only ends like one.
+        pattern = rf"(?<!li)({'|'.join(SCHEMES)})(?![-_]gpubench|-java)"
         libraries = set(LEVEL) - {"schemes", "lib", "study", "cli"}
         self.assertEqual(mentions(pattern, sources(libraries)), [])
 

@@ -60,6 +60,13 @@ ParamsPtr random_params(Dice& dice, const std::string& scheme, bool parallel) {
   const auto between = [&](std::uint64_t least, std::uint64_t most) {
     return std::to_string(dice.between(least, most));
   };
+  if (scheme == "bcrypt") return find_scheme(scheme).parse({{"tcost", "4"}});
+  if (scheme == "yescrypt") {
+    return find_scheme(scheme).parse({{"mcost", std::to_string(16U << dice.between(0, 1))},
+                                      {"blocks", between(1, 3)},
+                                      {"threads", parallel ? between(2, 3) : "1"},
+                                      {"tcost", between(0, 3)}});
+  }
   Settings settings{{"threads", parallel ? between(2, 3) : "1"}, {"outlen", between(4, 200)}};
   if (scheme == "scrypt") {
     settings.insert(
@@ -146,6 +153,9 @@ void check_against_reference(Device& device, const ParamsPtr& params, const Tuni
   std::vector<Input> inputs = random_inputs(tuning.batch, seed);
   if (params->scheme().name.starts_with("argon2")) {
     for (Input& input : inputs) input.salt.resize(std::max<std::size_t>(input.salt.size(), 8));
+  }
+  if (params->scheme().name == "bcrypt") {
+    for (Input& input : inputs) input.salt.resize(16);
   }
   std::vector<Bytes> expected;
   expected.reserve(inputs.size());

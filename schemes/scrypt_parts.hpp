@@ -5,7 +5,7 @@
 
 #include "cpu/primitives.hpp"
 
-// The parts of the reference that the attack in reduced memory uses too.
+// The parts of scrypt's reference that its attack in reduced memory and yescrypt use too.
 namespace gpubench::cpu::plain_scrypt {
 
 using Salsa = std::array<std::uint32_t, 16>;
@@ -15,7 +15,7 @@ inline Salsa operator^(Salsa x, const Salsa& y) {
   return x;
 }
 
-inline Salsa salsa20_8(const Salsa& in) {
+inline Salsa salsa20(const Salsa& in, int rounds) {
   Salsa x = in;
   const auto quarter = [&](std::size_t a, std::size_t b, std::size_t c, std::size_t d) {
     x[b] ^= std::rotl(x[a] + x[d], 7);
@@ -23,7 +23,7 @@ inline Salsa salsa20_8(const Salsa& in) {
     x[d] ^= std::rotl(x[c] + x[b], 13);
     x[a] ^= std::rotl(x[d] + x[c], 18);
   };
-  for (int round = 0; round < 8; round += 2) {
+  for (int round = 0; round < rounds; round += 2) {
     quarter(0, 4, 8, 12), quarter(5, 9, 13, 1), quarter(10, 14, 2, 6), quarter(15, 3, 7, 11);
     quarter(0, 1, 2, 3), quarter(5, 6, 7, 4), quarter(10, 11, 8, 9), quarter(15, 12, 13, 14);
   }

@@ -1,0 +1,21 @@
+// The parts that scheme.cpp puts together.
+#pragma once
+
+#include "cpu/engine.hpp"
+#include "gpu/plan.hpp"
+#include "pebbling/known_attacks.hpp"
+
+namespace gpubench {
+
+namespace bcrypt {
+gpu::KernelFiles embedded_file;
+}
+namespace cpu {
+ReferenceFunction bcrypt_reference;
+HashFunction bcrypt_hash;
+}  // namespace cpu
+namespace gpu {
+SchemeKernels bcrypt_kernels();
+}
+
+}  // namespace gpubench

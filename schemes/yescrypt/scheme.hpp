@@ -1,0 +1,21 @@
+// The parts that scheme.cpp puts together.
+#pragma once
+
+#include "cpu/engine.hpp"
+#include "gpu/plan.hpp"
+#include "pebbling/known_attacks.hpp"
+
+namespace gpubench {
+
+namespace yescrypt {
+gpu::KernelFiles embedded_file;
+}
+namespace cpu {
+ReferenceFunction yescrypt_reference;
+HashFunction yescrypt_hash;
+}  // namespace cpu
+namespace gpu {
+SchemeKernels yescrypt_kernels();
+}
+
+}  // namespace gpubench
