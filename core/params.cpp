@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/mix_cost.hpp"
 #include "core/scheme.hpp"
+#include "core/units.hpp"
 
 namespace gpubench {
 std::string Field::text() const {
@@ -49,13 +50,25 @@ std::optional<std::uint64_t> Params::count(std::string_view key) const {
   return {};
 }
 
+std::optional<std::uint64_t> Params::costly_bytes() const {
+  return scheme().has("mcost") ? std::optional(memory_bytes()) : std::nullopt;
+}
+
+std::string Params::swept_key() const {
+  return scheme().has("mcost") ? "mcost" : scheme().time.key;
+}
+
+std::string Params::swept_text() const {
+  const std::optional<std::uint64_t> bytes = costly_bytes();
+  return bytes ? format_size(*bytes) : fmt::format("{}={}", swept_key(), swept_cost());
+}
+
 std::vector<Field> Params::family_fields() const {
   std::vector<Field> all = fields();
-  if (!scheme().has("mcost")) return all;
-  const auto mcost = std::ranges::find(all, "mcost", &Field::key)->value;
+  const Field swept = *std::ranges::find(all, swept_key(), &Field::key);
   std::erase_if(all, [&](const Field& field) {
-    return field.value == mcost &&
-           (field.key == "mcost" || scheme().setting(field.key)->follows_mcost);
+    return field.value == swept.value &&
+           (field.key == swept.key || scheme().setting(field.key)->follows_mcost);
   });
   return all;
 }

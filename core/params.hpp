@@ -65,6 +65,14 @@ struct Saving {
 };
 
 struct Scheme;
+class Params;
+using ParamsPtr = std::shared_ptr<const Params>;
+
+// A cheaper hash whose output begins another's, and so is enough to test a guess against that.
+struct Shortcut {
+  ParamsPtr params;
+  std::string explanation;
+};
 
 // Everything that changes a hash, validated once. Each scheme has its own subclass.
 class Params {
@@ -72,14 +80,16 @@ class Params {
   virtual ~Params() = default;
 
   [[nodiscard]] const Scheme& scheme() const { return *scheme_; }
+  // One that stored records predate is left out while it has its fallback.
   [[nodiscard]] virtual std::vector<Field> fields() const = 0;
   // Never zero: with no memory cost, it is the state that a hash keeps.
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
   [[nodiscard]] virtual std::uint64_t output_bytes() const = 0;
   // Threads that a defender can give to one hash.
   [[nodiscard]] virtual std::uint64_t parallelism() const = 0;
-  // Of the hash as it is specified.
+  // Of the hash as it is specified, or of its shortcut.
   [[nodiscard]] virtual Cost cost() const = 0;
+  [[nodiscard]] virtual std::optional<Shortcut> shortcut() const { return {}; }
   [[nodiscard]] virtual Cost cost_with(const Saving& saving) const;
   // Every way that an attacker may choose to compute it, `cost` first.
   [[nodiscard]] virtual std::vector<Cost> attacks() const { return {cost()}; }
@@ -94,7 +104,14 @@ class Params {
   [[nodiscard]] std::string describe() const;
   // Nothing if the scheme has no such parameter.
   [[nodiscard]] std::optional<std::uint64_t> count(std::string_view key) const;
-  // All but the memory cost, and but any parameter that only follows it.
+  // Nothing if the scheme has no memory cost.
+  [[nodiscard]] std::optional<std::uint64_t> costly_bytes() const;
+  // The key of the cost that sweeps run along: the memory cost, or else the time cost.
+  [[nodiscard]] std::string swept_key() const;
+  [[nodiscard]] std::uint64_t swept_cost() const { return count(swept_key()).value_or(0); }
+  // That cost for a reader: "24 MiB", or "tcost=12".
+  [[nodiscard]] std::string swept_text() const;
+  // All but the swept cost, and but any parameter that only follows it.
   [[nodiscard]] std::vector<Field> family_fields() const;
   // The costs and the lanes, and any other that is not its default.
   [[nodiscard]] std::vector<Field> notable_fields() const;
@@ -110,6 +127,5 @@ class Params {
   friend Scheme;
   const Scheme* scheme_ = nullptr;
 };
-using ParamsPtr = std::shared_ptr<const Params>;
 
 }  // namespace gpubench

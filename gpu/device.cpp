@@ -162,12 +162,13 @@ class GpuDevice final : public Device {
   // As many as run at once: more would only wait their turn.
   [[nodiscard]] std::uint64_t preferred_batch(const Params& params, const BuiltPlan& built) const {
     // A CPU's cores take small hashes several at a time, so that the launch is a small part.
-    const std::uint64_t groups =
+    const std::uint64_t filling =
         info().kind == DeviceKind::cpu
             ? info().compute_units *
                   std::clamp<std::uint64_t>(16 * MiB / params.memory_bytes(), 1, 64)
-            : std::min(resident_groups(built) * built.plan.waves,
-                       saturating_product(built.plan.groups_per_unit, info().compute_units));
+            : resident_groups(built) * built.plan.waves;
+    const std::uint64_t groups =
+        std::min(filling, saturating_product(built.plan.groups_per_unit, info().compute_units));
     return greatest(1, GiB / params.output_bytes(), [&](std::uint64_t batch) {
       return groups_for(built.plan, schedule_for(built.plan, batch), built.plan.main_stage,
                         batch) <= groups;

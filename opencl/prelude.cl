@@ -59,6 +59,17 @@ FUNCTION u64 blamka_sum(u64 x, u64 y) {
   __asm__("mov.b64 %0, {%1, %2};" : "=l"(sum) : "r"(low), "r"(high + rest));
   return sum;
 }
+FUNCTION u32 multiply_add32(u32 x, u32 factor, u32 z) {
+  __asm__("mad.lo.u32 %0, %1, %2, %0;" : "+r"(z) : "r"(x), "r"(factor));
+  return z;
+}
+FUNCTION u64 multiply_add64(u64 x, u32 factor, u64 z) {
+  u32 low = (u32)z, high = (u32)(z >> 32);
+  __asm__("mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.u32 %1, %2, %3, %1;"
+          : "+&r"(low), "+r"(high)
+          : "r"((u32)x), "r"(factor));
+  return (u64)multiply_add32((u32)(x >> 32), factor, high) << 32 | low;
+}
 FUNCTION u64x4 rotate_right4(u64x4 p, u32 bits) {
   return U64X4(rotate_right(p.x, bits), rotate_right(p.y, bits), rotate_right(p.z, bits),
                rotate_right(p.w, bits));
@@ -73,6 +84,8 @@ FUNCTION u64 blamka_sum(u64 x, u64 y) {
   const u64 product = (u64)(u32)x * (u32)y;
   return x + y + product + product;
 }
+FUNCTION u32 multiply_add32(u32 x, u32 factor, u32 z) { return x * factor + z; }
+FUNCTION u64 multiply_add64(u64 x, u32 factor, u64 z) { return x * factor + z; }
 FUNCTION u64x4 rotate_right4(u64x4 p, u32 bits) { return rotate(p, (u64x4)(64 - bits)); }
 // Masks, where a conversion would narrow the vector: on x86 this is one vpmuludq.
 FUNCTION u64x4 blamka_sum4(u64x4 p, u64x4 q) {

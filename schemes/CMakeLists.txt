@@ -16,6 +16,7 @@ set(folders
   tigerphs
   bcrypt
   yescrypt
+  pbkdf2
 )
 
 gpubench_library(schemes list.cpp ${CMAKE_CURRENT_BINARY_DIR}/folders.cpp)
@@ -39,6 +40,7 @@ foreach(folder IN LISTS folders)
   string(APPEND declarations "std::vector<Scheme> ${folder}_schemes();\n")
   string(APPEND calls "${folder}_schemes(), ")
 endforeach()
+target_link_libraries(gpubench_pbkdf2 PRIVATE PkgConfig::openssl)
 
 file(CONFIGURE OUTPUT folders.cpp CONTENT [[
 #include "schemes/list.hpp"

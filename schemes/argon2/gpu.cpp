@@ -61,6 +61,7 @@ LaunchPlan plan(const Params& params, const Tuning& tuning, const Limits& limits
                         {"SPONGE", 1},
                         {"PARALLEL", p.lanes > 1 ? 1U : 0U},
                         {"SLAB_WORDS", slab_words},
+                        {"READS_OLD_BLOCK", p.reads_old_block() ? 1U : 0U},
                         {"TYPE", static_cast<std::uint64_t>(p.type)}},
                        {"grid_row.cl", "blake2_round.cl", "argon2_block.cl", "argon2_fill.cl"},
                        {"argon2_fill"})},

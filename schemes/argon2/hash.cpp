@@ -34,6 +34,7 @@ class Segment {
         slice_(slice),
         lane_(lane),
         length_(params.segment_blocks()),
+        reads_old_(pass != 0 && params.reads_old_block()),
         independent_(p_.type == Argon2Type::i ||
                      (p_.type == Argon2Type::id && pass == 0 && slice < 2)) {}
 
@@ -53,7 +54,7 @@ class Segment {
         Block* blocks = blocks_of(jobs[job]);
         Block& fresh = blocks[start + i];
         loops_.begin(work_, blocks[previous].words.data(), references[job]->words.data(),
-                     (pass_ == 0 ? zero_block : fresh).words.data());
+                     (reads_old_ ? fresh : zero_block).words.data());
         if (i + 1 < length_) {
           references[job] = blocks + reference(i + 1, work_.mixed[0] ^ work_.carried[0]);
           fetch_soon(*references[job]);
@@ -99,6 +100,7 @@ class Segment {
   std::uint64_t slice_;
   std::uint64_t lane_;
   std::uint64_t length_;
+  bool reads_old_;
   bool independent_;
   std::uint64_t address_counter_ = 0;
   Block addresses_{};

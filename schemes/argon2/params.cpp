@@ -40,13 +40,17 @@ double spared_share(Argon2Type type, std::uint64_t passes) {
 
 Argon2Params::Argon2Params(Argon2Type which, const Settings& settings)
     : type(which),
+      version(choice_setting(settings, "argon2_version", {"16", "19"}) == 0 ? 16 : 19),
       lanes(parse_lanes(settings)),
       mcost(count_setting(settings, "mcost", 8 * lanes, max_u32)),
       tcost(count_setting(settings, "tcost", 1, max_u32)),
       outlen(count_setting(settings, "outlen", 4, max_input_bytes)) {}
 
 std::vector<Field> Argon2Params::fields() const {
-  return {{"mcost", mcost}, {"tcost", tcost}, {"threads", lanes}, {"outlen", outlen}};
+  std::vector<Field> all{
+      {"mcost", mcost}, {"tcost", tcost}, {"threads", lanes}, {"outlen", outlen}};
+  if (version != 19) all.push_back({"argon2_version", version});
+  return all;
 }
 
 Cost Argon2Params::cost() const {
@@ -64,7 +68,7 @@ Cost Argon2Params::cost() const {
   return {.memory_bytes = memory_bytes(),
           .steps = steps,
           .occupancy = 1 - unheld_passes / real(tcost),
-          .traffic_bytes = (3 * real(tcost) - 1) * bytes,
+          .traffic_bytes = (2 * real(tcost) + (reads_old_block() ? real(tcost - 1) : 0)) * bytes,
           .spared_bytes = spared_share(type, tcost) * bytes,
           .caught = caught_reads(type, real(tcost - 1), bytes),
           .operations = steps * (16 * 8 * blamka_mix.operations + 2 * 256),
@@ -92,7 +96,7 @@ Bytes Argon2Params::first_message(const Input& input) const {
   message.reserve(40 + input.password.size() + input.salt.size() + input.secret.size() +
                   input.data.size());
   for (const std::uint64_t value :
-       {lanes, outlen, mcost, tcost, std::uint64_t{0x13}, static_cast<std::uint64_t>(type)}) {
+       {lanes, outlen, mcost, tcost, version, static_cast<std::uint64_t>(type)}) {
     append_le32(message, value);
   }
   for (const Bytes* part : {&input.password, &input.salt, &input.secret, &input.data}) {

@@ -7,7 +7,6 @@ namespace gpubench {
 // Numbered as in RFC 9106.
 enum class Argon2Type : std::uint8_t { d = 0, i = 1, id = 2 };
 
-// Version 0x13.
 class Argon2Params final : public Params {
  public:
   Argon2Params(Argon2Type which, const Settings& settings);
@@ -23,10 +22,13 @@ class Argon2Params final : public Params {
 
   [[nodiscard]] std::uint64_t segment_blocks() const { return mcost / (4 * lanes); }
   [[nodiscard]] std::uint64_t lane_blocks() const { return 4 * segment_blocks(); }
+  // Whether a later pass xors its block into the old one. Version 16 writes over that unread.
+  [[nodiscard]] bool reads_old_block() const { return version == 19; }
   // What the fast paths hash to get H0.
   [[nodiscard]] Bytes first_message(const Input& input) const;
 
   Argon2Type type;
+  std::uint64_t version;  // 16, or RFC 9106's 19
   std::uint64_t lanes;
   std::uint64_t mcost;  // KiB
   std::uint64_t tcost;

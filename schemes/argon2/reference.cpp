@@ -1,4 +1,4 @@
-// RFC 9106, section 3.
+// RFC 9106, section 3. Version 16 differs in its number, and in overwriting each old block.
 #include <bit>
 
 #include "cpu/engine.hpp"
@@ -42,8 +42,7 @@ Block compress(const Block& x, const Block& y) {
 
 Bytes initial_hash(const Argon2Params& p, const Input& input) {
   Bytes m;
-  for (const Word x :
-       {p.lanes, p.outlen, p.mcost, p.tcost, Word{0x13}, static_cast<Word>(p.type)}) {
+  for (const Word x : {p.lanes, p.outlen, p.mcost, p.tcost, p.version, static_cast<Word>(p.type)}) {
     append_le32(m, x);
   }
   for (const Bytes& field : {input.password, input.salt, input.secret, input.data}) {
@@ -87,10 +86,15 @@ void fill_segment(const Argon2Params& p, std::vector<Block>& B, Word pass, Word 
     if (l == lane || i == 0) size -= 1;
     const Word zz = size - 1 - (size * (j1 * j1 >> 32U) >> 32U);
     const Word z = ((pass == 0 ? 0 : (slice + 1) * length) + zz) % q;
-    seen.step(lane, {before, l * q + z, lane * q + j}, {lane * q + j},
-              independent ? Addresses::fixed : Addresses::from_data);
-    // In the first pass the old block is still zero.
-    B[lane * q + j] = B[lane * q + j] ^ compress(previous, B[l * q + z]);
+    const Addresses kind = independent ? Addresses::fixed : Addresses::from_data;
+    if (p.version == 16) {
+      seen.step(lane, {before, l * q + z}, {lane * q + j}, kind);
+      B[lane * q + j] = compress(previous, B[l * q + z]);
+    } else {
+      seen.step(lane, {before, l * q + z, lane * q + j}, {lane * q + j}, kind);
+      // In the first pass the old block is still zero.
+      B[lane * q + j] = B[lane * q + j] ^ compress(previous, B[l * q + z]);
+    }
   }
 }
 

@@ -43,6 +43,14 @@ Settings read_stored(std::vector<std::string> parts) {
 
 std::vector<LibraryCall> library_calls(const Params& params) {
   const auto& p = dynamic_cast<const Argon2Params&>(params);
+  if (p.version != 19) {
+    const std::string type = p.scheme().name.substr(std::string_view("argon2").size());
+    return {
+        {"libargon2",
+         {fmt::format("argon2_hash({}, {}, {}, password, password_len, salt, 16, hash, {}, NULL, "
+                      "0, Argon2_{}, ARGON2_VERSION_10)",
+                      p.tcost, p.mcost, p.lanes, p.outlen, type)}}};
+  }
   std::vector<LibraryCall> calls{
       {"libargon2",
        {fmt::format("{}_hash_raw({}, {}, {}, password, password_len, salt, 16, hash, {})",
@@ -66,7 +74,8 @@ Scheme variant(const std::string& letters, decltype(Scheme::build) build) {
           .settings = {{"mcost", "", "KiB, at least 8 for each lane"},
                        {"tcost", "1", "passes"},
                        {"threads", "1", "lanes"},
-                       {"outlen", "32", "bytes of output"}},
+                       {"outlen", "32", "bytes of output"},
+                       {"argon2_version", "19", "19, as in RFC 9106, or the older 16"}},
           .build = build,
           .mcost_within = Argon2Params::mcost_within,
           .engine = &engine,

@@ -18,11 +18,11 @@ std::uint64_t parse_r(const Settings& settings) {
   return count_setting(settings, "blocks", 1, most_r_times_p);
 }
 
-// The RFC has N < 2^(16 r).
-std::uint64_t greatest_n(std::uint64_t r) { return std::uint64_t{1} << (r == 1 ? 15U : 31U); }
+// The RFC's N < 2^(16 r) serves no purpose, and Ethereum's key files and libsodium ignore it.
+constexpr std::uint64_t greatest_n = std::uint64_t{1} << 31U;
 
-std::uint64_t parse_n(const Settings& settings, std::uint64_t r) {
-  const std::uint64_t n = count_setting(settings, "mcost", 2, greatest_n(r));
+std::uint64_t parse_n(const Settings& settings) {
+  const std::uint64_t n = count_setting(settings, "mcost", 2, greatest_n);
   if (std::has_single_bit(n)) return n;
   throw UsageError(keyed("mcost"), settings.at("mcost"),
                    fmt::format("scrypt's N must be a power of two; the nearest are {} and {}",
@@ -33,7 +33,7 @@ std::uint64_t parse_n(const Settings& settings, std::uint64_t r) {
 
 ScryptParams::ScryptParams(const Settings& settings)
     : r(parse_r(settings)),
-      n(parse_n(settings, r)),
+      n(parse_n(settings)),
       p(count_setting(settings, "threads", 1, most_r_times_p / r)),
       outlen(count_setting(settings, "outlen", 1, max_input_bytes)) {}
 
@@ -81,7 +81,7 @@ double ScryptParams::graph_steps() const { return real(p) * real(2 * n + 1); }
 
 std::uint64_t ScryptParams::mcost_within(const Settings& settings, std::uint64_t bytes) {
   const std::uint64_t r = parse_r(settings);
-  return std::clamp<std::uint64_t>(std::bit_floor(bytes / (128 * r)), 2, greatest_n(r));
+  return std::clamp<std::uint64_t>(std::bit_floor(bytes / (128 * r)), 2, greatest_n);
 }
 
 }  // namespace gpubench

@@ -114,7 +114,7 @@ FUNCTION void fill(const Warp* w, u64 unit, u64 last, u64 passes, bool independe
     Grid next = independent ? load_block(w, w->references[0]) : zero;
     u32 i = 0;
     NO_UNROLL do {
-      const Grid old = at.pass != 0 ? load_block(w, fresh) : zero;
+      const Grid old = READS_OLD_BLOCK && at.pass != 0 ? load_block(w, fresh) : zero;
       warp_sync();  // only so that the compiler starts that read first
       const Grid r = xor_grids(
           previous,

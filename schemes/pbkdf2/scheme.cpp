@@ -1,0 +1,52 @@
+#include "schemes/pbkdf2/scheme.hpp"
+
+#include <fmt/core.h>
+
+#include "core/arithmetic.hpp"
+#include "pebbling/known_attacks.hpp"
+#include "schemes/pbkdf2/params.hpp"
+
+namespace gpubench {
+
+namespace {
+
+std::string number_of(Sha sha) {
+  return sha == Sha::sha1 ? "1" : std::to_string(static_cast<unsigned>(sha));
+}
+
+std::vector<LibraryCall> library_calls(const Params& params) {
+  const auto& p = dynamic_cast<const Pbkdf2Params&>(params);
+  return {{"OpenSSL",
+           {fmt::format("PKCS5_PBKDF2_HMAC(password, password_len, salt, 16, {}, EVP_sha{}(), {}, "
+                        "hash)",
+                        p.iterations, number_of(p.sha), p.outlen)}}};
+}
+
+template <Sha sha>
+Scheme variant(const char* usual_iterations) {
+  static const cpu::Engine engine{cpu::pbkdf2_reference, cpu::pbkdf2_hash, 1, "OpenSSL"};
+  static const gpu::SchemeKernels kernels = gpu::pbkdf2_kernels();
+  static const tradeoff::KnownAttacks none;
+  return {
+      .name = "pbkdf2-sha" + number_of(sha),
+      .title = "PBKDF2-SHA" + number_of(sha),
+      .settings = {{"tcost", usual_iterations, "iterations", {"iterations"}},
+                   {"outlen", std::to_string(static_cast<unsigned>(sha) / 8), "bytes of output"}},
+      // The least is RFC 8018's.
+      .time = {.least = 1000, .most = max_u32 / 2},
+      .build = build_params<Pbkdf2Params, sha>,
+      .engine = &engine,
+      .kernels = &kernels,
+      .attacks = &none,
+      .library_calls = library_calls};
+}
+
+}  // namespace
+
+// The defaults are OWASP's minimums.
+std::vector<Scheme> pbkdf2_schemes() {
+  return {variant<Sha::sha256>("600000"), variant<Sha::sha512>("220000"),
+          variant<Sha::sha1>("1400000")};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,20 @@
+// The parts that scheme.cpp puts together.
+#pragma once
+
+#include "cpu/engine.hpp"
+#include "gpu/plan.hpp"
+
+namespace gpubench {
+
+namespace pbkdf2 {
+gpu::KernelFiles embedded_file;
+}
+namespace cpu {
+ReferenceFunction pbkdf2_reference;
+HashFunction pbkdf2_hash;
+}  // namespace cpu
+namespace gpu {
+SchemeKernels pbkdf2_kernels();
+}
+
+}  // namespace gpubench
