@@ -173,6 +173,19 @@ FUNCTION void meet_at(u32 barrier_number, u32 threads) { group_sync(); }
 #define read_once(from) (*(from))
 FUNCTION void fetch_into_cache(const __global u8* at) {}
 
+// base + factor * (byte `which` of word), for a factor below 256.
+FUNCTION __local const u8* shared_at_byte(__local const u8* base, u32 word, u32 which, u32 factor) {
+#ifdef ASYNC_COPIES  // every such card has dp4a
+  u32 address;
+  __asm__("dp4a.u32.u32 %0, %1, %2, %3;"
+          : "=r"(address)
+          : "r"(word), "r"(factor << 8 * which), "r"((u32)(size_t)base));
+  return (__local const u8*)(size_t)address;
+#else
+  return base + (word >> 8 * which & 255) * factor;
+#endif
+}
+
 // Sixteen bytes, which have arrived once the same thread has called await_copies.
 #ifdef ASYNC_COPIES
 // In NVIDIA's OpenCL a pointer's value is already its address within its own state space.

@@ -145,6 +145,10 @@ void write_cubins(const std::string& folder) {
   }
   writer.write("scrypt", {{"mcost", "131072"}}, {.kernel = "blocks-on-chip", .keep = keep}, true);
   writer.write("tigerphs", {{"memory", "64MiB"}}, {"eight-lane"}, false);
+  for (const bool for_rate : {false, true}) {
+    writer.write("bcrypt", {{"tcost", "5"}}, {"boxes-on-chip"}, for_rate);
+    writer.write("yescrypt", {{"memory", "16MiB"}}, {"boxes-on-chip"}, for_rate);
+  }
 }
 
 }  // namespace

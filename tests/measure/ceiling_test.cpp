@@ -36,6 +36,25 @@ const Cost round_cost{.memory_bytes = 1'000'000,
                       .chain_instructions = 1e5,
                       .chain_reads = 3e4};
 
+TEST(Ceiling, CountsEveryStoreThatCanHoldSBoxes) {
+  Cost cost{
+      .memory_bytes = 1000,
+      .operations = 1,
+      .chain_instructions = 1,
+      .lookups = {
+          .table_bytes = 25'000, .rounds = 1e6, .reads_per_round = 4, .instructions_per_round = 5}};
+  // Two sets in shared memory and L1, two in registers, four in the cache, and 10 bytes a cycle.
+  const Ceiling few = ceiling_of(round_card, cost);
+  EXPECT_DOUBLE_EQ(few.lookups, (2.0 / 40 + 2.0 / 40 + (4.0 / 170 + 10.0 / 128)) * 1e4);
+  EXPECT_EQ(few.hashes_per_second, few.lookups);
+  EXPECT_EQ(few.with_host_memory, few.lookups);
+  EXPECT_EQ(few.limited_by, "lookups");
+  // Registers and the cache each serve one read a cycle, however many sets they hold.
+  cost.lookups.table_bytes = 1000;
+  EXPECT_DOUBLE_EQ(ceiling_of(round_card, cost).lookups, (50.0 / 40 + 0.25 + 0.25) * 1e4);
+  EXPECT_EQ(ceiling_of(round_card, round_cost).lookups, 0);
+}
+
 TEST(Ceiling, IsTheLeastOfThreeBounds) {
   const Ceiling ceiling = ceiling_of(round_card, round_cost);
   EXPECT_DOUBLE_EQ(ceiling.chain_seconds, 1e-3);

@@ -32,6 +32,33 @@ TEST(Published, NoRateLiesAboveItsCeiling) {
   }
 }
 
+// Published code keeps its S-boxes in shared memory, so the bound of that store alone must be
+// close.
+TEST(Published, BcryptComesNearItsCeilingOnNvidiaCardsSinceTuring) {
+  const auto median_share = [](bool near_stores_only) {
+    std::vector<double> shares;
+    for (const PublishedRate& rate : published_rates()) {
+      Card card = built_in_cards().find(rate.card);
+      const bool counts = card.name.starts_with("NVIDIA") && card.id != "v100";
+      if (rate.params->scheme().name != "bcrypt" || !counts) continue;
+      if (near_stores_only) {
+        card.register_bytes_per_unit = card.cache_bytes = card.bytes_per_second = 0;
+      }
+      shares.push_back(rate.hashes_per_second / ceiling_of(card, rate.params->cost()).lookups);
+    }
+    EXPECT_GE(shares.size(), 20U);
+    std::ranges::sort(shares);
+    return shares.at((shares.size() - 1) / 2);
+  };
+  EXPECT_GE(median_share(true), 0.35);
+  EXPECT_GE(median_share(false), 0.24);
+}
+
+TEST(Published, BcryptHalvesWithEachStepOfItsCost) {
+  const PublishedRate rate = best_published(model("h100", "bcrypt", {{"tcost", "12"}})).value();
+  EXPECT_NEAR(rate.hashes_per_second, 330'900.0 * (65 * 521 + 192) / (8193 * 521 + 192), 0.01);
+}
+
 TEST(Published, ScalesWithPassesByTheRatioThatClaimsLess) {
   const auto rate_at = [](const char* passes) {
     const Record record = argon2id({{"tcost", passes}});

@@ -33,7 +33,7 @@ void hash_once(const std::vector<std::string>& words) {
                               gpu::traffic_bytes(*params, tuning, runtime->limits()))
             << '\n';
 
-  std::vector<Input> inputs(tuning.batch, {.salt = to_bytes("somesalt")});
+  std::vector<Input> inputs(tuning.batch, {.salt = to_bytes("somesaltsomesalt")});
   for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].password.assign(30 * i, 'p');
   const DevicePtr device = gpu::open_device(std::move(runtime));
   const auto hashes = device->prepare(params, {.tuning = tuning})->hash(inputs);

@@ -202,7 +202,7 @@ TEST_F(InlinePtx, EveryShapeAssemblesWithNoSpill) {
   for (const test::SchemeCase& each : test::scheme_cases()) {
     const ParamsPtr other = find_scheme(each.scheme).parse(each.typical);
     EXPECT_THAT(assemble(dialect, gpu::sources(*other, {each.kernel}, limits).back(), "sm_80"),
-                HasSubstr("bar.warp.sync"));
+                HasSubstr(each.scheme == "bcrypt" ? "dp4a" : "bar.warp.sync"));
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// The same tests of Argon2, scrypt and TigerPHS for each GPU API. The including file first defines
-// the fixture `DeviceUnderTest`, with a function `open` that gives the device.
+// The same tests of the schemes other than Lyra2, for each GPU API. The including file first
+// defines the fixture `DeviceUnderTest`, with a function `open` that gives the device.
 #include <gtest/gtest.h>
 
 #include "schemes/list.hpp"
@@ -42,6 +42,18 @@ TEST_F(OtherAnswers, WithLargeMemory) {
 }
 
 TEST_F(OtherAnswers, TigerPhsInParts) { check_tigerphs_parts(*open()); }
+
+// Groups of a card's size, the last of which is part full.
+TEST_F(OtherAnswers, SBoxesOfAGroupKeepApart) {
+  const DevicePtr device = open();
+  const std::uint64_t group = full_tests("an H100's 56 hashes in a group, not 8") ? 56 : 8;
+  check_against_reference(*device, find_scheme("bcrypt").parse({{"tcost", "4"}}),
+                          {.batch = group + 1, .group = group}, 1);
+  const ParamsPtr params =
+      find_scheme("yescrypt")
+          .parse({{"mcost", "32"}, {"blocks", "6"}, {"threads", "3"}, {"tcost", "2"}});
+  check_against_reference(*device, params, {.batch = 5, .group = 24}, 2);
+}
 
 TEST_F(OtherAnswers, ScryptKeepingEveryKthBlock) {
   const DevicePtr device = open();

@@ -44,7 +44,13 @@ inline std::vector<SchemeCase> scheme_cases() {
            "eight-lane",
            "tigerphs.jsonl",
            {{"memory", "64MiB"}},
-           {{"mcost", "1"}, {"start_mcost", "0"}, {"tcost", "1"}}}};
+           {{"mcost", "1"}, {"start_mcost", "0"}, {"tcost", "1"}}},
+          {"bcrypt", "boxes-on-chip", "bcrypt.jsonl", {{"tcost", "12"}}, {{"tcost", "4"}}},
+          {"yescrypt",
+           "boxes-on-chip",
+           "yescrypt.jsonl",
+           {{"memory", "16MiB"}},
+           {{"mcost", "16"}, {"blocks", "2"}, {"threads", "3"}, {"tcost", "3"}}}};
 }
 
 }  // namespace gpubench::test

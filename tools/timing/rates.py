@@ -9,7 +9,13 @@ from .figures import Figures, Kernel
 # Of the rated bandwidth. The best published Argon2 rates reach 86% and 91% on other cards.
 BANDWIDTH_SHARE = 0.85
 # A guess at a tick's launches, and at the one-thread kernels that start and end hashes in it.
-TICK_SECONDS = {"lyra2": 30e-6, "argon2id": 300e-6, "scrypt": 300e-6}
+TICK_SECONDS = {
+    "lyra2": 30e-6,
+    "argon2id": 300e-6,
+    "scrypt": 300e-6,
+    "bcrypt": 100e-6,
+    "yescrypt": 1e-3,
+}
 
 
 def expected_most(mean: float, draws: int) -> float:
@@ -39,7 +45,9 @@ def rate(kernel: Kernel, figures: Figures) -> dict[str, Any]:
     """The least is with no read found in the cache, and the most with every re-read found."""
     chain = chain_rate(kernel, figures)
     bandwidth = BANDWIDTH_SHARE * kernel["bytes_per_second"]
-    uncached, cached = (bandwidth / kernel[key] for key in ("traffic_bytes", "least_traffic_bytes"))
+    uncached, cached = (
+        bandwidth / max(kernel[key], 1) for key in ("traffic_bytes", "least_traffic_bytes")
+    )
     held_by = "the chain, with the memory full" if kernel["fills_memory"] else "on-chip places"
     if uncached < chain:
         held_by = "traffic" if cached < chain else f"traffic, then {held_by}"
