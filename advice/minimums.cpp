@@ -27,13 +27,18 @@ double plain_ceiling_on(Card card, const Params& params) {
   return best;
 }
 
-std::uint64_t passes_of(const Params& params) {
-  const std::vector<Field> fields = params.fields();
-  const auto tcost = std::ranges::find(fields, "tcost", &Field::key);
-  return tcost != fields.end() ? std::get<std::uint64_t>(tcost->value) : 1;
-}
-
 }  // namespace
+
+std::optional<bool> reaches_one_of(const Params& params, const std::vector<ParamsPtr>& listed) {
+  const std::string& time = params.scheme().time.key;
+  std::optional<bool> reaches;
+  for (const ParamsPtr& least : listed) {
+    if (least->scheme().name != params.scheme().name) continue;
+    reaches = reaches.value_or(false) || (params.memory_bytes() >= least->memory_bytes() &&
+                                          params.count(time) >= least->count(time));
+  }
+  return reaches;
+}
 
 Minimums judge_minimums(const ParamsPtr& params, const std::vector<ParamsPtr>& owasp,
                         Attacker& attacker) {
@@ -42,12 +47,7 @@ Minimums judge_minimums(const ParamsPtr& params, const std::vector<ParamsPtr>& o
   Minimums minimums{.rule_hashes_per_second = plain_ceiling_on(card, *params),
                     .rule_cached_hashes_per_second = ceiling_on(card, params)};
 
-  for (const ParamsPtr& least : owasp) {
-    if (least->scheme().name != params->scheme().name) continue;
-    minimums.meets_owasp =
-        minimums.meets_owasp.value_or(false) || (params->memory_bytes() >= least->memory_bytes() &&
-                                                 passes_of(*params) >= passes_of(*least));
-  }
+  minimums.meets_owasp = reaches_one_of(*params, owasp);
   if (!owasp.empty())
     minimums.owasp_hashes_per_second = attacker.ceiling(*owasp.front()).hashes_per_second;
   return minimums;

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "core/version.hpp"
+#include "schemes/stored.hpp"
 
 namespace gpubench {
 namespace {
@@ -31,8 +32,8 @@ std::string overview(const std::vector<Command>& commands) {
   }
   return fmt::format(
       "{}\n{}\n\nCOMMAND --help lists a command's options; --version names this build.\n"
-      "Exit status: 0 done; 1 a wrong hash, a failed device or an unmet budget; 2 bad usage or "
-      "input.\n",
+      "Exit status: 0 done; 1 a wrong hash, a failed device, or an unmet budget or rule; "
+      "2 bad usage or input.\n",
       text, examples_text(examples));
 }
 
@@ -80,6 +81,7 @@ int parse_and_run(const Command& command, const std::vector<std::string>& words)
   }
   for (const auto& extra : parser.remaining()) {
     if (extra == "--") continue;
+    if (resembles_stored(extra)) throw UsageError("a stored string needs --like before it");
     throw UsageError(fmt::format("{}: {} has no such option; {}", extra, command.name, see_help));
   }
 

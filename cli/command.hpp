@@ -47,6 +47,7 @@ Command devices_command();
 Command hash_command();
 Command verify_command();
 Command run_command();
+Command check_command();
 Command report_command();
 Command tune_command();
 Command tradeoff_command();

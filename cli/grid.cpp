@@ -122,7 +122,7 @@ std::vector<Preset> bases_of(const Arguments& arguments, bool lists) {
     throw UsageError("give either --like or --preset, not both");
   }
   for (const auto& name : items("--preset")) {
-    std::ranges::copy(find_presets(name), std::back_inserter(presets));
+    std::ranges::copy(find_presets("--preset", name), std::back_inserter(presets));
   }
   if (presets.empty())
     return chosen.empty() ? std::vector<Preset>{{schemes().front().name, {}}} : chosen;
@@ -139,6 +139,18 @@ std::vector<Preset> bases_of(const Arguments& arguments, bool lists) {
   return presets;
 }
 
+// A --tcost that is meant for a preset's memory-hard schemes may be out of another's range.
+ParamsPtr parse_unless_out_of_scale(const Scheme& scheme, const Settings& settings,
+                                    bool among_presets, std::vector<std::string>& notes) {
+  try {
+    return scheme.parse(settings);
+  } catch (const UsageError& error) {
+    if (!among_presets || scheme.has("mcost")) throw;
+    notes.push_back(fmt::format("{} is left out: {}", scheme.name, error.message(flag_for)));
+    return nullptr;
+  }
+}
+
 Sweep parse(const Arguments& arguments, bool lists) {
   std::vector<Preset> bases = bases_of(arguments, lists);
   const std::size_t offered = bases.size();
@@ -151,20 +163,24 @@ Sweep parse(const Arguments& arguments, bool lists) {
         bases, [&](const Preset& base) { return find_scheme(base.scheme).has(key); });
   };
 
+  const bool among_presets = arguments.has("--preset") && some_scheme_has("mcost");
+
   Sweep sweep;
   std::set<std::string> seen;
   std::set<std::string> roundings;
   for (std::uint64_t index = 0; index < count; ++index) {
     for (const Preset& base : bases) {
       const Scheme& scheme = find_scheme(base.scheme);
-      Settings settings = settings_at(axes, index);
+      Settings settings = scheme.with_own_keys(settings_at(axes, index));
       std::erase_if(settings, [&](const auto& entry) {
         return !scheme.has(entry.first) && some_scheme_has(entry.first);
       });
       for (const auto& [key, value] : base.settings) {
         if (key != "mcost" || !settings.contains(memory_key)) settings.try_emplace(key, value);
       }
-      const ParamsPtr params = scheme.parse(settings);
+      const ParamsPtr params =
+          parse_unless_out_of_scale(scheme, settings, among_presets, sweep.notes);
+      if (!params) continue;
       if (const auto note = rounding_of(settings, *params);
           note && roundings.insert(*note).second && roundings.size() == 1)
         sweep.notes.push_back(*note);
@@ -174,6 +190,9 @@ Sweep parse(const Arguments& arguments, bool lists) {
   if (roundings.size() > 1)
     sweep.notes.front() += fmt::format(", and so {} {}", roundings.size() == 2 ? "does" : "do",
                                        counted(roundings.size() - 1, "other size"));
+  for (const std::string& names : arguments.all("--preset")) {
+    for (const std::string& name : split(names, ',')) sweep.notes.push_back(preset_origin(name));
+  }
   if (offered > bases.size()) {
     sweep.notes.push_back(fmt::format("the preset has {} settings; this is the first: {}", offered,
                                       sweep.points.front()->describe()));

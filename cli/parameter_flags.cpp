@@ -16,10 +16,11 @@ std::string help_for(const std::string& key) {
   using Meaning = std::pair<std::string, std::vector<std::string>>;
   std::vector<Meaning> meanings;
   for (const Scheme& scheme : schemes()) {
-    const auto setting = std::ranges::find(scheme.settings, key, &Setting::key);
-    if (setting == scheme.settings.end()) continue;
+    const Setting* setting = scheme.setting(key);
+    if (setting == nullptr) continue;
     std::string text = setting->meaning;
     if (!setting->fallback.empty()) text += fmt::format(" (default {})", setting->fallback);
+    if (key != setting->key) text = "the same as " + flag_for(setting->key);
     const auto same = std::ranges::find(meanings, text, &Meaning::first);
     (same != meanings.end() ? *same : meanings.emplace_back(text, std::vector<std::string>{}))
         .second.push_back(scheme.name);
@@ -32,6 +33,14 @@ std::string help_for(const std::string& key) {
   return join(lines, "\n");
 }
 
+std::string preset_help() {
+  std::string help = "published advice, or a product's default:";
+  const std::vector<std::string> names = preset_names();
+  for (std::size_t at = 0; at < names.size(); ++at)
+    help += (at % 5 == 0 ? "\n" : " ") + names[at] + (at + 1 < names.size() ? "," : "");
+  return help;
+}
+
 }  // namespace
 
 std::vector<std::string> setting_keys(Offer offer) {
@@ -39,7 +48,9 @@ std::vector<std::string> setting_keys(Offer offer) {
   for (const Scheme& scheme : schemes()) {
     for (const Setting& setting : scheme.settings) {
       if (setting.hash_only && offer == Offer::whole_hashes) continue;
-      if (std::ranges::count(keys, setting.key) == 0) keys.push_back(setting.key);
+      for (const std::string& key : {setting.key, setting.synonym}) {
+        if (!key.empty() && std::ranges::count(keys, key) == 0) keys.push_back(key);
+      }
     }
   }
   return keys;
@@ -50,8 +61,9 @@ std::vector<Flag> parameter_flags(Offer offer) {
   for (const Scheme& scheme : schemes()) names.push_back(scheme.name);
   std::vector<Flag> flags{
       {"--scheme", "NAME", fmt::format("{} (default {})", join(names), names.front())},
-      {"--preset", "NAME", "published advice: " + join(preset_names())},
-      {"--like", "STRING", "the parameters of a stored Argon2 string, in single quotes"},
+      {"--preset", "NAME", preset_help()},
+      {"--like", "STRING",
+       "the parameters of a stored string, in single quotes; ... may stand for salt and hash"},
       {"--memory", "SIZE", "in place of --mcost, with a unit; rounds down"}};
   for (const std::string& key : setting_keys(offer)) {
     flags.push_back({flag_for(key), "VALUE", help_for(key)});

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "core/scheme.hpp"
+#include "schemes/stored.hpp"
 
-// Parameters that come from elsewhere: published advice, or a stored hash.
+// Parameters that come from elsewhere: published advice, a product's defaults, or a stored hash.
 namespace gpubench {
 
 struct Preset {
@@ -14,9 +14,14 @@ struct Preset {
 };
 
 std::vector<std::string> preset_names();
+// With the version or date.
+std::string preset_origin(const std::string& name);
 // Advice may offer several settings. Each function throws a UsageError that names its flag.
-std::vector<Preset> find_presets(const std::string& name);
-// From Argon2's PHC string. No message repeats its salt or its hash.
+std::vector<Preset> find_presets(std::string_view flag, const std::string& name);
+std::vector<ParamsPtr> preset_params(std::string_view flag, const std::string& name);
+// No message repeats the string's salt or hash.
+Stored read_like(const std::string& text);
+// The same, for a scheme that is modelled.
 Preset parse_like(const std::string& text);
 
 }  // namespace gpubench

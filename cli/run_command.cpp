@@ -15,8 +15,10 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "devices/choice.hpp"
+#include "input/text.hpp"
 #include "measure/sweep/forecast.hpp"
 #include "measure/sweep/runner.hpp"
+#include "records/files/inventory.hpp"
 #include "records/files/results.hpp"
 #include "report/run.hpp"
 #include "schemes/list.hpp"
@@ -41,20 +43,25 @@ Sweep points_from_files(const Arguments& arguments) {
   if (const auto text = arguments.text("--scheme")) {
     for (const std::string& name : split(*text, ',')) schemes.insert(find_scheme(name).name);
   }
-  Sweep sweep;
-  std::set<std::string> seen;
+  Inventory inventory;
   for (const std::string& path : arguments.all("--from")) {
-    const Plan plan = read_plan(path);
-    std::ranges::copy(plan.notes, std::back_inserter(sweep.notes));
-    for (const ParamsPtr& params : plan.points) {
-      if (!schemes.empty() && !schemes.contains(params->scheme().name)) continue;
-      if (seen.insert(params->describe()).second) sweep.points.push_back(params);
-    }
-    if (sweep.points.size() > max_points) {
+    TextReader reader(path);
+    inventory.read(reader);
+    if (inventory.groups.size() > max_points) {
       throw UsageError("--from", path,
                        fmt::format("a sweep may have at most {} points", max_points));
     }
   }
+  Sweep sweep{.points = {}, .notes = inventory.notes};
+  for (const auto& [params, unmodelled, count] : inventory.groups) {
+    if (!params) {
+      sweep.notes.push_back(unmodelled + " is not modelled, and is left out");
+    } else if (schemes.empty() || schemes.contains(params->scheme().name)) {
+      sweep.points.push_back(params);
+    }
+  }
+  if (sweep.points.empty() && schemes.empty())
+    throw UsageError("--from has nothing that is modelled");
   if (sweep.points.empty()) {
     throw UsageError("--scheme", arguments.text("--scheme").value_or(""),
                      "--from has no such point");
@@ -149,7 +156,8 @@ Command run_command() {
   std::vector<Flag> flags = parameter_flags(Offer::whole_hashes);
   flags.insert(
       flags.end(),
-      {{"--from", "FILE", "take the parameter sets of earlier records, or of a CSV or JSON plan",
+      {{"--from", "FILE",
+        "take the parameter sets of records, a CSV or JSON plan, stored strings or a luksDump",
         true},
        {"--device", "ID",
         "may be repeated; `all` runs every GPU at once (default: the CPU, then each GPU)", true},

@@ -62,7 +62,7 @@ std::vector<advice::SearchSpace> parse_spaces(const Arguments& arguments,
     bool taken = false;
     for (advice::SearchSpace& space : spaces) {
       if (!space.scheme->has(key)) continue;
-      space.pinned[key] = *text;
+      space.pinned[space.scheme->setting(key)->key] = *text;
       taken = true;
     }
     if (!taken) throw UsageError(flag_for(key), *text, "none of the schemes has such a parameter");
@@ -125,9 +125,7 @@ advice::Question parse_question(const Arguments& arguments, const DeviceInfo& de
   }
   if (const auto text = arguments.text("--max-time"))
     question.max_seconds = parse_seconds("--max-time", *text);
-  for (const Preset& preset : find_presets("owasp")) {
-    question.owasp.push_back(find_scheme(preset.scheme).parse(preset.settings));
-  }
+  question.owasp = preset_params("--preset", "owasp");
   if (is_foreign(defender)) {
     for (advice::SearchSpace& space : question.spaces) pin_untold(defender, space, notes);
   }

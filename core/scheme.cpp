@@ -40,11 +40,25 @@ std::shared_ptr<Params> parse_by_memory(const Scheme& scheme, Settings settings)
 }  // namespace
 
 const Setting* Scheme::setting(std::string_view key) const {
-  const auto found = std::ranges::find(settings, key, &Setting::key);
+  const auto found = std::ranges::find_if(settings, [&](const Setting& own) {
+    return own.key == key || (own.synonym == key && !key.empty());
+  });
   return found != settings.end() ? &*found : nullptr;
 }
 
+Settings Scheme::with_own_keys(Settings given) const {
+  for (const Setting& own : settings) {
+    const auto entry = given.extract(own.synonym);
+    if (entry && !given.try_emplace(own.key, entry.mapped()).second) {
+      throw UsageError(
+          fmt::format("give either {} or {}, not both", keyed(own.synonym), keyed(own.key)));
+    }
+  }
+  return given;
+}
+
 ParamsPtr Scheme::parse(Settings given) const {
+  given = with_own_keys(std::move(given));
   for (const auto& [key, value] : given) {
     if (has(key)) continue;
     std::vector<std::string> keys;

@@ -22,6 +22,11 @@ struct KnownAttacks;
 // Parameters as the user wrote them, by key.
 using Settings = std::map<std::string, std::string, std::less<>>;
 
+// A stored string, split at each $.
+using StoredParts = std::vector<std::string_view>;
+// Gives nothing if the string is not of this scheme. schemes/stored_parts.hpp has the rules.
+using StoredReader = std::optional<Settings>(const Scheme&, const StoredParts&);
+
 struct Setting {
   std::string key;
   std::string fallback;  // empty if it has none, or if it follows from other settings
@@ -30,6 +35,7 @@ struct Setting {
   std::vector<std::string> searched{};  // the values that `tune` tries, the designers' first
   bool follows_mcost = false;           // unless it is given
   bool hash_only = false;               // picks a part of the hash, which `run` has no use for
+  std::string synonym{};                // a second flag for it, in the word of the scheme's users
 };
 
 // The setting that adds time and no memory, and the values of it that `tune` tries.
@@ -74,16 +80,17 @@ struct Scheme {
   const tradeoff::KnownAttacks* attacks;
 
   // A scheme may leave out any of the rest.
-  // From the parts of a stored string "$NAME$...", after the name. No error repeats a part.
-  Settings (*read_stored)(std::vector<std::string> parts) = nullptr;
+  StoredReader* read_stored = nullptr;
   std::vector<LibraryCall> (*library_calls)(const Params&) = nullptr;
   std::vector<HashcatBenchmark> hashcat{};
 
-  // Null if it has none.
+  // By its key or its synonym; null if it has none.
   [[nodiscard]] const Setting* setting(std::string_view key) const;
   [[nodiscard]] bool has(std::string_view key) const {
     return setting(key == "memory" ? "mcost" : key) != nullptr;
   }
+  // With each synonym replaced by its key.
+  [[nodiscard]] Settings with_own_keys(Settings given) const;
   // Validates. The key "memory" may stand for "mcost", and rounds down.
   [[nodiscard]] ParamsPtr parse(Settings given) const;
 };

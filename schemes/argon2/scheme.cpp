@@ -2,44 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "schemes/argon2/params.hpp"
 
 namespace gpubench {
 
 namespace {
-
-Settings parse_costs(const std::string& text) {
-  const Settings keys{{"m", "mcost"}, {"t", "tcost"}, {"p", "threads"}};
-  Settings settings;
-  const std::vector<std::string> items = split(text, ',');
-  for (const std::string& item : items) {
-    const std::vector<std::string> sides = split(item, '=');
-    if (sides.size() == 2 && keys.contains(sides[0])) settings[keys.at(sides[0])] = sides[1];
-  }
-  if (settings.size() != keys.size() || items.size() != keys.size()) {
-    throw UsageError("it needs m, t and p, once each, and no other parameter");
-  }
-  return settings;
-}
-
-// VERSION$COSTS$SALT$HASH
-Settings read_stored(std::vector<std::string> parts) {
-  if (parts.size() > 4) throw UsageError("it has too many $ signs");
-  parts.resize(4);
-  if (parts[0].starts_with("m=")) {
-    throw UsageError("with no v= it is Argon2 version 16, and only v=19 is supported");
-  }
-  if (parts[0] != "v=19") throw UsageError("the version must be v=19, that of RFC 9106");
-  Settings settings = parse_costs(parts[1]);
-  if (const std::string& hash = parts[3]; !hash.empty() && !hash.ends_with("...")) {
-    const std::optional<Bytes> bytes = from_base64(hash);
-    if (!bytes) throw UsageError("its hash is not whole base64; write ... in its place");
-    settings["outlen"] = std::to_string(bytes->size());
-  }
-  return settings;
-}
 
 std::vector<LibraryCall> library_calls(const Params& params) {
   const auto& p = dynamic_cast<const Argon2Params&>(params);
@@ -69,20 +36,21 @@ Scheme variant(const std::string& letters, decltype(Scheme::build) build) {
   static const cpu::Engine engine{cpu::argon2_reference, cpu::argon2_hash, cpu::max_interleave};
   static const gpu::SchemeKernels kernels = gpu::argon2_kernels();
   static const tradeoff::KnownAttacks attacks = tradeoff::argon2_attacks();
-  return {.name = "argon2" + letters,
-          .title = "Argon2" + letters,
-          .settings = {{"mcost", "", "KiB, at least 8 for each lane"},
-                       {"tcost", "1", "passes"},
-                       {"threads", "1", "lanes"},
-                       {"outlen", "32", "bytes of output"},
-                       {"argon2_version", "19", "19, as in RFC 9106, or the older 16"}},
-          .build = build,
-          .mcost_within = Argon2Params::mcost_within,
-          .engine = &engine,
-          .kernels = &kernels,
-          .attacks = &attacks,
-          .read_stored = read_stored,
-          .library_calls = library_calls};
+  return {
+      .name = "argon2" + letters,
+      .title = "Argon2" + letters,
+      .settings = {{"mcost", "", "KiB, at least 8 for each lane"},
+                   {.key = "tcost", .fallback = "1", .meaning = "passes", .synonym = "iterations"},
+                   {"threads", "1", "lanes"},
+                   {"outlen", "32", "bytes of output"},
+                   {"argon2_version", "19", "19, as in RFC 9106, or the older 16"}},
+      .build = build,
+      .mcost_within = Argon2Params::mcost_within,
+      .engine = &engine,
+      .kernels = &kernels,
+      .attacks = &attacks,
+      .read_stored = argon2::read_stored,
+      .library_calls = library_calls};
 }
 
 }  // namespace

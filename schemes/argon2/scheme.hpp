@@ -9,7 +9,8 @@ namespace gpubench {
 
 namespace argon2 {
 gpu::KernelFiles embedded_file;
-}
+StoredReader read_stored;
+}  // namespace argon2
 namespace cpu {
 ReferenceFunction argon2_reference;
 HashFunction argon2_hash;

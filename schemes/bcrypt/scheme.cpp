@@ -23,12 +23,17 @@ std::vector<Scheme> bcrypt_schemes() {
   static const tradeoff::KnownAttacks attacks{};
   return {{.name = "bcrypt",
            .title = "bcrypt",
-           .settings = {{"tcost", "10", "the cost; one more doubles the time", {"cost", "rounds"}}},
+           .settings = {{.key = "tcost",
+                         .fallback = "10",
+                         .meaning = "the cost; one more doubles the time",
+                         .aliases = {"cost", "rounds"},
+                         .synonym = "cost"}},
            .time = {.least = BcryptParams::least_cost, .most = BcryptParams::most_cost},
            .build = build_params<BcryptParams>,
            .engine = &engine,
            .kernels = &kernels,
            .attacks = &attacks,
+           .read_stored = bcrypt::read_stored,
            .library_calls = library_calls,
            .hashcat = {{3200, {3, 5, 0}, HashcatBenchmark::newest, 32, {{"tcost", "5"}}}}}};
 }

@@ -9,7 +9,8 @@ namespace gpubench {
 
 namespace bcrypt {
 gpu::KernelFiles embedded_file;
-}
+StoredReader read_stored;
+}  // namespace bcrypt
 namespace cpu {
 ReferenceFunction bcrypt_reference;
 HashFunction bcrypt_hash;

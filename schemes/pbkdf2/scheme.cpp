@@ -30,7 +30,11 @@ Scheme variant(const char* usual_iterations) {
   return {
       .name = "pbkdf2-sha" + number_of(sha),
       .title = "PBKDF2-SHA" + number_of(sha),
-      .settings = {{"tcost", usual_iterations, "iterations", {"iterations"}},
+      .settings = {{.key = "tcost",
+                    .fallback = usual_iterations,
+                    .meaning = "iterations",
+                    .aliases = {"iterations"},
+                    .synonym = "iterations"},
                    {"outlen", std::to_string(static_cast<unsigned>(sha) / 8), "bytes of output"}},
       // The least is RFC 8018's.
       .time = {.least = 1000, .most = max_u32 / 2},
@@ -38,6 +42,7 @@ Scheme variant(const char* usual_iterations) {
       .engine = &engine,
       .kernels = &kernels,
       .attacks = &none,
+      .read_stored = pbkdf2::read_stored,
       .library_calls = library_calls};
 }
 

@@ -8,7 +8,8 @@ namespace gpubench {
 
 namespace pbkdf2 {
 gpu::KernelFiles embedded_file;
-}
+StoredReader read_stored;
+}  // namespace pbkdf2
 namespace cpu {
 ReferenceFunction pbkdf2_reference;
 HashFunction pbkdf2_hash;

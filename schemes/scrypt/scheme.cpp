@@ -55,6 +55,7 @@ std::vector<Scheme> scrypt_schemes() {
            .engine = &engine,
            .kernels = &kernels,
            .attacks = &attacks,
+           .read_stored = scrypt::read_stored,
            .library_calls = library_calls,
            .hashcat = hashcat_benchmarks()}};
 }

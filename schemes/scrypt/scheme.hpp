@@ -9,7 +9,8 @@ namespace gpubench {
 
 namespace scrypt {
 gpu::KernelFiles embedded_file;
-}
+StoredReader read_stored;
+}  // namespace scrypt
 namespace cpu {
 ReferenceFunction scrypt_reference;
 HashFunction scrypt_hash;

@@ -35,6 +35,7 @@ std::vector<Scheme> yescrypt_schemes() {
            .engine = &engine,
            .kernels = &kernels,
            .attacks = &attacks,
+           .read_stored = yescrypt::read_stored,
            .library_calls = library_calls}};
 }
 

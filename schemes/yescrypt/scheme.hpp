@@ -9,7 +9,8 @@ namespace gpubench {
 
 namespace yescrypt {
 gpu::KernelFiles embedded_file;
-}
+StoredReader read_stored;
+}  // namespace yescrypt
 namespace cpu {
 ReferenceFunction yescrypt_reference;
 HashFunction yescrypt_hash;

@@ -89,8 +89,19 @@ class Run(ProgramTest):
             [("argon2id", 2**21, 1, 4, 32), ("argon2id", 2**16, 3, 4, 32)],
         )
         argon2 = [("argon2id", m * 1024, t, 1, 32) for t, m in enumerate((46, 19, 12, 9, 7), 1)]
-        scrypt = [("scrypt", 2**17, 8, 1, 32)]
-        self.assertEqual(self.points("--preset owasp"), argon2 + scrypt)
+        scrypt = [("scrypt", 2 ** (17 - n), 8, p, 32) for n, p in enumerate((1, 2, 3, 5, 10))]
+        owasp = self.points("--preset owasp")
+        self.assertEqual(owasp[:10], argon2 + scrypt)
+        self.assertEqual(
+            [point[:2] for point in owasp[10:]],
+            [
+                ("bcrypt", 10),
+                ("pbkdf2-sha256", 600_000),
+                ("pbkdf2-sha512", 220_000),
+                ("pbkdf2-sha1", 1_400_000),
+            ],
+        )
+        self.assertIn(argon2[1], self.points("--preset owasp --tcost 2"))
         self.assertEqual(self.points("--preset owasp --scheme scrypt"), scrypt)
         self.assertEqual(
             self.points("--preset rfc9106-second --memory 1MiB --threads 1"),
@@ -104,9 +115,19 @@ class Run(ProgramTest):
                 points = self.points("--like $argon2i$v=19$m=65536,p=4,t=3" + tail)
                 self.assertEqual(points, [("argon2i", 65536, 3, 4, outlen)])
 
-    def test_a_refused_string_is_not_repeated_past_its_parameters(self) -> None:
-        for text in ("$argon2id$v=16$m=64,t=1,p=1$SECRET$SECRET", "$2b$12$SECRET"):
-            self.assertNotIn("SECRET", self.exits(2, program("run --like", text)).err)
+    def test_every_preset_is_valid_and_says_where_it_is_from(self) -> None:
+        names = program("run --preset none").err.split("one of ")[1].strip().split(", ")
+        result = self.exits(0, program(MODEL + "--preset " + ",".join(names)))
+        self.assertEqual(result.err.count("note: the preset "), len(names))
+        self.assertIn("the preset django is from Django 5.2.20", result.err)
+
+    def test_other_spellings_of_a_cost(self) -> None:
+        for spelt, plain in {
+            "--preset php --cost 5": "--scheme bcrypt --tcost 5",
+            "--scheme pbkdf2-sha512 --iterations 1024": "--scheme pbkdf2-sha512 --tcost 1024",
+            "--scheme scrypt --mcost 2^17": "--scheme scrypt --mcost 131072",
+        }.items():
+            self.assertEqual(self.points(spelt), self.points(plain))
 
 
 class Help(ProgramTest):

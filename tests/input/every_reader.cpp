@@ -5,6 +5,7 @@
 #include "ceiling/cards.hpp"
 #include "core/text.hpp"
 #include "input/text.hpp"
+#include "records/files/inventory.hpp"
 #include "records/files/results.hpp"
 #include "records/files/vectors.hpp"
 
@@ -50,6 +51,12 @@ int feed_every_reader(std::string_view bytes) {
   return as_results + accepts([&] {
            TextReader reader(bytes, "input");
            require(!read_plan(reader).points.empty(), "an empty plan");
+         }) +
+         accepts([&] {
+           TextReader reader(bytes, "input");
+           Inventory inventory;
+           inventory.read(reader);
+           require(!inventory.groups.empty() || inventory.locked != 0, "an empty inventory");
          }) +
          accepts([&] { require(!parse_known_answers(bytes, "input").empty(), "no answers"); }) +
          accepts([&] { require(!read_cards(TextReader(bytes, "input")).empty(), "no cards"); });

@@ -18,13 +18,19 @@ def lines_of(path: Path) -> list[Json]:
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-def program(*words: str | Path, folder: Path | None = None, status: int = 0) -> str:
+def finished(
+    *words: str | Path, folder: Path | None = None, status: int = 0
+) -> subprocess.CompletedProcess[str]:
     done = subprocess.run(
         [os.environ["PROGRAM"], *words], cwd=folder, capture_output=True, text=True
     )
     if done.returncode != status:
         raise RebuildError(f"{' '.join(map(str, words))}: {done.stderr.strip()}")
-    return done.stdout
+    return done
+
+
+def program(*words: str | Path, folder: Path | None = None, status: int = 0) -> str:
+    return finished(*words, folder=folder, status=status).stdout
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

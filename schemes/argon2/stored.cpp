@@ -1,0 +1,21 @@
+#include "schemes/argon2/scheme.hpp"
+#include "schemes/stored_parts.hpp"
+
+namespace gpubench {
+
+// $NAME$v=19$m=M,t=T,p=P$SALT$HASH, which Django puts after "argon2". Version 16 may have no v.
+std::optional<Settings> argon2::read_stored(const Scheme& scheme, const StoredParts& parts) {
+  using namespace stored;
+  if (part(parts, 1) != scheme.name || !(parts[0].empty() || parts[0] == "argon2")) return {};
+  const bool has_version = part(parts, 2).starts_with("v=");
+  const Parts rest = from(parts, has_version ? 3 : 2);
+  Settings settings =
+      named_numbers(part(rest, 0),
+                    {{"m", "mcost"}, {"t", "tcost"}, {"p", "threads"}, {"keyid", ""}, {"data", ""}},
+                    "m, t and p");
+  settings["argon2_version"] = has_version ? number(parts[2].substr(2), "version") : "16";
+  settings["outlen"] = hash_length(from(rest, 1), Encoded::base64, 32);
+  return settings;
+}
+
+}  // namespace gpubench
