@@ -103,7 +103,8 @@ std::optional<std::uint64_t> Choices::sufficient_t(const Branch& branch, const S
              server_->budget().attacker_below;
     });
   }
-  return t->second <= branch.most_t(size) ? std::optional(t->second) : std::nullopt;
+  if (t->second > branch.most_t(size)) return {};
+  return family.rounded(t->second, true);
 }
 
 std::optional<Candidate> Choices::fitted(std::size_t family, const Size& size, Outlook outlook) {
@@ -117,7 +118,9 @@ std::optional<Candidate> Choices::fitted(std::size_t family, const Size& size, O
   const auto least = sufficient_t(branch, size);
   if (!least || is_too_slow(*least)) return {};
   const std::uint64_t t =
-      is_reverse() ? *least : first_where(*least, branch.most_t(size), is_too_slow) - 1;
+      is_reverse()
+          ? *least
+          : branch.family.rounded(first_where(*least, branch.most_t(size), is_too_slow) - 1, false);
   return at(family, size, t, outlook);
 }
 

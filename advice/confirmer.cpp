@@ -26,6 +26,11 @@ std::uint64_t late_allowed(double expected, double percentile) {
   return static_cast<std::uint64_t>(expected * (100 - percentile) / 100);
 }
 
+std::string costs_of(const Candidate& candidate) {
+  const std::string swept = candidate.params->swept_text();
+  return candidate.params->costly_bytes() ? fmt::format("{}, T = {}", swept, candidate.t) : swept;
+}
+
 }  // namespace
 
 Logins Confirmer::serve(const Candidate& candidate, LoginPlan plan) {
@@ -41,14 +46,12 @@ Logins Confirmer::serve(const Candidate& candidate, LoginPlan plan) {
 }
 
 double Confirmer::trial(const Candidate& candidate) {
-  test_host_->environment.progress(
-      fmt::format("trying {}, T = {}", format_size(candidate.size.bytes), candidate.t));
+  test_host_->environment.progress("trying " + costs_of(candidate));
   return percentile_of(serve(candidate, {.least = 3}).hash_seconds, 25);
 }
 
 Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
-  test_host_->environment.progress(
-      fmt::format("confirming {}, T = {}", format_size(candidate.size.bytes), candidate.t));
+  test_host_->environment.progress("confirming " + costs_of(candidate));
   const Budget& budget = server_->budget();
   const double rate = budget.logins_per_second;
   const double real_seconds = real_load_share * seconds;

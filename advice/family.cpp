@@ -47,6 +47,7 @@ std::string Family::variety() const {
 }
 
 Size Family::size_within(std::uint64_t bytes) const {
+  if (!scheme_->has("mcost")) return {.bytes = at({}, least_t_)->memory_bytes()};
   Size size{.mcost = settings_.contains("mcost") ? count_setting(settings_, "mcost", 0, max_u32)
                                                  : scheme_->mcost_within(settings_, bytes)};
   size.bytes = at(size, least_t_)->memory_bytes();
@@ -74,9 +75,15 @@ std::vector<Size> Family::sizes(std::uint64_t most_bytes) const {
 
 ParamsPtr Family::at(const Size& size, std::uint64_t t) const {
   Settings settings = settings_;
-  settings["mcost"] = std::to_string(size.mcost);
+  if (scheme_->has("mcost")) settings["mcost"] = std::to_string(size.mcost);
   settings[scheme_->time.key] = std::to_string(t);
   return scheme_->parse(std::move(settings));
+}
+
+std::uint64_t Family::rounded(std::uint64_t t, bool up) const {
+  std::uint64_t unit = 1;
+  while (t / unit >= 1000) unit *= 10;
+  return std::clamp(up ? round_up(t, unit) : t / unit * unit, least_t_, most_t_);
 }
 
 double Family::passes(std::uint64_t t) const {

@@ -34,8 +34,11 @@ class Family {
   [[nodiscard]] std::uint64_t most_t() const { return most_t_; }
 
   // Round sizes a few percent apart, rising to `most_bytes`. The least is there even if it is more.
+  // A scheme with no memory cost has one, that of its state.
   [[nodiscard]] std::vector<Size> sizes(std::uint64_t most_bytes) const;
   [[nodiscard]] ParamsPtr at(const Size& size, std::uint64_t t) const;
+  // To three digits, since no timing tells one count of iterations from the next.
+  [[nodiscard]] std::uint64_t rounded(std::uint64_t t, bool up) const;
   // The work at `t`, as a multiple of that at the least T.
   [[nodiscard]] double passes(std::uint64_t t) const;
 

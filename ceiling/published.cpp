@@ -49,6 +49,7 @@ std::optional<PublishedRate> scaled(PublishedRate rate, const Params& wanted) {
     return {};
   }
   const std::vector<Field> ours = wanted.fields();
+  if (ours.size() != given.fields().size()) return {};
   for (const Field& field : given.fields()) {
     const auto same_key = std::ranges::find(ours, field.key, &Field::key);
     if (field.key == "outlen" || same_key->value == field.value) continue;
@@ -80,13 +81,14 @@ const std::vector<PublishedRate>& published_rates() {
 std::optional<PublishedRate> best_published(const DeviceInfo& device, const Params& params) {
   const Card* card = built_in_cards().match(device);
   if (card == nullptr) return {};
+  const std::optional<Shortcut> shortcut = params.shortcut();
   std::optional<PublishedRate> best;
   for (const PublishedRate& rate : published_rates()) {
     if (rate.card != card->id || rate.params->memory_bytes() != params.memory_bytes() ||
         rate.params->scheme().name != params.scheme().name) {
       continue;
     }
-    std::optional<PublishedRate> next = scaled(rate, params);
+    std::optional<PublishedRate> next = scaled(rate, shortcut ? *shortcut->params : params);
     if (next && (!best || next->hashes_per_second > best->hashes_per_second))
       best = std::move(next);
   }

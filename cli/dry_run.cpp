@@ -8,6 +8,7 @@
 #include "measure/sweep/forecast.hpp"
 #include "records/files/json.hpp"
 #include "records/files/results.hpp"
+#include "report/naming.hpp"
 
 namespace gpubench::sweep {
 namespace {
@@ -41,7 +42,7 @@ void list_points(std::span<const Point> points, const SweepOptions& sweep_option
         print(json_line(wanted, done));
         continue;
       }
-      table.rows.push_back({format_size(point.params->memory_bytes()), short_id(wanted.device.id),
+      table.rows.push_back({report::memory_cell(*point.params), short_id(wanted.device.id),
                             std::string(name_of(wanted.role)),
                             done ? "done" : roughly(expected_seconds(wanted)),
                             point.params->describe()});

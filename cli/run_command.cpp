@@ -69,11 +69,16 @@ Sweep points_from_files(const Arguments& arguments) {
   return sweep;
 }
 
+bool needs_a_size(const Arguments& arguments) {
+  if (is_any_given(arguments, {"--memory", "--mcost", "--preset", "--like"})) return false;
+  return std::ranges::any_of(
+      split(arguments.text("--scheme").value_or(schemes().front().name), ','),
+      [](const std::string& name) { return find_scheme(name).has("mcost"); });
+}
+
 Sweep parse_points(Arguments arguments) {
   if (arguments.has("--from")) return points_from_files(arguments);
-  if (!is_any_given(arguments, {"--memory", "--mcost", "--preset", "--like"})) {
-    arguments.given["--memory"] = {default_sizes};
-  }
+  if (needs_a_size(arguments)) arguments.given["--memory"] = {default_sizes};
   return parse_sweep(arguments);
 }
 
@@ -184,6 +189,7 @@ Command run_command() {
       .examples =
           {"run --memory 24MiB,384MiB --tcost 1 -o results.jsonl",
            "run --scheme lyra2,argon2id --memory 64MiB",
+           "run --scheme pbkdf2-sha256 --tcost 10000..1000000:x10",
            "run --from server.jsonl --device all -o gpu.jsonl",
            "run --preset owasp --device cpu --device model:rtx4090",
            "run --like '$argon2id$v=19$m=65536,t=3,p=4$...'",

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "ceiling/ceiling.hpp"
 #include "cli/command.hpp"
@@ -63,7 +64,15 @@ std::vector<tradeoff::Subject> parse_subjects(const Arguments& arguments) {
     return {subject};
   }
   refuse_any(arguments, {"--nodes"}, "is for a --graph with no hash; give --mcost or --memory");
-  const Sweep sweep = parse_sweep(arguments);
+  Sweep sweep = parse_sweep(arguments);
+  // A preset may hold a scheme that nobody asked for by name.
+  const auto has_memory = [](const ParamsPtr& params) {
+    return params->costly_bytes().has_value();
+  };
+  if (!arguments.has("--scheme") && std::ranges::any_of(sweep.points, has_memory) &&
+      std::erase_if(sweep.points, std::not_fn(has_memory)) != 0) {
+    sweep.notes.emplace_back("the settings with no memory cost are left out");
+  }
   for (const auto& note : sweep.notes) say("note", note);
   std::vector<tradeoff::Subject> subjects(sweep.points.size(), subject);
   for (std::size_t i = 0; i < subjects.size(); ++i) subjects[i].params = sweep.points[i];

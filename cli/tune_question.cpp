@@ -79,7 +79,7 @@ bool is_told(const DeviceInfo& defender, const std::string& key) {
 void pin_untold(const DeviceInfo& defender, advice::SearchSpace& space,
                 std::vector<std::string>& notes) {
   Settings settings = space.pinned;
-  if (!settings.contains("mcost")) settings["memory"] = "1GiB";
+  if (space.scheme->has("mcost") && !settings.contains("mcost")) settings["memory"] = "1GiB";
   for (const Field& field : space.scheme->parse(settings)->fields()) {
     const bool is_searched = field.key == "tcost" || field.key == "threads" ||
                              !space.scheme->setting(field.key)->searched.empty();

@@ -112,6 +112,9 @@ class CmdCaller final : public foreign::Caller {
       : words_(std::move(words)),
         values_{{"scheme", params.scheme().name}, {"password", ""}, {"salt", ""}},
         output_bytes_(params.output_bytes()) {
+    for (const Setting& setting : params.scheme().settings) {
+      if (!setting.fallback.empty() && !setting.hash_only) values_[setting.key] = setting.fallback;
+    }
     for (const Field& field : params.fields()) values_[field.key] = field.text();
     for (const std::string& name : placeholders_in(words_)) {
       if (name == "password") feeds_password_ = false;

@@ -17,7 +17,11 @@ constexpr double hour = 3600;
 double rough_cpu_seconds(const Params& params) {
   // Vector code on a current core does the work of about this many 32-bit instructions a second.
   constexpr double operations_per_second = 1e10;
-  return params.cost().operations / operations_per_second;
+  // The cost is a shortcut's, and a login computes the rest of the output too.
+  const std::optional<Shortcut> shortcut = params.shortcut();
+  const std::uint64_t parts =
+      shortcut ? divide_up(params.output_bytes(), shortcut->params->output_bytes()) : 1;
+  return real(parts) * params.cost().operations / operations_per_second;
 }
 
 double default_patience(const Params& params) {

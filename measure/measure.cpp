@@ -34,8 +34,13 @@ class Measurement {
         environment_(&environment),
         start_(environment.clock()),
         record_(std::move(blank)),
+        hashed_(record_.params),
         conditions_{.host_cores = environment.host_cores} {
     record_.checked_against = checker.id();
+    if (const auto shortcut = hashed_->shortcut(); shortcut && record_.role == Role::attacker) {
+      hashed_ = shortcut->params;
+      note(shortcut->explanation);
+    }
   }
 
   // Whatever goes wrong in `work` ends this record only.
@@ -169,7 +174,7 @@ class Measurement {
 
   // Even a GPU's record needs a few hashes in a row from the CPU, to check it.
   void refuse_endless_hashes() {
-    const double expected = 6 * rough_cpu_seconds(*record_.params);
+    const double expected = 6 * rough_cpu_seconds(*hashed_);
     if (!is_too_long(expected, record_.options)) return;
     // More time is no remedy for too little memory, so let the device say that first.
     const Workload workload =
@@ -182,7 +187,7 @@ class Measurement {
 
   Tuned tune_device() {
     const double before = now();
-    Tuned tuned = tune(*device_, record_.params, record_.options, *environment_,
+    Tuned tuned = tune(*device_, hashed_, record_.options, *environment_,
                        tuning_share * record_.options.max_seconds);
     record_.times.compile += tuned.compile_seconds;
     record_.times.tune = std::max(0.0, now() - before - tuned.compile_seconds);
@@ -228,7 +233,7 @@ class Measurement {
   void make_answers(std::uint64_t least) {
     environment_->progress("making trusted answers on " + checker_->id());
     const double before = now();
-    answers_ = checker_->answers(record_.params, record_.options.seed,
+    answers_ = checker_->answers(hashed_, record_.options.seed,
                                  checking_share * record_.options.max_seconds, least);
     record_.times.check += now() - before;
   }
@@ -242,7 +247,7 @@ class Measurement {
   }
 
   std::unique_ptr<Hasher> prepare(const Request& request) {
-    auto hasher = device_->prepare(record_.params, request);
+    auto hasher = device_->prepare(hashed_, request);
     record_.times.compile += hasher->setup().compile_seconds;
     prepared_ = hasher->setup().tuning;
     faults_.clear();  // the device has outlived them
@@ -278,6 +283,7 @@ class Measurement {
   const Environment* environment_;
   double start_;
   Record record_;
+  ParamsPtr hashed_;  // the record's, or an attacker's shortcut
   Conditions conditions_;
   Figures figures_;
   std::vector<TrustedHash> answers_;

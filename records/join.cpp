@@ -33,7 +33,7 @@ void order_by_family(std::vector<ParameterSet>& sets) {
   std::map<FamilyKey, std::multimap<std::pair<std::uint64_t, std::uint64_t>, ParameterSet>>
       families;
   for (ParameterSet& set : sets) {
-    const std::pair size(set.params->memory_bytes(), set.params->count("mcost").value_or(0));
+    const std::pair size(set.params->memory_bytes(), set.params->swept_cost());
     families[family_key(*set.params)].emplace(size, std::move(set));
   }
   sets.clear();

@@ -38,7 +38,7 @@ struct Entry {
 
 struct ParameterSet {
   ParamsPtr params{};
-  // Sets have the same number exactly when they differ in the memory cost alone.
+  // Sets have the same number exactly when they differ in the swept cost alone.
   std::size_t family = 0;
   std::vector<Entry> entries{};     // one for each participant, defenders first
   std::optional<Entry> defender{};  // the one that advantages are against; it has a rate
@@ -57,7 +57,7 @@ struct ParameterSet {
 // It points into the records, which must outlive it.
 struct Join {
   std::vector<Participant> participants{};  // in the order met
-  std::vector<ParameterSet> sets{};         // by scheme, then family, then memory
+  std::vector<ParameterSet> sets{};         // by scheme, then family, then swept cost
   std::optional<std::size_t> defender{};    // the chosen participant
   std::vector<std::string> notes{};         // on repeats, and on the choice of defender
 };

@@ -12,6 +12,7 @@ Record model_record(const Card& card, const ParamsPtr& params, const Options& op
                 .source = Source::modelled,
                 .options = options,
                 .provenance = here_and_now()};
+  if (const auto shortcut = params->shortcut()) record.notes.push_back(shortcut->explanation);
   const auto [cost, ceiling] = best_attack(card, *params, {}, options.memory_cap);
   const std::uint64_t bytes_per_hash = cost.memory_bytes;
   const std::uint64_t memory = std::min(record.device.memory_bytes, options.memory_cap);

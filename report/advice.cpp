@@ -96,7 +96,8 @@ std::string cores_cell(const AdvisedSet& entry) {
                      format_number(load.busy_cores));
 }
 
-std::string memory_cell(const AdvisedSet& entry) {
+std::string ram_cell(const AdvisedSet& entry) {
+  if (!entry.defender.params->costly_bytes()) return absent;
   const Load load = load_of(entry);
   std::string peak = format_size(load.peak_memory_bytes) + " at peak";
   if (entry.advice.budget.logins_per_second == 0) return peak;
@@ -140,12 +141,12 @@ Table side_by_side(std::span<const AdvisedSet> choices, const Budget& budget) {
   std::vector<Row> rows;
   const auto add = [&](const std::string& label,
                        const std::function<std::string(const AdvisedSet&)>& cell) {
-    Row& row = rows.emplace_back(Row{label});
+    Row row{label};
     for (const AdvisedSet& choice : choices) row.emplace_back(cell(choice));
+    if (std::ranges::count(row, absent, &Cell::text) < std::ssize(choices)) rows.push_back(row);
   };
   add("", &AdvisedSet::scheme);
-  add("memory",
-      [](const AdvisedSet& entry) { return format_size(entry.defender.params->memory_bytes()); });
+  add("memory", [](const AdvisedSet& entry) { return memory_cell(*entry.defender.params); });
   std::vector<std::string> keys{"mcost", "tcost", "threads"};
   for (const AdvisedSet& choice : choices) {
     for (const Field& field : choice.defender.params->fields()) {
@@ -173,7 +174,7 @@ Table side_by_side(std::span<const AdvisedSet> choices, const Budget& budget) {
   add("runs that missed",
       [](const AdvisedSet& entry) { return std::to_string(entry.advice.misses); });
   add("cores", cores_cell);
-  add("RAM", memory_cell);
+  add("RAM", ram_cell);
   add("attacker's rate", [](const AdvisedSet& entry) {
     return entry.measured_rate
                ? bounded(Origin::measured, per_second(*entry.measured_rate)) + ", measured"
@@ -197,6 +198,10 @@ Table side_by_side(std::span<const AdvisedSet> choices, const Budget& budget) {
   return {.alignment = std::string(choices.size() + 1, 'l'), .rows = rows};
 }
 
+bool has_memory(const AdvisedSet& entry) {
+  return entry.defender.params->costly_bytes().has_value();
+}
+
 List notes_on(const Answer& answer) {
   List notes;
   const Advice& first = answer.choices.front().advice;
@@ -207,7 +212,8 @@ List notes_on(const Answer& answer) {
   }
   if (answer.budget.attacker_below == 0 &&
       std::ranges::any_of(answer.choices, [&](const AdvisedSet& choice) {
-        return 2 * choice.defender.params->memory_bytes() <= answer.budget.memory_bytes;
+        const std::optional<std::uint64_t> bytes = choice.defender.params->costly_bytes();
+        return bytes && 2 * *bytes <= answer.budget.memory_bytes;
       })) {
     notes.items.emplace_back(
         "Memory is left unused where no larger size that was searched fits the time with a lower "
@@ -224,8 +230,10 @@ List notes_on(const Answer& answer) {
     if (const auto caveat = choice.ceiling ? host_memory_caveat(*choice.ceiling) : std::nullopt)
       add("the ceiling " + *caveat);
     if (choice.published) add("the published rate is " + choice.published->credit());
+    if (const auto shortcut = choice.defender.params->shortcut()) add(shortcut->explanation);
   }
-  if (answer.runners_up.empty())
+  // With no memory cost, there is only one kind of choice.
+  if (answer.runners_up.empty() && std::ranges::any_of(answer.choices, has_memory))
     notes.items.emplace_back("No next best was run: there was no time, or nothing else fits.");
   return notes;
 }
@@ -238,7 +246,7 @@ void add_next_best(const Answer& answer, Blocks& blocks) {
   for (const AdvisedSet& entry : answer.runners_up) {
     const Load load = load_of(entry);
     simulated = simulated || load.simulated;
-    table.rows.push_back({entry.scheme(), format_size(entry.defender.params->memory_bytes()),
+    table.rows.push_back({entry.scheme(), memory_cell(*entry.defender.params),
                           flags_of(*entry.defender.params),
                           (load.simulated ? "~" : "") + format_seconds(load.latency_seconds),
                           format_number(real(load.samples)), ceiling_cell(entry)});
@@ -272,7 +280,7 @@ Table calls_of(const Params& params) {
 std::string explain_refusal(const AdvisedSet& entry) {
   const Params& params = *entry.defender.params;
   const std::string tried =
-      fmt::format("{} ({})", flags_of(params), format_size(params.memory_bytes()));
+      flags_of(params) + (params.costly_bytes() ? " (" + params.swept_text() + ")" : "");
   return entry.advice.limit.empty()
              ? fmt::format("{} ended as {} with {}: {}.", entry.scheme(),
                            name_of(entry.defender.status), tried, entry.defender.reason)

@@ -65,11 +65,8 @@ std::string device_words(const DeviceInfo& device, const std::set<Role>& roles) 
   return needs_role ? fmt::format("{} --role {}", words, name_of(*roles.begin())) : words;
 }
 
-std::string mcost_of(const Params& params) {
-  return std::to_string(params.count("mcost").value_or(0));
-}
-
-// The sizes of one family that one device ran under the same options, by the roles that it took.
+// The swept costs of one family that one device ran under the same options, by the roles that it
+// took.
 struct Runs {
   const Record* record = nullptr;
   std::map<std::uint64_t, std::set<Role>> sizes;
@@ -78,12 +75,12 @@ struct Runs {
 void add_commands(const Runs& runs, const std::string& options,
                   std::vector<std::string>& commands) {
   std::map<std::set<Role>, std::vector<std::string>> lists;
-  for (const auto& [mcost, roles] : runs.sizes) {
+  for (const auto& [cost, roles] : runs.sizes) {
     if (runs.record->device.api == "native") {
-      lists[roles].push_back(std::to_string(mcost));
+      lists[roles].push_back(std::to_string(cost));
       continue;
     }
-    for (const Role role : roles) lists[{role}].push_back(std::to_string(mcost));
+    for (const Role role : roles) lists[{role}].push_back(std::to_string(cost));
   }
   for (const auto& [roles, sizes] : lists) {
     for (auto from = sizes.begin(); from != sizes.end();) {
@@ -109,8 +106,9 @@ std::string shell_word(std::string_view word) {
          "'";
 }
 
-std::string parameter_words(const Params& params, const std::string& mcosts) {
-  std::string words = fmt::format(" --scheme {} --mcost {}", params.scheme().name, mcosts);
+std::string parameter_words(const Params& params, const std::string& swept_costs) {
+  std::string words = fmt::format(" --scheme {} {} {}", params.scheme().name,
+                                  flag_for(params.swept_key()), swept_costs);
   for (const Field& field : params.family_fields()) {
     words += fmt::format(" {} {}", flag_for(field.key), shell_word(field.text()));
   }
@@ -119,7 +117,8 @@ std::string parameter_words(const Params& params, const std::string& mcosts) {
 
 std::string command_for(const Record& record) {
   if (record.source == Source::imported) return "";
-  return fmt::format("{}{}{}{}", program, parameter_words(*record.params, mcost_of(*record.params)),
+  return fmt::format("{}{}{}{}", program,
+                     parameter_words(*record.params, std::to_string(record.params->swept_cost())),
                      device_words(record.device, {record.role}), option_words(record));
 }
 
@@ -127,7 +126,6 @@ std::vector<HostCommands> commands_for(const Join& join) {
   // By host, family, device and options.
   std::map<std::tuple<std::string, std::size_t, std::string, std::string>, Runs> all;
   for (const ParameterSet& set : join.sets) {
-    const std::uint64_t mcost = set.params->count("mcost").value_or(0);
     for (const Entry& entry : set.entries) {
       const Record& record = *entry.record;
       if (record.source == Source::imported) continue;
@@ -136,7 +134,7 @@ std::vector<HostCommands> commands_for(const Join& join) {
           record.source == Source::modelled ? "" : (name.empty() ? "an unnamed host" : name);
       Runs& runs = all[{host, set.family, record.device.id, option_words(record)}];
       runs.record = &record;
-      runs.sizes[mcost].insert(record.role);
+      runs.sizes[set.params->swept_cost()].insert(record.role);
     }
   }
   std::vector<HostCommands> hosts;

@@ -11,7 +11,7 @@ namespace gpubench::report {
 
 std::string shell_word(std::string_view word);
 // " --scheme lyra2 --variant v3 ...", with every parameter, so that no default matters.
-std::string parameter_words(const Params& params, const std::string& mcosts);
+std::string parameter_words(const Params& params, const std::string& swept_costs);
 
 // Empty for an imported figure.
 std::string command_for(const Record& record);

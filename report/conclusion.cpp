@@ -29,8 +29,10 @@ const ParameterSet* focus_of(const Outline& outline) {
   const auto merit = [&](const ParameterSet& set) {
     const Entry* attack =
         outline.attackers.empty() ? nullptr : set.result_of(outline.attackers.front());
-    return std::tuple(set.recommended, attack != nullptr, set.defender.has_value(),
-                      attack != nullptr ? -attack->rate() : real(set.params->memory_bytes()));
+    return std::tuple(
+        set.recommended, attack != nullptr, set.defender.has_value(),
+        attack != nullptr ? -attack->rate() : real(set.params->costly_bytes().value_or(0)),
+        set.params->costly_bytes() ? 0 : set.params->cost().operations);
   };
   const ParameterSet* focus = nullptr;
   for (const ParameterSet& set : outline.join.sets) {
@@ -193,6 +195,8 @@ Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
         outline.join.participants[outline.attackers.front()].first->source == Source::measured;
     sentences.emplace_back(elsewhere ? "No GPU was measured on this set." : "No GPU was measured.");
   }
+  if (const auto shortcut = set.params->shortcut())
+    sentences.push_back(fmt::format("Here {}.", shortcut->explanation));
   for (const Entry* priced : {gpu, model, imported}) {
     if (priced == nullptr || !outline.options.dollars_per_hour) continue;
     sentences.push_back(cost_sentence(*priced, *outline.options.dollars_per_hour));

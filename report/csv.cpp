@@ -96,7 +96,7 @@ std::vector<std::string> columns_for(const Results& results, const ReportOptions
 void put_params(Sheet& sheet, const Params& params) {
   sheet.text("scheme", params.scheme().name);
   sheet.text("parameters", params.describe().substr(params.scheme().name.size() + 1));
-  sheet.count("memory_bytes", params.memory_bytes());
+  if (params.costly_bytes()) sheet.count("memory_bytes", params.memory_bytes());
 }
 
 template <typename AnyRecord>
@@ -124,11 +124,11 @@ void put_figures(Sheet& sheet, const Record& record, const Figures& figures) {
     sheet.number("published_hashes_per_second", published->hashes_per_second);
     sheet.text("published_source", published->credit());
   }
+  const std::optional<std::uint64_t> bytes = record.params->costly_bytes();
   if (figures.latency) {
     sheet.number("latency_seconds", figures.latency->median);
-    sheet.number("memory_time_byte_seconds",
-                 real(record.params->memory_bytes()) * figures.latency->median);
-  } else if (record.role == Role::attacker && figures.device_memory_bytes != 0) {
+    if (bytes) sheet.number("memory_time_byte_seconds", real(*bytes) * figures.latency->median);
+  } else if (bytes && record.role == Role::attacker && figures.device_memory_bytes != 0) {
     sheet.number("memory_time_byte_seconds",
                  real(figures.device_memory_bytes) / figures.rate.median);
   }

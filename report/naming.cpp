@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/units.hpp"
+#include "report/tables.hpp"
 
 namespace gpubench::report {
 namespace {
@@ -46,7 +47,15 @@ std::string family_label(const Params& params, std::string_view left_out) {
 }
 
 std::string set_label(const Params& params) {
-  return fmt::format("{} at {}", family_label(params), format_size(params.memory_bytes()));
+  return fmt::format("{} at {}", family_label(params), params.swept_text());
+}
+
+std::string row_label(const Params& params) {
+  return family_label(params) + (params.costly_bytes() ? "" : " " + params.swept_text());
+}
+
+std::string memory_cell(const Params& params) {
+  return params.costly_bytes() ? format_size(params.memory_bytes()) : absent;
 }
 
 Origin origin_of(const Record& record) {

@@ -15,10 +15,13 @@ namespace gpubench::report {
 // Equal for sets that differ in memory cost and time cost alone.
 std::string grid_key(const Params& params);
 
-// "lyra2 tcost=3": the scheme, and the parameters that are not at their defaults.
+// "lyra2 tcost=3": the scheme, and those of its family's parameters that are not at their defaults.
 std::string family_label(const Params& params, std::string_view left_out = "");
-// "lyra2 tcost=3 at 24 MiB"
+// "lyra2 tcost=3 at 24 MiB", or "bcrypt at tcost=12"
 std::string set_label(const Params& params);
+// The two cells that name a set in a table. With no memory cost, the label has the time cost.
+std::string row_label(const Params& params);
+std::string memory_cell(const Params& params);
 
 Origin origin_of(const Record& record);
 std::string_view kind_of(const DeviceInfo& device);

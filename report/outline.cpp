@@ -106,7 +106,8 @@ std::vector<const ParameterSet*> choose_rows(const Join& join) {
 std::vector<AdvantageCurve> advantage_curves(const Join& join) {
   std::map<std::tuple<std::size_t, std::size_t, Origin>, AdvantageCurve> curves;
   for (const ParameterSet& set : join.sets) {
-    if (!set.defender) continue;
+    // More time costs both sides alike, so only memory can bring parity.
+    if (!set.defender || !set.params->costly_bytes()) continue;
     const auto add = [&](std::size_t participant, Origin origin, double rate) {
       AdvantageCurve& curve = curves[{set.family, participant, origin}];
       if (!curve.params) curve = {participant, set.family, set.params, origin, {}};
@@ -152,6 +153,12 @@ Outline::Outline(const Results& results, ReportOptions given)
     if (set->recommended) recommended.push_back(set);
   }
   curves = choose_curves(*this);
+}
+
+bool Outline::has_memory_costs() const { return std::ranges::any_of(families, has_memory_cost); }
+
+bool Outline::has_time_costs_alone() const {
+  return !std::ranges::all_of(families, has_memory_cost);
 }
 
 void bound_series(Figure& figure) {

@@ -51,10 +51,10 @@ Blocks figure_blocks(const Outline& outline) {
   const auto sweeps = static_cast<std::size_t>(
       std::ranges::count_if(outline.families, [](Family family) { return family.size() > 1; }));
   if (sweeps > outline.sweeps.size() && !outline.sweeps.empty()) {
-    blocks.emplace_back(Paragraph{
-        fmt::format("Figures against memory draw {} of the {} sweeps of memory in these records.",
-                    outline.sweeps.size(), format_number(real(sweeps))),
-        Voice::note});
+    blocks.emplace_back(
+        Paragraph{fmt::format("The figures draw {} of the {} sweeps in these records.",
+                              outline.sweeps.size(), format_number(real(sweeps))),
+                  Voice::note});
   }
   if (!drawn.left_out.empty()) {
     blocks.emplace_back(Heading{"Not drawn", true});

@@ -98,7 +98,8 @@ Blocks set_in_full(const Outline& outline, const ParameterSet& set) {
     for (const std::string& line : explanation_lines(*figures.explanation))
       details.rows.push_back({"", line});
   }
-  Blocks blocks{Heading{format_size(set.params->memory_bytes()) + " for one hash"},
+  Blocks blocks{Heading{set.params->costly_bytes() ? set.params->swept_text() + " for one hash"
+                                                   : set_label(*set.params)},
                 Paragraph{set.params->describe()}};
   for (const Table* table : {&defenders, &attackers, &details}) {
     if (!table->rows.empty()) blocks.emplace_back(*table);
@@ -145,11 +146,11 @@ Table sweep_table(const Outline& outline) {
   const std::vector<Participant>& participants = outline.join.participants;
   Table table{{"parameters", "mcost", "memory"}};
   for (const Family family : outline.families) {
-    const std::string label = family_label(*family.front().params);
     for (const ParameterSet& set : family) {
-      Row& row =
-          table.rows.emplace_back(Row{label, std::to_string(set.params->count("mcost").value_or(0)),
-                                      format_size(set.params->memory_bytes())});
+      const std::optional<std::uint64_t> mcost = set.params->count("mcost");
+      Row& row = table.rows.emplace_back(Row{row_label(*set.params),
+                                             mcost ? std::to_string(*mcost) : absent,
+                                             memory_cell(*set.params)});
       for (std::size_t at = 0; at < participants.size(); ++at)
         extend(row, sweep_cells(set, at, participants[at].first->role));
     }
@@ -192,6 +193,8 @@ List sweep_notes(const Outline& outline) {
         if (is_new) known->second = place_of(record) + ": " + words;
       };
       if (!entry.ok()) note(name_of(record.status), failure_cell(record).text);
+      if (const auto shortcut = set.params->shortcut(); shortcut && record.role == Role::attacker)
+        note("shortcut", shortcut->explanation);
       if (!entry.ok() || !record.figures->ceiling) continue;
       if (const auto caveat = host_memory_caveat(*record.figures->ceiling))
         note("host", "the ceiling " + *caveat);
@@ -234,7 +237,7 @@ Blocks run_blocks(const Results& results) {
 
 std::string place_of(const Record& record) {
   return fmt::format("{} as {}, {} at {}", short_id(record.device.id), name_of(record.role),
-                     record.params->scheme().name, format_size(record.params->memory_bytes()));
+                     record.params->scheme().name, record.params->swept_text());
 }
 
 std::vector<std::string> warnings_of(std::span<const Record> records) {

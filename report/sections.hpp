@@ -14,6 +14,10 @@ namespace gpubench::report {
 
 using Family = std::span<const ParameterSet>;
 
+inline bool has_memory_cost(Family family) {
+  return family.front().params->costly_bytes().has_value();
+}
+
 // One attacker over one family, where there is a defender's rate to set it against.
 struct AdvantageCurve {
   std::size_t participant = 0;
@@ -34,12 +38,15 @@ struct Outline {
   // Those with a rate: measured GPUs, then models, imported GPUs and CPUs.
   std::vector<std::size_t> attackers;
   std::vector<Family> families;
-  std::vector<Family> sweeps;             // the families that figures against memory draw
+  std::vector<Family> sweeps;             // the families that figures draw
   std::vector<const ParameterSet*> rows;  // the sets that tables list
   std::vector<const ParameterSet*> recommended;
   // In the order of `attackers`. CPUs have them only if no GPU does.
   std::vector<AdvantageCurve> curves;
 
+  // Whether some set has a memory cost; and whether some has none.
+  [[nodiscard]] bool has_memory_costs() const;
+  [[nodiscard]] bool has_time_costs_alone() const;
   [[nodiscard]] const std::string& label(std::size_t participant) const {
     return join.participants[participant].label;
   }

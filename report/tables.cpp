@@ -85,7 +85,7 @@ Table defender_table(const Outline& outline) {
             row,
             {count_cell(record.cores), time_cell(figures.latency), time_cell(figures.warm_latency),
              format_value(entry.rate(), Unit::number), spread_cell(figures.rate),
-             figures.latency
+             figures.latency && set.params->costly_bytes()
                  ? format_value(mebibytes * figures.latency->median, Unit::number) + " MiB·s"
                  : absent});
         return {row};
@@ -108,6 +108,9 @@ Table detail_table(const Outline& outline) {
           facts.push_back("the ceiling " + *caveat);
         if (const auto published = best_published(record))
           facts.push_back("the published rate is " + published->credit());
+        if (const auto shortcut = record.params->shortcut();
+            shortcut && record.role == Role::attacker)
+          facts.push_back(shortcut->explanation);
         if (entry.raised_ceiling)
           facts.push_back("today's ceiling is " + format_number(*entry.raised_ceiling));
         if (entry.passed_ceiling) facts.emplace_back("flagged above-ceiling");
@@ -209,9 +212,8 @@ void drop_empty_columns(Table& table) {
 
 std::vector<Cell> set_cells(const ParameterSet& set, bool first) {
   if (!first) return {"", ""};
-  const std::string label = family_label(*set.params);
-  return {set.recommended ? Cell("★ " + label, Tone::good) : Cell(label),
-          format_size(set.params->memory_bytes())};
+  const std::string label = row_label(*set.params);
+  return {set.recommended ? Cell("★ " + label, Tone::good) : Cell(label), memory_cell(*set.params)};
 }
 
 Cell source_cell(const Record& record) {

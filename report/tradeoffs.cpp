@@ -175,8 +175,7 @@ std::string command_without_shares(const TradeoffRecord& record) {
   const TradeoffOptions defaults;
   std::string words = "lyra2-gpubench tradeoff";
   if (record.params)
-    words +=
-        parameter_words(*record.params, std::to_string(record.params->count("mcost").value_or(0)));
+    words += parameter_words(*record.params, std::to_string(record.params->swept_cost()));
   if (!record.graph.empty()) words += " --graph " + shell_word(record.graph);
   if (!record.graph.empty() && !record.params) words += fmt::format(" --nodes {}", record.nodes);
   if (record.source == Source::measured) words += " --execute";

@@ -64,6 +64,10 @@ std::string schemes_with(auto KnownAttacks::* attack) {
 }  // namespace
 
 void check(const Subject& subject, const TradeoffOptions& options) {
+  if (subject.params && !subject.params->costly_bytes()) {
+    throw UsageError(keyed("scheme"), subject.params->scheme().name,
+                     "it has no memory cost, so there is no memory to trade for time");
+  }
   const KnownAttacks known = subject.params ? *subject.params->scheme().attacks : KnownAttacks{};
   const std::vector<std::string> names = strategy_names();
   if (!options.strategy.empty() && std::ranges::count(names, options.strategy) == 0) {

@@ -87,7 +87,7 @@ void Runner::measure(const ParamsPtr& params, std::span<SweepDevice* const> devi
   const auto measure_one = [&](std::size_t at) {
     SweepDevice& device = *devices[at];
     const std::string place = fmt::format("{}  [{}/{}] {}, {}", bar_, started_, records_,
-                                          format_size(params->memory_bytes()), device.name());
+                                          params->swept_text(), device.name());
     listener_->on_progress(place);
     Record& record =
         records[at].emplace(device.measure(params, checkers, [&](const std::string& step) {

@@ -87,7 +87,8 @@ ParsedPoint PointReader::read(TableRow row) {
   Settings settings = settings_of(row, scheme);
   const bool has_mcost = settings.contains("mcost");
   if (!row.has("memory")) {
-    if (!has_mcost) throw UsageError("mcost or memory is needed, as in a memory of 64 MiB");
+    if (!has_mcost && scheme.has("mcost"))
+      throw UsageError("mcost or memory is needed, as in a memory of 64 MiB");
     return {.params = scheme.parse(settings)};
   }
 

@@ -183,7 +183,7 @@ void add_params(Json& record, const Params& params) {
     record["params"][field.key] =
         std::visit([](const auto& value) { return Json(value); }, field.value);
   }
-  record["memory_bytes"] = params.memory_bytes();
+  record["memory_bytes"] = params.costly_bytes() ? Json(params.memory_bytes()) : Json();
 }
 
 void add_provenance(Json& record, const Provenance& provenance) {

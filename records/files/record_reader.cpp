@@ -198,7 +198,9 @@ ParamsPtr read_params(const Json& record) {
   const JsonField json(record);
   const Scheme& scheme = find_scheme(json["scheme"].needed().text());
   const JsonField params = json["params"].needed();
-  Settings settings{{"mcost", params["mcost"].needed().setting()}};
+  Settings settings;
+  const std::string swept = scheme.has("mcost") ? "mcost" : scheme.time.key;
+  settings[swept] = params[swept].needed().setting();
   for (const Setting& setting : scheme.settings) {
     if (const JsonField value = params[setting.key]) settings[setting.key] = value.setting();
   }

@@ -74,6 +74,7 @@ Figure heat_figure(const Grid& grid, Figure figure, const Axis& scale) {
 }  // namespace
 
 void add_heat_maps(const Outline& outline, FigureList& drawn) {
+  if (!outline.has_memory_costs()) return;
   const std::size_t before = drawn.figures.size();
   if (!outline.attackers.empty()) {
     const std::size_t participant = outline.attackers.front();

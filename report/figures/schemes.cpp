@@ -17,7 +17,7 @@ std::size_t number_of(const Params& params) {
   return static_cast<std::size_t>(&params.scheme() - schemes().data());
 }
 
-// For each scheme its longest family, as login time and the attacker's rate, by rising memory.
+// For each scheme its longest family, as login time and the attacker's rate, by rising cost.
 std::vector<Series> scheme_series(const Outline& outline, std::size_t participant) {
   std::map<std::size_t, std::pair<Family, std::vector<Coordinate>>> longest;
   for (const Family family : outline.families) {
@@ -106,9 +106,10 @@ void add_scheme_figures(const Outline& outline, FigureList& drawn) {
     Figure lines{
         .name = "schemes",
         .title = "The schemes against the defender's time",
-        .caption =
-            "Memory grows along each line. At any one time for a login, the lowest line leaves "
+        .caption = fmt::format(
+            "Memory{} grows along each line. At any one time for a login, the lowest line leaves "
             "the attacker the fewest guesses.",
+            outline.has_time_costs_alone() ? ", or else the time cost," : ""),
         .x = {.label = "Time for one login on " + defender, .unit = Unit::seconds, .log = true},
         .y = guess_axis,
         .series = all};
@@ -133,10 +134,10 @@ void add_scheme_figures(const Outline& outline, FigureList& drawn) {
         bars, fmt::format("{}, at {} a login", attacker, format_duration(*time))));
     return;
   }
-  drawn.left_out.emplace_back(
-      "The schemes at equal defender time need a defender and an attacker on two schemes: run "
-      "--scheme "
-      "A,B --memory 4MiB..256MiB:x2.");
+  drawn.left_out.push_back(fmt::format(
+      "The schemes at equal defender time need a defender and an attacker on two schemes: {}.",
+      outline.has_memory_costs() ? "run --scheme A,B --memory 4MiB..256MiB:x2"
+                                 : "a sweep of each, in one file"));
 }
 
 }  // namespace gpubench::report

@@ -22,8 +22,17 @@ std::vector<LibraryCall> library_calls(const Params& params) {
                         p.iterations, number_of(p.sha), p.outlen)}}};
 }
 
+// Its heading leaves out the first iteration. Releases before 4.0.0 print no count at all.
+HashcatBenchmark benchmark(std::uint64_t mode, std::uint64_t iterations) {
+  return {mode,
+          {4, 0, 0},
+          HashcatBenchmark::newest,
+          iterations - 1,
+          {{"tcost", std::to_string(iterations)}}};
+}
+
 template <Sha sha>
-Scheme variant(const char* usual_iterations) {
+Scheme variant(const char* usual_iterations, std::vector<HashcatBenchmark> hashcat) {
   static const cpu::Engine engine{cpu::pbkdf2_reference, cpu::pbkdf2_hash, 1, "OpenSSL"};
   static const gpu::SchemeKernels kernels = gpu::pbkdf2_kernels();
   static const tradeoff::KnownAttacks none;
@@ -43,15 +52,17 @@ Scheme variant(const char* usual_iterations) {
       .kernels = &kernels,
       .attacks = &none,
       .read_stored = pbkdf2::read_stored,
-      .library_calls = library_calls};
+      .library_calls = library_calls,
+      .hashcat = std::move(hashcat)};
 }
 
 }  // namespace
 
 // The defaults are OWASP's minimums.
 std::vector<Scheme> pbkdf2_schemes() {
-  return {variant<Sha::sha256>("600000"), variant<Sha::sha512>("220000"),
-          variant<Sha::sha1>("1400000")};
+  return {variant<Sha::sha256>("600000", {benchmark(10900, 1000)}),
+          variant<Sha::sha512>("220000", {benchmark(12100, 1000), benchmark(7100, 1024)}),
+          variant<Sha::sha1>("1400000", {benchmark(12000, 1000)})};
 }
 
 }  // namespace gpubench

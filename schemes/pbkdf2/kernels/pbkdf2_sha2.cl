@@ -33,8 +33,11 @@ CONSTANT u64 sha2_constants[80] = {
 #define TURN(x, bits) rotate_left32(x, 32 - (bits))
 #define BIG_SIGMA0(x) (TURN(x, 2) ^ TURN(x, 13) ^ TURN(x, 22))
 #define BIG_SIGMA1(x) (TURN(x, 6) ^ TURN(x, 11) ^ TURN(x, 25))
-#define SIGMA0(x) (TURN(x, 7) ^ TURN(x, 18) ^ (x) >> 3)
-#define SIGMA1(x) (TURN(x, 17) ^ TURN(x, 19) ^ (x) >> 10)
+// The multiplier can take a shift too, once the padding's constants have left the block.
+#define SHIFT(x, bits) \
+  (BOTH_PIPES && t >= 15 ? high_product(x, one << (32 - (bits))) : (x) >> (bits))
+#define SIGMA0(x) (TURN(x, 7) ^ TURN(x, 18) ^ SHIFT(x, 3))
+#define SIGMA1(x) (TURN(x, 17) ^ TURN(x, 19) ^ SHIFT(x, 10))
 #else
 #define ROUNDS 80
 #define TURN(x, bits) rotate_right(x, bits)

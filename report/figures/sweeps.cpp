@@ -1,4 +1,4 @@
-// The figures that have memory along the x axis.
+// The figures that have the swept cost along the x axis: memory, or else the time cost.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -22,10 +22,17 @@ std::string uncapped_key(Record record) {
 
 const Axis memory_axis{.label = "Memory for one hash", .unit = Unit::bytes, .log = true};
 
+Axis axis_of(const Params& params) {
+  if (params.costly_bytes()) return memory_axis;
+  // A cost that ends so low is a logarithm already.
+  return {.label = fmt::format("Time cost ({})", params.swept_key()),
+          .log = params.scheme().time.most > 64};
+}
+
 constexpr std::size_t black = 7;  // the defender's colour
 constexpr const char* sweep_remedy = "run --memory 1MiB..1GiB:x2";
 
-// The results of one family, by participant and then by rising memory.
+// The results of one family, by participant and then by rising cost.
 using Lines = std::map<std::size_t, std::vector<const Entry*>>;
 
 Lines lines_of(Family family) {
@@ -45,7 +52,8 @@ std::vector<Coordinate> points_of(const Lines& lines, std::size_t participant, V
   if (!lines.contains(participant)) return points;
   for (const Entry* entry : lines.at(participant)) {
     const std::optional<double> y = value(*entry);
-    if (y) points.push_back({real(entry->record->params->memory_bytes()), *y});
+    const Params& params = *entry->record->params;
+    if (y) points.push_back({real(params.costly_bytes().value_or(params.swept_cost())), *y});
   }
   return points;
 }
@@ -75,12 +83,15 @@ std::optional<std::size_t> colour_of(const Outline& outline, std::size_t attacke
 
 Figure rate_figure(const Outline& outline, Family family) {
   const Lines lines = lines_of(family);
+  const Params& params = *family.front().params;
   Figure figure{
-      .title = "Rate against memory: " + family_label(*family.front().params),
+      .title =
+          fmt::format("Rate against {}: {}", params.costly_bytes() ? "memory" : "the time cost",
+                      family_label(params)),
       .caption =
           "Hashes a second by attackers, and by defenders with allocation and wiping. A measured "
           "attacker is a lower bound; a dashed line is a modelled ceiling, which no code can pass.",
-      .x = memory_axis,
+      .x = axis_of(params),
       .y = {.label = "Hashes a second", .unit = Unit::rate, .log = true}};
   const auto add = [&](std::size_t participant, const char* role, std::size_t colour) {
     const Origin origin = origin_of(*outline.join.participants[participant].first);
@@ -127,7 +138,7 @@ Figure advantage_figure(const Outline& outline) {
       "the memory, interpolated, from which on an attacker is no faster than the defender.",
       outline.label(*outline.join.defender));
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> colours;
-  const bool one_family = outline.sweeps.size() == 1;
+  const bool one_family = std::ranges::count_if(outline.sweeps, has_memory_cost) == 1;
   if (one_family) figure.title += ": " + family_label(*curves.front().params);
   for (const AdvantageCurve& curve : curves) {
     const std::size_t own =
@@ -196,7 +207,9 @@ void add_growths(const Outline& outline, const ParameterSet& set, std::vector<Gr
 Figure device_memory_figure(const Outline& outline) {
   constexpr std::size_t most = 6;
   std::vector<Growth> growths;
-  for (const ParameterSet* set : outline.rows) add_growths(outline, *set, growths);
+  for (const ParameterSet* set : outline.rows) {
+    if (set->params->costly_bytes()) add_growths(outline, *set, growths);
+  }
   if (std::ranges::any_of(growths, &Growth::on_gpu)) {
     std::erase_if(growths, [](const Growth& growth) { return !growth.on_gpu; });
   }
@@ -220,34 +233,9 @@ Figure device_memory_figure(const Outline& outline) {
   return figure;
 }
 
-}  // namespace
-
-void add_attack_figures(const Outline& outline, FigureList& drawn) {
-  std::map<std::string, int> turns;
-  for (const Family family : outline.sweeps) {
-    Figure figure = rate_figure(outline, family);
-    if (!has_line(figure)) continue;
-    const std::string scheme = family.front().params->scheme().name;
-    const int turn = ++turns[scheme];
-    figure.name = "rate-" + scheme + (turn > 1 ? fmt::format("-{}", turn) : "");
-    drawn.figures.push_back(std::move(figure));
-  }
-  if (turns.empty()) {
-    drawn.left_out.push_back(fmt::format(
-        "Rate against memory needs sets that differ in memory alone: {}.", sweep_remedy));
-  }
-  drawn.offer(
-      advantage_figure(outline),
-      fmt::format("The advantage against memory needs a defender and an attacker at two sizes: "
-                  "{} --device cpu --device model:h100.",
-                  sweep_remedy));
-  drawn.offer(
-      device_memory_figure(outline),
-      "Rate against device memory needs a tuned attacker, or one set run under several values "
-      "of --device-memory.");
-}
-
-void add_defender_figures(const Outline& outline, FigureList& drawn) {
+// Of families that share an axis.
+std::pair<Figure, Figure> time_and_peak(const Outline& outline,
+                                        const std::vector<Family>& families) {
   Figure time{.name = "login-time",
               .title = "The defender's time against memory",
               .caption = "One login alone, with allocation and wiping.",
@@ -267,7 +255,7 @@ void add_defender_figures(const Outline& outline, FigureList& drawn) {
   };
   std::size_t colour = 0;
   std::vector<std::pair<std::string, Lines>> sweeps;
-  for (const Family family : outline.sweeps)
+  for (const Family family : families)
     sweeps.emplace_back(family_label(*family.front().params), lines_of(family));
   for (const std::size_t participant : defenders) {
     for (const auto& sweep : sweeps) {
@@ -280,7 +268,6 @@ void add_defender_figures(const Outline& outline, FigureList& drawn) {
             {label + suffix, origin, points_of(lines, participant, of_entry), true, colour});
         return !figure.series.back().points.empty();
       };
-      using Figures = Figures;
       const bool timed =
           add(time, "", [&](const Figures& figures) { return median(figures.latency); });
       add(peak, ", one process", [](const Figures& figures) {
@@ -292,7 +279,7 @@ void add_defender_figures(const Outline& outline, FigureList& drawn) {
         return known ? std::optional(real(figures.device_memory_bytes)) : std::nullopt;
       });
       if (timed) ++colour;
-      if (defenders.size() * outline.sweeps.size() > 1) continue;
+      if (defenders.size() * families.size() > 1) continue;
       if (add(time, ", warm",
               [&](const Figures& figures) { return median(figures.warm_latency); })) {
         time.caption += " A warm one reuses its memory.";
@@ -301,6 +288,57 @@ void add_defender_figures(const Outline& outline, FigureList& drawn) {
   }
   bound_series(time);
   bound_series(peak);
+  return {time, peak};
+}
+
+}  // namespace
+
+void add_attack_figures(const Outline& outline, FigureList& drawn) {
+  std::map<std::string, int> turns;
+  for (const Family family : outline.sweeps) {
+    Figure figure = rate_figure(outline, family);
+    if (!has_line(figure)) continue;
+    const std::string scheme = family.front().params->scheme().name;
+    const int turn = ++turns[scheme];
+    figure.name = "rate-" + scheme + (turn > 1 ? fmt::format("-{}", turn) : "");
+    drawn.figures.push_back(std::move(figure));
+  }
+  if (outline.has_time_costs_alone() && std::ranges::all_of(outline.sweeps, has_memory_cost)) {
+    drawn.left_out.emplace_back(
+        "Rate against the time cost needs sets that differ in it alone: give run --tcost a list.");
+  }
+  if (!outline.has_memory_costs()) return;
+  if (std::ranges::none_of(outline.sweeps, has_memory_cost) || turns.empty()) {
+    drawn.left_out.push_back(fmt::format(
+        "Rate against memory needs sets that differ in memory alone: {}.", sweep_remedy));
+  }
+  drawn.offer(
+      advantage_figure(outline),
+      fmt::format("The advantage against memory needs a defender and an attacker at two sizes: "
+                  "{} --device cpu --device model:h100.",
+                  sweep_remedy));
+  drawn.offer(
+      device_memory_figure(outline),
+      "Rate against device memory needs a tuned attacker, or one set run under several values "
+      "of --device-memory.");
+}
+
+void add_defender_figures(const Outline& outline, FigureList& drawn) {
+  std::vector<Family> by_memory;
+  std::map<std::string, std::vector<Family>> by_time;
+  for (const Family family : outline.sweeps) {
+    (has_memory_cost(family) ? by_memory : by_time[family.front().params->scheme().name])
+        .push_back(family);
+  }
+  for (const auto& [scheme, families] : by_time) {
+    Figure time = time_and_peak(outline, families).first;
+    time.name += "-" + scheme;
+    time.title = "The defender's time against the time cost: " + scheme;
+    time.x = axis_of(*families.front().front().params);
+    if (has_line(time)) drawn.figures.push_back(std::move(time));
+  }
+  if (!outline.has_memory_costs()) return;
+  auto [time, peak] = time_and_peak(outline, by_memory);
   drawn.offer(std::move(time),
               fmt::format("The defender's time needs a defender at two sizes: {} --device cpu.",
                           sweep_remedy));
