@@ -18,7 +18,10 @@ bool fits(const HashcatBenchmark& benchmark, const std::string& version, std::st
   HashcatBenchmark::Version number{};
   char mark = 0;
   std::istringstream(version) >> mark >> number[0] >> mark >> number[1] >> mark >> number[2];
-  return benchmark.first <= number && number <= benchmark.last;
+  // A build such as v5.1.0-42-gabc may already have the next release's parameters.
+  HashcatBenchmark::Version latest = number;
+  if (version.find('-') != std::string::npos) ++latest[2];
+  return benchmark.first <= latest && number <= benchmark.last;
 }
 
 }  // namespace

@@ -29,11 +29,11 @@ CaughtReads caught_reads(Argon2Type type, double later_passes, double bytes) {
   return {.by_cube_root = 1.5 * (2.3 + 1.6 * later_passes) * bytes};
 }
 
-// The share of the last pass's writes that an attacker can leave out. Argon2i knows which blocks
-// nothing reads. The others can drop late blocks, and compute again the few that are asked for.
-double spared_share(Argon2Type type, std::uint64_t passes) {
-  if (type == Argon2Type::i) return 0.6;
-  return passes == 1 ? 1.0 / 4 : 1.0 / 8;
+// The passes' worth of writes that an attacker can leave out. Argon2i knows which blocks nothing
+// reads. The others can drop late blocks, and compute again the few that are asked for.
+double spared_passes(const Argon2Params& p) {
+  if (p.type == Argon2Type::i) return 0.6 + (p.reads_old_block() ? 0 : 0.4 * real(p.tcost - 1));
+  return p.tcost > 1 && p.reads_old_block() ? 1.0 / 8 : 1.0 / 4;
 }
 
 }  // namespace
@@ -62,14 +62,16 @@ Cost Argon2Params::cost() const {
   const double dependent = steps - independent;
   const double bytes = real(memory_bytes());
   // Memory grows through the first pass, and Argon2id's first half of that can be replayed.
-  const double unheld_passes = type == Argon2Type::id ? 0.5 + 0.125 : 0.5;
+  double unheld_passes = type == Argon2Type::id ? 0.5 + 0.125 : 0.5;
+  // Nothing refers to the old blocks of the segment that is being written: an eighth, on average.
+  if (!reads_old_block()) unheld_passes += real(tcost - 1) / 8;
   // A block is 16 rounds, two deep, between two xors of its 256 halves of words. The xors and the
   // next block's index fit beside the last mix.
   return {.memory_bytes = memory_bytes(),
           .steps = steps,
           .occupancy = 1 - unheld_passes / real(tcost),
           .traffic_bytes = (2 * real(tcost) + (reads_old_block() ? real(tcost - 1) : 0)) * bytes,
-          .spared_bytes = spared_share(type, tcost) * bytes,
+          .spared_bytes = spared_passes(*this) * bytes,
           .caught = caught_reads(type, real(tcost - 1), bytes),
           .operations = steps * (16 * 8 * blamka_mix.operations + 2 * 256),
           .chain_instructions = steps * 4 * blamka_mix.chain / real(lanes),
@@ -77,7 +79,8 @@ Cost Argon2Params::cost() const {
 }
 
 std::vector<Cost> Argon2Params::attacks() const {
-  if (type == Argon2Type::i) return fixed_address_attacks(*this, tcost);
+  // If no pass reads the old block, each can drop a block after its last use, as a lone pass can.
+  if (type == Argon2Type::i) return fixed_address_attacks(*this, reads_old_block() ? tcost : 1);
   // The gain is that of the specification's ranking attack: half the memory, 1.5 times the depth.
   return tcost == 1 ? one_pass_attacks(*this, 0.2, 4.0 / 3) : std::vector{cost()};
 }

@@ -22,10 +22,10 @@ std::vector<LibraryCall> library_calls(const Params& params) {
                         p.iterations, number_of(p.sha), p.outlen)}}};
 }
 
-// Its heading leaves out the first iteration. Releases before 4.0.0 print no count at all.
+// Its heading leaves out the first iteration. Old releases print no count, and had others.
 HashcatBenchmark benchmark(std::uint64_t mode, std::uint64_t iterations) {
   return {mode,
-          {4, 0, 0},
+          {5, 1, 0},
           HashcatBenchmark::newest,
           iterations - 1,
           {{"tcost", std::to_string(iterations)}}};

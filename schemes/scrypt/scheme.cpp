@@ -18,6 +18,7 @@ std::vector<LibraryCall> library_calls(const Params& params) {
 
 // From each mode's self-test hash in hashcat's source. A build between two releases bears the
 // earlier one's number: 57a8923b8, a 6.1.1, changed mode 8900 and began to print N as iterations.
+// Mode 15700 changed at some time between 5.1.0 and 6.0.0.
 std::vector<HashcatBenchmark> hashcat_benchmarks() {
   constexpr auto newest = HashcatBenchmark::newest;
   const auto with = [](const char* n, const char* r, const char* p) {
@@ -28,7 +29,7 @@ std::vector<HashcatBenchmark> hashcat_benchmarks() {
           {9300, {3, 5, 0}, {6, 1, 1}, 1, with("16384", "1", "1")},
           {9300, {6, 1, 1}, newest, 16384, with("16384", "1", "1")},
           {15700, {3, 6, 0}, {5, 1, 0}, 1, with("262144", "1", "8")},
-          {15700, {6, 0, 0}, {6, 1, 1}, 1, with("262144", "8", "1")},
+          {15700, {5, 1, 1}, {6, 1, 1}, 1, with("262144", "8", "1")},
           {15700, {6, 1, 1}, newest, 262144, with("262144", "8", "1")},
           {22700, {5, 1, 0}, {6, 1, 1}, 1, with("16384", "8", "1")},
           {22700, {6, 1, 1}, newest, 16384, with("16384", "8", "1")},

@@ -4,7 +4,9 @@
 here=$(dirname "$0")
 echo "$*" >>"$here/calls"
 
-kernels='{"lyra2":["plain","staggered"],"argon2id":["staggered"],"scrypt":["s"],"tigerphs":["t"]}'
+kernels='{"lyra2":["plain","staggered"],"argon2id":["staggered"],"scrypt":["s"],"tigerphs":["t"]'
+for scheme in argon2d argon2i bcrypt yescrypt pbkdf2-sha{256,512,1}; do kernels+=",\"$scheme\":[\"k\"]"; done
+kernels+='}'
 list_device() {
   printf '{"type":"device","id":"%s","name":"%s","kind":"%s",' "$1" "$2" "$3"
   printf '"kernels":{"%s":%s,"%s":%s}}\n' "$1" "$kernels" "${4:-$1}" "$kernels"

@@ -78,6 +78,18 @@ class GpuCheck(ProgramTest):
             if "staggered" not in words:
                 self.exits(0, execute([PROGRAM, "run", "--dry-run", *words]))
 
+    def test_every_scheme_is_verified_and_measured(self) -> None:
+        self.script('verify*) cat "$2" >>"$here/verified" ;;')
+        self.exits(0, self.check(self.out, "cuda:0"))
+        verified = (self.folder / "verified").read_text()
+        devices = execute([PROGRAM, "devices", "--json"]).lines()
+        schemes = next(line["kernels"]["cpu"] for line in devices if line.get("id") == "cpu")
+        self.assertIn("pbkdf2-sha1", schemes)
+        for scheme in schemes:
+            self.assertIn(f'"scheme":"{scheme}"', verified)
+            self.assertTrue(self.calls(f"--device cuda:0 --scheme {scheme} "), scheme)
+            self.assertTrue(self.calls(f"--role defender --scheme {scheme} "), scheme)
+
     def test_a_device_that_is_not_listed_is_refused(self) -> None:
         self.script()
         self.assertIn("cuda:7: no such device", self.exits(2, self.check(self.out, "cuda:7")).err)
@@ -204,6 +216,21 @@ class GpuFigures(ProgramTest):
             "cuda:0 shuffle - 24 cuda:0 shared-memory read 23.0 25 cuda:1",
         ):
             self.assertIn(row, words)
+
+    def test_a_rate_stands_beside_the_published_one(self) -> None:
+        run = "run --scheme pbkdf2-sha512 --tcost 1024 --device model:h100 --json"
+        [model] = execute([PROGRAM, *run.split()]).lines()
+        made_up = made_up_record("cuda:0", "pbkdf2-sha512", tcost=1024)
+        record = made_up | {
+            "hashes_per_second": 2_604_600,
+            **{key: model[key] for key in ("memory_bytes", "published")},
+            "ceiling_hashes_per_second": 5e6,
+        }
+        computed = [{"scheme": "pbkdf2-sha512", "kernel": "k", "step_cycles": 77}]
+        words = self.words(self.lines("model", computed), [record, made_up])
+        self.assertIn("cuda:0 pbkdf2-sha512 - k 2604600.0 7 250 77 x", words)
+        self.assertIn("cuda:0 pbkdf2-sha512 - 1024 2604600 2170500 5000000 120%", words)
+        self.assertIn("cuda:0 pbkdf2-sha512 2.2 1024 231 - - -", words)
 
     def test_it_says_what_is_missing(self) -> None:
         words = self.words(self.folder / "absent", [{"explanation": None}])

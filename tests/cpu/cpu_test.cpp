@@ -36,8 +36,8 @@ class EachInstructionSet : public testing::TestWithParam<InstructionSet> {
 };
 
 TEST_P(EachInstructionSet, KnownAnswers) {
-  for (const std::string name :
-       {"lyra2", "argon2", "scrypt", "tigerphs", "rfc", "bcrypt", "yescrypt"})
+  for (const std::string name : {"lyra2", "argon2", "scrypt", "tigerphs", "rfc", "bcrypt",
+                                 "yescrypt", "pbkdf2", "argon2-v16"})
     check_file(name + ".jsonl");
 }
 
@@ -50,7 +50,7 @@ TEST_P(EachInstructionSet, ThesisAndLargeAnswers) {
     check_file("lyra2-thesis.jsonl");
   }
   if (!test::full_tests("the answers that take 512 MiB and more")) return;
-  for (const std::string name : {"lyra2-large", "argon2-netbsd", "rfc-large"})
+  for (const std::string name : {"lyra2-large", "argon2-netbsd", "rfc-large", "scrypt-r1"})
     check_file(name + ".jsonl");
 }
 

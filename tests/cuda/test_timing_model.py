@@ -92,6 +92,11 @@ class Rates(unittest.TestCase):
         self.assertEqual(self.ends(), (2, 2))
         self.assertEqual(self.ends(unit_at=[0, 10, 20]), (1.33, 1.33))
 
+    def test_warps_that_fill_a_scheduler_take_turns(self):
+        busy = Figures(loops={}, phases=self.FIGURES.phases, fills_scheduler=True)
+        rate = rates.rate(self.KERNEL | {"warps_in_unit": 16}, busy)
+        self.assertEqual((rate["most_hashes_per_second"], rate["held_by"]), (0.5, "instructions"))
+
     def test_traffic_bounds_the_rate(self):
         self.assertEqual(self.ends(traffic_bytes=1.7e9), (0.5, 2))
 

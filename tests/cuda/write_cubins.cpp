@@ -149,6 +149,14 @@ void write_cubins(const std::string& folder) {
     writer.write("bcrypt", {{"tcost", "5"}}, {"boxes-on-chip"}, for_rate);
     writer.write("yescrypt", {{"memory", "16MiB"}}, {"boxes-on-chip"}, for_rate);
   }
+  // At the iterations of hashcat's benchmarks.
+  for (const auto& [scheme, iterations] :
+       {std::pair{"pbkdf2-sha256", "1000"}, {"pbkdf2-sha512", "1024"}, {"pbkdf2-sha1", "1000"}}) {
+    for (const std::string& kernel : find_scheme(scheme).kernels->names) {
+      for (const bool for_rate : {false, true})
+        writer.write(scheme, {{"tcost", iterations}}, {kernel}, for_rate);
+    }
+  }
 }
 
 }  // namespace

@@ -55,6 +55,14 @@ TEST(Hashcat, TakesTheParametersOfItsVersion) {
   EXPECT_THAT(params("v6.1.1-300-gabc", "Hashmode: 8900 - scrypt (Iterations: 16384)"), later);
   EXPECT_THAT(params("v6.2.6", "* Hash-Mode 8900 (scrypt) [Iterations: 16384]"), later);
   EXPECT_THAT(params("", "* Hash-Mode 8900 (scrypt) [Iterations: 16384]"), later);
+  EXPECT_THAT(params("v5.1.0", "Hashmode: 15700 - Ethereum Wallet, SCRYPT (Iterations: 1)"),
+              HasSubstr("mcost=262144 blocks=1 threads=8"));
+  EXPECT_THAT(params("v6.0.0", "Hashmode: 15700 - Ethereum Wallet, SCRYPT (Iterations: 1)"),
+              HasSubstr("mcost=262144 blocks=8 threads=1"));
+  EXPECT_EQ(params("v6.2.6", "* Hash-Mode 10900 (PBKDF2-HMAC-SHA256) [Iterations: 999]"),
+            "pbkdf2-sha256 tcost=1000 outlen=32");
+  EXPECT_EQ(params("v6.2.6", "* Hash-Mode 7100 (macOS v10.8+ (PBKDF2-SHA512)) [Iterations: 1023]"),
+            "pbkdf2-sha512 tcost=1024 outlen=64");
 }
 
 TEST(Hashcat, RefusesParametersThatCannotBeTold) {
@@ -62,7 +70,8 @@ TEST(Hashcat, RefusesParametersThatCannotBeTold) {
        {std::pair{"", "Hashmode: 8900 - scrypt"},
         {"v6.1.1", "Hashmode: 8900 - scrypt"},
         {"v6.2.6", "Hashmode: 8900 - scrypt (Iterations: 1)"},
-        {"v5.1.0", "Hashmode: 15700 - Ethereum Wallet, SCRYPT (Iterations: 1)"},
+        {"v5.1.0", "Hashmode: 7100 - macOS v10.8+ (PBKDF2-SHA512) (Iterations: 35000)"},
+        {"v5.1.0-42-gabc", "Hashmode: 15700 - Ethereum Wallet, SCRYPT (Iterations: 1)"},
         {"v7.0.0", "* Hash-Mode 34000 (Argon2) [Iterations: 16]"},
         {"v7.1.2", "* Hash-Mode 34000 (Argon2) [m=1024, t=3, p=1]"},
         {"v8.0.0", "* Hash-Mode 34000 (Argon2) [Iterations: 12]"},

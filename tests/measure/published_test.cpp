@@ -54,6 +54,28 @@ TEST(Published, BcryptComesNearItsCeilingOnNvidiaCardsSinceTuring) {
   EXPECT_GE(median_share(false), 0.24);
 }
 
+TEST(Published, Pbkdf2ComesNearItsCeilingOnNvidiaCardsSinceTuring) {
+  for (const std::string scheme : {"pbkdf2-sha256", "pbkdf2-sha512", "pbkdf2-sha1"}) {
+    std::vector<double> shares;
+    for (const PublishedRate& rate : published_rates()) {
+      const Card& card = built_in_cards().find(rate.card);
+      if (rate.params->scheme().name != scheme || !card.name.starts_with("NVIDIA") ||
+          card.id == "v100")
+        continue;
+      shares.push_back(rate.hashes_per_second /
+                       ceiling_of(card, rate.params->cost()).hashes_per_second);
+    }
+    ASSERT_GE(shares.size(), 7U) << scheme;
+    std::ranges::sort(shares);
+    EXPECT_GE(shares[(shares.size() - 1) / 2], 0.35) << scheme;
+  }
+}
+
+TEST(Published, Pbkdf2ScalesWithItsIterationsAndNotWithItsOutput) {
+  const Record record = model("h100", "pbkdf2-sha512", {{"tcost", "10240"}, {"outlen", "200"}});
+  EXPECT_DOUBLE_EQ(best_published(record).value().hashes_per_second, 217'050);
+}
+
 TEST(Published, BcryptHalvesWithEachStepOfItsCost) {
   const PublishedRate rate = best_published(model("h100", "bcrypt", {{"tcost", "12"}})).value();
   EXPECT_NEAR(rate.hashes_per_second, 330'900.0 * (65 * 521 + 192) / (8193 * 521 + 192), 0.01);
@@ -77,6 +99,7 @@ TEST(Published, ScalesWithPassesByTheRatioThatClaimsLess) {
 
 TEST(Published, IsNotLentToOtherParametersOrCards) {
   EXPECT_FALSE(best_published(argon2id({{"threads", "4"}})));
+  EXPECT_FALSE(best_published(argon2id({{"argon2_version", "16"}})));
   EXPECT_FALSE(best_published(argon2id({{"mcost", "32768"}})));
   EXPECT_FALSE(best_published(argon2id({{"outlen", "4096"}})));
   EXPECT_FALSE(best_published(argon2id({}, {.memory_cap = GiB})));

@@ -201,8 +201,11 @@ TEST_F(InlinePtx, EveryShapeAssemblesWithNoSpill) {
               HasSubstr("lyra2_finish"));
   for (const test::SchemeCase& each : test::scheme_cases()) {
     const ParamsPtr other = find_scheme(each.scheme).parse(each.typical);
+    const char* own_ptx = each.scheme == "bcrypt" ? "dp4a" : "bar.warp.sync";
+    if (each.scheme.starts_with("pbkdf2"))
+      own_ptx = each.kernel == "both-pipes" ? "mad.lo.u32" : "shf.";
     EXPECT_THAT(assemble(dialect, gpu::sources(*other, {each.kernel}, limits).back(), "sm_80"),
-                HasSubstr(each.scheme == "bcrypt" ? "dp4a" : "bar.warp.sync"));
+                HasSubstr(own_ptx));
   }
 }
 

@@ -61,6 +61,8 @@ ParamsPtr random_params(Dice& dice, const std::string& scheme, bool parallel) {
     return std::to_string(dice.between(least, most));
   };
   if (scheme == "bcrypt") return find_scheme(scheme).parse({{"tcost", "4"}});
+  if (scheme.starts_with("pbkdf2"))
+    return find_scheme(scheme).parse({{"tcost", between(1, 12)}, {"outlen", between(1, 150)}});
   if (scheme == "yescrypt") {
     return find_scheme(scheme).parse({{"mcost", std::to_string(16U << dice.between(0, 1))},
                                       {"blocks", between(1, 3)},

@@ -17,8 +17,15 @@ INSTANTIATE_TEST_SUITE_P(Each, OtherSchemes, testing::ValuesIn(scheme_cases()),
                          [](const auto& each) { return each.param.name(); });
 
 TEST_P(OtherSchemes, EveryLine) {
-  check_every_line(*open(), GetParam().vectors,
-                   {.kernel = GetParam().kernel, .group = least_group});
+  std::vector<Vector> vectors = read_vectors(GetParam().vectors);
+  // A variant with a case of its own checks its own lines.
+  std::erase_if(vectors, [cases = scheme_cases()](const Vector& vector) {
+    const std::string& name = vector.params->scheme().name;
+    return name != GetParam().scheme && std::ranges::count(cases, name, &SchemeCase::scheme) != 0;
+  });
+  ASSERT_FALSE(vectors.empty());
+  EXPECT_EQ(check_vectors(*open(), vectors, {.kernel = GetParam().kernel, .group = least_group}),
+            vectors.size());
 }
 
 TEST_P(OtherSchemes, RandomParametersBatchesAndSlices) {
@@ -34,9 +41,15 @@ TEST_F(OtherAnswers, FromTheRfcs) {
   check_every_line(*open(), "rfc.jsonl", {.group = least_group});
 }
 
+TEST_F(OtherAnswers, OfArgon2Version16) {
+  check_every_line(*open(), "argon2-v16.jsonl", {.kernel = "warp"});
+  if (full_tests("Argon2 version 16 in the staggered kernel"))
+    check_every_line(*open(), "argon2-v16.jsonl", {.kernel = "staggered"});
+}
+
 TEST_F(OtherAnswers, WithLargeMemory) {
-  if (!full_tests("argon2-netbsd.jsonl and rfc-large.jsonl")) GTEST_SKIP();
-  for (const char* file : {"argon2-netbsd.jsonl", "rfc-large.jsonl"}) {
+  if (!full_tests("argon2-netbsd.jsonl, rfc-large.jsonl and scrypt-r1.jsonl")) GTEST_SKIP();
+  for (const char* file : {"argon2-netbsd.jsonl", "rfc-large.jsonl", "scrypt-r1.jsonl"}) {
     check_every_line(*open(), file, {.group = least_group});
   }
 }

@@ -28,29 +28,35 @@ inline void PrintTo(const SchemeCase& each, std::ostream* out) { *out << each.na
 
 inline std::vector<SchemeCase> scheme_cases() {
   const Settings scrypt_tiny{{"mcost", "8"}, {"blocks", "2"}, {"threads", "2"}};
-  return {{"argon2id",
-           "warp",
-           "argon2.jsonl",
-           {{"memory", "64MiB"}, {"tcost", "3"}},
-           {{"mcost", "24"}, {"threads", "2"}, {"tcost", "2"}}},
-          {"argon2id",
-           "staggered",
-           "argon2.jsonl",
-           {{"memory", "1GiB"}, {"tcost", "1"}},
-           {{"mcost", "24"}, {"tcost", "1"}}},
-          {"scrypt", "blocks-on-chip", "scrypt.jsonl", {{"memory", "128MiB"}}, scrypt_tiny},
-          {"scrypt", "blocks-in-memory", "scrypt.jsonl", {{"memory", "128MiB"}}, scrypt_tiny},
-          {"tigerphs",
-           "eight-lane",
-           "tigerphs.jsonl",
-           {{"memory", "64MiB"}},
-           {{"mcost", "1"}, {"start_mcost", "0"}, {"tcost", "1"}}},
-          {"bcrypt", "boxes-on-chip", "bcrypt.jsonl", {{"tcost", "12"}}, {{"tcost", "4"}}},
-          {"yescrypt",
-           "boxes-on-chip",
-           "yescrypt.jsonl",
-           {{"memory", "16MiB"}},
-           {{"mcost", "16"}, {"blocks", "2"}, {"threads", "3"}, {"tcost", "3"}}}};
+  std::vector<SchemeCase> cases{
+      {"argon2id",
+       "warp",
+       "argon2.jsonl",
+       {{"memory", "64MiB"}, {"tcost", "3"}},
+       {{"mcost", "24"}, {"threads", "2"}, {"tcost", "2"}}},
+      {"argon2id",
+       "staggered",
+       "argon2.jsonl",
+       {{"memory", "1GiB"}, {"tcost", "1"}},
+       {{"mcost", "24"}, {"tcost", "1"}}},
+      {"scrypt", "blocks-on-chip", "scrypt.jsonl", {{"memory", "128MiB"}}, scrypt_tiny},
+      {"scrypt", "blocks-in-memory", "scrypt.jsonl", {{"memory", "128MiB"}}, scrypt_tiny},
+      {"tigerphs",
+       "eight-lane",
+       "tigerphs.jsonl",
+       {{"memory", "64MiB"}},
+       {{"mcost", "1"}, {"start_mcost", "0"}, {"tcost", "1"}}},
+      {"bcrypt", "boxes-on-chip", "bcrypt.jsonl", {{"tcost", "12"}}, {{"tcost", "4"}}},
+      {"yescrypt",
+       "boxes-on-chip",
+       "yescrypt.jsonl",
+       {{"memory", "16MiB"}},
+       {{"mcost", "16"}, {"blocks", "2"}, {"threads", "3"}, {"tcost", "3"}}}};
+  for (const char* scheme : {"pbkdf2-sha256", "pbkdf2-sha512", "pbkdf2-sha1"}) {
+    for (const char* kernel : {"both-pipes", "plain-sums"})
+      cases.push_back({scheme, kernel, "pbkdf2.jsonl", {}, {{"tcost", "13"}, {"outlen", "70"}}});
+  }
+  return cases;
 }
 
 }  // namespace gpubench::test

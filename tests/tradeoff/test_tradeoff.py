@@ -103,6 +103,8 @@ class Tradeoff(ProgramTest):
             ("--scheme scrypt --mcost 2048", "2/3,1/2,1/3,1/8,1/20", True),
             ("--scheme argon2i --mcost 1024", "1/4,1/6", True),
             ("--scheme argon2i --mcost 512 --tcost 2", "3/4", True),
+            ("--scheme argon2i --mcost 512 --tcost 4 --argon2-version 16", "1/3", True),
+            ("--scheme argon2d --mcost 512 --tcost 2 --argon2-version 16", "15/16", False),
             ("--scheme argon2id --mcost 512 --tcost 2 --max-work 20000", "15/16", False),
             ("--mcost 128 --columns 32 --max-work 20000", "15/16", False),
         )
@@ -139,6 +141,8 @@ class Tradeoff(ProgramTest):
             ("--mcost 64 --execute --password x", "--salt"),
             ("--mcost 64 --threads 2 --execute", "with one lane"),
             ("--scheme argon2id --mcost 64 --execute", "--execute takes lyra2 or scrypt"),
+            ("--scheme pbkdf2-sha256", "no memory cost"),
+            ("--scheme lyra2,bcrypt --mcost 64", "--scheme bcrypt: it has no memory cost"),
             ("--mcost 64 --strategy luck", "every-kth"),
             ("--mcost 64 --against cpu", "must be model:CARD"),
             ("--mcost 64 --against model:none", "h100"),

@@ -43,9 +43,17 @@ double reads_caught(const Graph& graph, double held) {
 
 TEST(Traffic, NoSimulatedCacheCatchesMoreThanTheCeilingCounts) {
   const std::vector<std::pair<std::string, Settings>> cases{
-      {"argon2d", {}},  {"argon2d", {{"tcost", "3"}}},  {"argon2d", {{"threads", "4"}}},
-      {"argon2id", {}}, {"argon2id", {{"tcost", "3"}}}, {"argon2id", {{"threads", "4"}}},
-      {"argon2i", {}},  {"argon2i", {{"tcost", "3"}}},  {"tigerphs", {{"memory", "32MiB"}}}};
+      {"argon2d", {}},
+      {"argon2d", {{"tcost", "3"}}},
+      {"argon2d", {{"threads", "4"}}},
+      {"argon2id", {}},
+      {"argon2id", {{"tcost", "3"}}},
+      {"argon2id", {{"threads", "4"}}},
+      {"argon2i", {}},
+      {"argon2i", {{"tcost", "3"}}},
+      {"tigerphs", {{"memory", "32MiB"}}},
+      {"argon2i", {{"tcost", "3"}, {"argon2_version", "16"}}},
+      {"argon2id", {{"tcost", "3"}, {"argon2_version", "16"}}}};
   for (auto [scheme, settings] : cases) {
     settings.emplace("memory", "4MiB");
     const ParamsPtr params = find_scheme(scheme).parse(settings);
@@ -82,6 +90,22 @@ TEST(Traffic, TheBlocksThatNothingReadsAreSpared) {
     EXPECT_LE(real(unread), params->cost().spared_bytes) << params->describe();
     EXPECT_GT(real(unread), params->cost().spared_bytes / 2) << params->describe();
   }
+}
+
+TEST(Traffic, Argon2iVersion16SparesUnreadBlocksInEveryPass) {
+  const ParamsPtr params =
+      find_scheme("argon2i").parse({{"memory", "4MiB"}, {"tcost", "5"}, {"argon2_version", "16"}});
+  const Graph graph = last_graph_of(*params);
+  std::set<StepIndex> read;
+  for (StepIndex at = 0; at < graph.size(); ++at) {
+    ASSERT_LE(graph[at].read_count, 2U);
+    if (graph[at].read_count > reference) read.insert(graph.maker(graph[at].read[reference]));
+  }
+  const Cost cost = params->cost();
+  EXPECT_EQ(cost.traffic_bytes, 1024 * real(2 * graph.size()));
+  const double unread = 1024 * real(graph.size() - read.size());
+  EXPECT_LE(unread, cost.spared_bytes);
+  EXPECT_GT(unread, 0.8 * cost.spared_bytes);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ class Figures:
     loops: dict[str, float]  # cycles a step in each hot loop, by its name
     phases: list[tuple[int, float]]  # the unit at which each ends, and a unit's cycles all told
     waits_for_memory: bool = False  # in Lyra2's wandering
+    fills_scheduler: bool = False  # so that the warps on one must take turns
     slow_share: float = 0  # of the last phase's units, which take so many cycles more:
     slow_cycles: float = 0
 

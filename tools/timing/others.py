@@ -1,4 +1,4 @@
-"""Cycles a step in the kernels of Argon2id, scrypt and TigerPHS, at one pass and one lane."""
+"""Cycles a step in the kernels of Argon2id, scrypt, TigerPHS and PBKDF2, with one lane."""
 
 from .code import ModelError
 from .figures import Figures, Kernel
@@ -6,6 +6,7 @@ from .loops import Graph, Loop, count
 from .warp import ASSUMED, cycles
 
 ARGON2_RUN, ARGON2_AHEAD = 128, 6  # blocks, as in schemes/argon2/kernels/argon2_fill.cl
+PBKDF2 = ("pbkdf2-sha256", "pbkdf2-sha512", "pbkdf2-sha1")
 
 
 def only(graph: Graph, having: tuple[str, ...], lacking: tuple[str, ...] = ()) -> Loop:
@@ -67,3 +68,14 @@ def tigerphs(graph: Graph, kernel: Kernel) -> Figures:
     paths = [graph.path(loop) for loop in graph.innermost()]
     step = max(cycles(path) / count(path, "STG") for path in paths if count(path, "STG"))
     return Figures(loops={"mixing": step}, phases=[(1, step * kernel["steps"])])
+
+
+def pbkdf2(graph: Graph, kernel: Kernel) -> Figures:
+    """An iteration is two compressions, which SHA-512 makes in a loop of their own."""
+    iteration = max(graph.loops, key=lambda loop: len(loop.body))
+    both = cycles(graph.path(iteration, dict.fromkeys(graph.inside(iteration), 2)))
+    return Figures(
+        loops={"compression": both / 2},
+        phases=[(kernel["parameters"]["tcost"], both)],
+        fills_scheduler=True,
+    )

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from .figures import Figures, Kernel
+from .others import PBKDF2
 
 # Of the rated bandwidth. The best published Argon2 rates reach 86% and 91% on other cards.
 BANDWIDTH_SHARE = 0.85
@@ -15,6 +16,7 @@ TICK_SECONDS = {
     "scrypt": 300e-6,
     "bcrypt": 100e-6,
     "yescrypt": 1e-3,
+    **dict.fromkeys(PBKDF2, 300e-6),
 }
 
 
@@ -32,6 +34,8 @@ def chain_rate(kernel: Kernel, figures: Figures) -> float:
     """Every tick lasts as long as its slowest hash."""
     ticks = list(pairwise(kernel["unit_at"]))
     longest = max(figures.cycles_between(first, last) for first, last in ticks)
+    if figures.fills_scheduler:
+        longest *= math.ceil(kernel["warps_in_unit"] / 4)
     late_units = ticks[-1][1] - max(ticks[-1][0], figures.phases[0][0])
     chains_in_warp = kernel["chains_in_warp"]
     slow = expected_most(
@@ -49,6 +53,8 @@ def rate(kernel: Kernel, figures: Figures) -> dict[str, Any]:
         bandwidth / max(kernel[key], 1) for key in ("traffic_bytes", "least_traffic_bytes")
     )
     held_by = "the chain, with the memory full" if kernel["fills_memory"] else "on-chip places"
+    if figures.fills_scheduler:
+        held_by = "instructions"
     if uncached < chain:
         held_by = "traffic" if cached < chain else f"traffic, then {held_by}"
     return {
