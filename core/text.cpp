@@ -77,6 +77,26 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
   return text;
 }
 
+std::string squashed(std::string_view text) {
+  std::string letters = lower_case(text);
+  for (const auto& [sign, name] :
+       {std::pair{"/", "per"}, {"%", "percent"}, {"µ", "u"}, {"μ", "u"}, {"ρ", "rho"}}) {
+    letters = replaced(std::move(letters), sign, name);
+  }
+  std::erase_if(letters, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
+  return letters;
+}
+
+bool is_utf8(std::string_view text) {
+  // With no branch in it, this loop keeps up with the disk.
+  char all_bits = 0;
+  for (const char byte : text) all_bits |= byte;
+  while ((all_bits & 0x80) != 0 && !text.empty()) {
+    if (take_character(text).code < 0) return false;
+  }
+  return true;
+}
+
 std::string printable(std::string_view text) {
   if (is_plain_ascii(text)) return std::string(text);
   std::string out;

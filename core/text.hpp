@@ -11,7 +11,10 @@ std::string_view trimmed(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
 std::string replaced(std::string text, std::string_view old, std::string_view with);
+// A heading or a unit without its case, spaces and punctuation: "Rate (kH/s)" is "ratekhpers".
+std::string squashed(std::string_view text);
 
+bool is_utf8(std::string_view text);
 // Valid UTF-8 with nothing that breaks a line, drives a terminal or turns the writing round.
 // Each byte of such a character becomes \xNN.
 std::string printable(std::string_view text);

@@ -8,7 +8,6 @@
 #include <charconv>
 #include <cmath>
 #include <map>
-#include <optional>
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
@@ -19,18 +18,68 @@ namespace {
 
 using UnitTable = std::map<std::string, double, std::less<>>;
 
-// "1.5 GiB" in the table's base unit; nothing if the number or the unit is missing or unknown.
-std::optional<double> parse_quantity(std::string_view text, const UnitTable& units) {
+UnitTable spelt(std::initializer_list<std::pair<std::string_view, double>> spellings) {
+  UnitTable units;
+  for (const auto& [names, factor] : spellings) {
+    for (const std::string& name : split(names, ' ')) units[name] = factor;
+  }
+  return units;
+}
+
+std::array<UnitTable, 3> units_by_dimension() {
+  const UnitTable sizes = spelt({{"b byte bytes", 1},
+                                 {"kib", 0x1p10},
+                                 {"mib", 0x1p20},
+                                 {"gib", 0x1p30},
+                                 {"tib", 0x1p40},
+                                 {"kb", 1e3},
+                                 {"mb", 1e6},
+                                 {"gb", 1e9},
+                                 {"tb", 1e12}});
+  const UnitTable times = spelt({{"ns", 1e-9},
+                                 {"us microseconds", 1e-6},
+                                 {"ms msec millis milliseconds", 1e-3},
+                                 {"s sec secs second seconds", 1},
+                                 {"m min minute minutes", 60},
+                                 {"h hour hours", 3600},
+                                 {"d day days", 86400}});
+  UnitTable rates;
+  for (const auto& [prefix, factor] : UnitTable{{"", 1}, {"k", 1e3}, {"m", 1e6}, {"g", 1e9}}) {
+    for (const std::string& events : split(" h hash hashes guesses c p", ' ')) {
+      for (const auto& [time, seconds] : times)
+        rates[prefix + events + "per" + time] = factor / seconds;
+    }
+  }
+  return {sizes, times, rates};
+}
+
+// The number that starts the text, and what follows it.
+std::optional<std::pair<double, std::string_view>> split_number(std::string_view text) {
   text = trimmed(text);
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
   double number = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-  const auto unit = units.find(lower_case(trimmed(text.substr(digits.size()))));
-  if (error != std::errc{} || end != digits.end() || unit == units.end()) return std::nullopt;
-  return number * unit->second;
+  if (error != std::errc{} || end != digits.end()) return {};
+  return {{number, trimmed(text.substr(digits.size()))}};
+}
+
+// "1.5 GiB" in the base unit; nothing if the number or the unit is missing or unknown.
+std::optional<double> parse_quantity(std::string_view text, Dimension dimension) {
+  const auto parts = split_number(text);
+  const std::optional<double> unit = parts ? parse_unit(dimension, parts->second) : std::nullopt;
+  if (!unit) return {};
+  return parts->first * *unit;
 }
 
 }  // namespace
+
+std::optional<double> parse_unit(Dimension dimension, std::string_view unit) {
+  static const std::array<UnitTable, 3> tables = units_by_dimension();
+  const UnitTable& units = tables.at(static_cast<std::size_t>(dimension));
+  const auto found = units.find(squashed(unit));
+  if (found == units.end()) return {};
+  return found->second;
+}
 
 std::uint64_t parse_count(std::string_view subject, std::string_view text, std::uint64_t least,
                           std::uint64_t most) {
@@ -48,10 +97,7 @@ std::uint64_t parse_count(std::string_view subject, std::string_view text, std::
 }
 
 std::uint64_t parse_size(std::string_view subject, std::string_view text) {
-  static const UnitTable units{{"b", 1},        {"kib", 0x1p10}, {"mib", 0x1p20},
-                               {"gib", 0x1p30}, {"tib", 0x1p40}, {"kb", 1e3},
-                               {"mb", 1e6},     {"gb", 1e9},     {"tb", 1e12}};
-  const auto bytes = parse_quantity(text, units);
+  const auto bytes = parse_quantity(text, Dimension::size);
   if (!bytes) {
     throw UsageError(
         subject, text,
@@ -64,9 +110,7 @@ std::uint64_t parse_size(std::string_view subject, std::string_view text) {
 }
 
 double parse_seconds(std::string_view subject, std::string_view text) {
-  static const UnitTable units{{"us", 1e-6}, {"ms", 1e-3}, {"s", 1},    {"m", 60},
-                               {"min", 60},  {"h", 3600},  {"d", 86400}};
-  const auto seconds = parse_quantity(text, units);
+  const auto seconds = parse_quantity(text, Dimension::time);
   if (!seconds || *seconds <= 0 || !std::isfinite(*seconds)) {
     throw UsageError(subject, text,
                      "needs a number above zero and a unit (us, ms, s, min, h or d), such as 10s");
@@ -75,25 +119,24 @@ double parse_seconds(std::string_view subject, std::string_view text) {
 }
 
 double parse_rate(std::string_view subject, std::string_view text) {
-  static const UnitTable units{
-      {"/s", 1}, {"/min", 1 / 60.0}, {"/h", 1 / 3600.0}, {"/d", 1 / 86400.0}};
-  const auto rate = parse_quantity(text, units);
+  const auto rate = parse_quantity(text, Dimension::rate);
   if (!rate || *rate <= 0) {
     throw UsageError(subject, text,
                      "needs a number above zero and a unit (/s, /min, /h or /d), such as 40/s");
   }
-  if (*rate < units.at("/d") || *rate > 1e9) {
+  if (*rate < 1 / 86400.0 || *rate > 1e9) {
     throw UsageError(subject, text, "must be from 1/d to 1000000000/s");
   }
   return *rate;
 }
 
 double parse_percent(std::string_view subject, std::string_view text, double least, double most) {
-  const auto percent = parse_quantity(text, {{"", 1}, {"%", 1}});
-  if (!percent || *percent < least || *percent > most) {
+  const auto parts = split_number(text);
+  if (!parts || (!parts->second.empty() && parts->second != "%") || parts->first < least ||
+      parts->first > most) {
     throw UsageError(subject, text, fmt::format("must be a number from {} to {}", least, most));
   }
-  return *percent;
+  return parts->first;
 }
 
 std::string format_size(std::uint64_t bytes) {

@@ -1,14 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gpubench {
 
 // No size may pass this, so sums and roundings of a few sizes cannot overflow.
 inline constexpr std::uint64_t max_size_bytes = std::uint64_t{1} << 60U;
+
+// Their base units are bytes, seconds, and events a second.
+enum class Dimension : std::uint8_t { size, time, rate };
+
+// A unit in the base unit, however it is spelt: "MiB", "µs", "kH/s". Flags and files share them.
+std::optional<double> parse_unit(Dimension dimension, std::string_view unit);
 
 // Each parser throws a UsageError that names `subject`, the text and what would be valid.
 std::uint64_t parse_count(std::string_view subject, std::string_view text, std::uint64_t least,

@@ -4,49 +4,41 @@
 #include <iconv.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cerrno>
-#include <memory>
+#include <utility>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace gpubench {
 namespace {
 
 const char* iconv_name(Encoding encoding) {
-  if (encoding == Encoding::narrow) return "UTF-8";
+  if (encoding == Encoding::narrow) return "WINDOWS-1252";
   return encoding == Encoding::utf16le ? "UTF-16LE" : "UTF-16BE";
 }
 
-// Moves `bytes` to `out`, up to a character that is invalid or unfinished. Returns true if invalid.
-bool convert(const char* from, const char* to, std::string_view& bytes, std::string& out) {
-  iconv_t opened = iconv_open(to, from);
-  if (std::bit_cast<std::intptr_t>(opened) == -1) {
-    throw UsageError(
-        fmt::format("this system cannot convert {} to {}; save the file as UTF-8", from, to));
-  }
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, &iconv_close);
-  std::array<char, 4096> buffer{};
-  char* in = const_cast<char*>(bytes.data());  // iconv only reads it
+// Leaves an unfinished last character in `bytes`.
+std::string convert(std::string& bytes, const char* from, const char* to, std::size_t unit_bytes) {
+  std::string text(3 * bytes.size(), '\0');
+  iconv_t converter = iconv_open(to, from);
+  if (std::bit_cast<std::intptr_t>(converter) == -1)
+    throw UsageError(fmt::format("this system cannot convert {} to {}; use UTF-8", from, to));
+  char* in = bytes.data();
+  char* out = text.data();
   std::size_t left = bytes.size();
-  int stop = E2BIG;
-  while (stop == E2BIG) {
-    char* end = buffer.data();
-    std::size_t room = buffer.size();
-    stop = iconv(opened, &in, &left, &end, &room) == static_cast<std::size_t>(-1) ? errno : 0;
-    out.append(buffer.data(), end);
+  std::size_t room = text.size();
+  while (iconv(converter, &in, &left, &out, &room) == std::string::npos && errno == EILSEQ) {
+    out = std::copy_n("\ufffd", 3, out);
+    room -= 3;
+    in += unit_bytes;
+    left -= unit_bytes;
   }
-  bytes.remove_prefix(bytes.size() - left);
-  return stop == EILSEQ;
-}
-
-// Each invalid unit becomes U+FFFD.
-void to_utf8(const char* from, std::size_t unit_bytes, std::string_view& bytes, std::string& text) {
-  while (convert(from, "UTF-8", bytes, text)) {
-    text += "\xef\xbf\xbd";
-    bytes.remove_prefix(unit_bytes);
-  }
+  iconv_close(converter);
+  bytes.erase(0, bytes.size() - left);
+  text.resize(text.size() - room);
+  return text;
 }
 
 }  // namespace
@@ -68,35 +60,14 @@ Encoding detect_encoding(std::string_view start) {
   return little > big ? Encoding::utf16le : Encoding::utf16be;
 }
 
-void decode(std::string& bytes, Encoding encoding, std::string& text) {
-  if (encoding == Encoding::narrow) {
-    text += bytes;
-    bytes.clear();
-    return;
-  }
-  std::string_view rest = bytes;
-  to_utf8(iconv_name(encoding), 2, rest, text);
-  bytes.erase(0, bytes.size() - rest.size());
+std::string take_utf8(std::string& bytes, Encoding encoding) {
+  if (encoding == Encoding::narrow && is_utf8(bytes)) return std::exchange(bytes, {});
+  return convert(bytes, iconv_name(encoding), "UTF-8", encoding == Encoding::narrow ? 1 : 2);
 }
 
 std::string encode(std::string_view text, Encoding encoding) {
-  if (encoding == Encoding::narrow) return std::string(text);
-  std::string bytes;
-  convert("UTF-8", iconv_name(encoding), text, bytes);
-  return bytes;
-}
-
-bool is_utf8(std::string_view text) {
-  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return true;
-  std::string unused;
-  convert("UTF-8", "UTF-32", text, unused);
-  return text.empty();
-}
-
-std::string from_windows_1252(std::string_view bytes) {
-  std::string text;
-  to_utf8("WINDOWS-1252", 1, bytes, text);
-  return text;
+  std::string bytes(text);
+  return encoding == Encoding::narrow ? bytes : convert(bytes, "UTF-8", iconv_name(encoding), 1);
 }
 
 }  // namespace gpubench

@@ -21,6 +21,7 @@ class JsonField {
 
   JsonField operator[](std::string_view key) const;
   explicit operator bool() const { return json_ != nullptr && !json_->is_null(); }
+  [[nodiscard]] bool is_number() const { return json_ != nullptr && json_->is_number(); }
   [[nodiscard]] JsonField needed() const;
 
   [[nodiscard]] std::string text() const;

@@ -9,8 +9,7 @@ namespace {
 
 JsonValue plain(const Json& value) {
   if (value.is_string()) return {.text = value.get<std::string>(), .is_string = true};
-  if (value.is_structured()) return {.text = value.is_array() ? "[...]" : "{...}"};
-  if (value.is_boolean()) return {.text = value.get<bool>() ? "true" : "false"};
+  if (!value.is_number()) return {.text = one_line(value)};
   const auto number = value.get<double>();
   // Data frames write a whole number as 12.0, which this spells 12.
   return {.text = value.is_number_unsigned() ? std::to_string(value.get<std::uint64_t>())

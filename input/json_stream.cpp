@@ -10,6 +10,8 @@
 namespace gpubench {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr std::size_t none = std::string_view::npos;
 constexpr std::string_view record_start = "{\"schema\":";
 
@@ -110,6 +112,11 @@ bool opens_too_many(std::string_view text) {
   return text.substr(0, max_nesting) == std::string(max_nesting, '[');
 }
 
+// Whatever the order of its keys, and whatever a crash left before it.
+bool starts_record(std::string_view text) {
+  return "{[\0"sv.find(text.front()) != none && text.find("\"schema\"") != none;
+}
+
 // Finds where an object ends, without parsing it.
 struct Brackets {
   std::size_t depth = 0;
@@ -138,6 +145,7 @@ class Stream {
 
   void read() {
     while (next_line()) {
+      if (pass_text()) continue;
       while (!(rest_ = trimmed(rest_)).empty()) read_item();
     }
     if (array_line_ != 0) reader_.fail(array_line_, "not JSON: this [ is never closed");
@@ -150,6 +158,24 @@ class Stream {
     line_ = std::move(*line);
     rest_ = line_.text;
     tears_ = 0;
+    return true;
+  }
+
+  // Output that was sent to a file of records lies between them, or over the first ones. It then
+  // ends within a record, whose remainder may start with anything.
+  bool pass_text() {
+    const std::string_view text = trimmed(rest_);
+    has_records_ = has_records_ || text.starts_with(record_start);
+    const bool is_json = after_text_ ? text == "{" || text == "[" || starts_record(text)
+                                     : "{[,\0"sv.find(text.front()) != none;
+    after_text_ = !is_json && array_line_ == 0 && handlers_.on_damage &&
+                  (has_records_ = has_records_ || holds_record(reader_));
+    if (!after_text_) return false;
+    handlers_.on_damage(line_.number,
+                        text.ends_with('}') || text.find(record_start) != none
+                            ? "passed over a record whose beginning is damaged"
+                            : "passed over text that is no record; if output was sent to this "
+                              "file, it may have replaced some records");
     return true;
   }
 
@@ -228,8 +254,8 @@ class Stream {
   bool pass(std::size_t length) {
     // Each try may read the whole line, so they must be few.
     constexpr int most_tears = 16;
-    if (!handlers_.on_torn || array_line_ != 0 || tears_ == most_tears) return false;
-    if (tears_++ == 0) handlers_.on_torn(line_.number);
+    if (!handlers_.on_damage || array_line_ != 0 || tears_ == most_tears) return false;
+    if (tears_++ == 0) handlers_.on_damage(line_.number, "passed over a record that was cut short");
     rest_.remove_prefix(length);
     return true;
   }
@@ -242,9 +268,22 @@ class Stream {
   std::string_view rest_;         // of line_
   std::uint64_t array_line_ = 0;  // where the open array began
   int tears_ = 0;                 // in this line
+  bool has_records_ = false;
+  bool after_text_ = false;
 };
 
 }  // namespace
+
+bool holds_record(TextReader& reader) {
+  constexpr std::uint64_t farthest = 64 * MiB;
+  for (std::uint64_t ahead = 0, bytes = 0; bytes < farthest; ++ahead) {
+    const Line* line = reader.peek(ahead);
+    if (line == nullptr) break;
+    if (line->text.starts_with(record_start)) return true;
+    bytes += sizeof(Line) + line->text.size();
+  }
+  return false;
+}
 
 bool holds_json(TextReader& reader) {
   if (reader.peek() == nullptr) return false;
@@ -255,7 +294,8 @@ bool holds_json(TextReader& reader) {
     return true;
   // Then the first line is at fault, and the JSON reader says so best.
   const std::string_view second = reader.peek(1) != nullptr ? trimmed(reader.peek(1)->text) : "";
-  return second == "[" || second == "{" || second.starts_with("{\"") || second.starts_with("[{");
+  return second == "[" || second == "{" || second.starts_with("{\"") || second.starts_with("[{") ||
+         holds_record(reader);
 }
 
 void read_json_objects(TextReader& reader, const JsonHandlers& handlers) {

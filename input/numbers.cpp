@@ -51,8 +51,8 @@ std::optional<double> read_with(char mark, std::string_view mantissa, std::strin
 Readings readings_of(std::string_view cell) {
   constexpr std::size_t longest = 100;
   if (cell.size() > longest) return {};
-  std::string text(cell.substr(cell.starts_with('+') ? 1 : 0));
-  replace_all(text, "’", "'");
+  const std::string text =
+      replaced(std::string(cell.substr(cell.starts_with('+') ? 1 : 0)), "’", "'");
   const std::string_view view = text;
   const std::string_view mantissa =
       trimmed(view.substr(0, view.find_first_not_of("0123456789.,'_ ")));

@@ -6,7 +6,7 @@
 
 namespace gpubench {
 
-void Remarks::add(std::uint64_t line, const std::string& cause) {
+void Remarks::add(std::uint64_t line, std::string_view cause) {
   constexpr std::size_t most_causes = 12;
   if (cause.empty()) return;
   if (const auto same = std::ranges::find(remarks_, cause, &Remark::cause);
@@ -14,7 +14,7 @@ void Remarks::add(std::uint64_t line, const std::string& cause) {
     same->last_line = line;
     ++same->repeats;
   } else if (remarks_.size() < most_causes) {
-    remarks_.push_back({cause, line, line, 0});
+    remarks_.push_back({std::string(cause), line, line, 0});
   } else {
     ++left_out_;
   }

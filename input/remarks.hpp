@@ -12,7 +12,7 @@ namespace gpubench {
 class Remarks {
  public:
   // An empty cause is no remark.
-  void add(std::uint64_t line, const std::string& cause);
+  void add(std::uint64_t line, std::string_view cause);
   void append_to(std::vector<std::string>& messages, const TextReader& reader) const;
 
  private:

@@ -44,16 +44,15 @@ TextReader::TextReader(const std::string& path) : name_(printable(path)) {
 }
 
 TextReader::TextReader(std::string_view bytes, const std::string& name)
-    : name_(printable(name)), undecoded_(bytes) {
+    : name_(printable(name)), unread_(bytes) {
   start();
 }
 
 void TextReader::start() {
   for (const Signature& signature : not_text) {
-    if (undecoded_.starts_with(signature.start)) fail(0, signature.complaint);
+    if (unread_.starts_with(signature.start)) fail(0, signature.complaint);
   }
-  encoding_ = detect_encoding(undecoded_);
-  decode(undecoded_, encoding_, decoded_);
+  encoding_ = detect_encoding(unread_);
 }
 
 bool TextReader::read_chunk() {
@@ -61,26 +60,27 @@ bool TextReader::read_chunk() {
   std::array<char, 16 * KiB> chunk{};
   const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file_.get());
   if (std::ferror(file_.get()) != 0) fail(0, cannot_read());
-  undecoded_.append(chunk.data(), count);
+  unread_.append(chunk.data(), count);
   return count > 0;
 }
 
 bool TextReader::refill() {
-  while (used_ == decoded_.size()) {
-    if (!read_chunk()) return false;
-    decoded_.clear();
+  while (used_ == chunk_.size()) {
+    // Narrow lines are converted one by one, since files in two encodings may have been joined.
+    chunk_ =
+        encoding_ == Encoding::narrow ? std::exchange(unread_, {}) : take_utf8(unread_, encoding_);
     used_ = 0;
-    decode(undecoded_, encoding_, decoded_);
+    if (chunk_.empty() && !read_chunk()) return false;
   }
   return true;
 }
 
 std::optional<Line> TextReader::read_line() {
-  if (std::exchange(after_return_, false) && refill() && decoded_[used_] == '\n') ++used_;
+  if (std::exchange(after_return_, false) && refill() && chunk_[used_] == '\n') ++used_;
   if (!refill()) return {};
   Line line{.number = ++lines_};
   for (bool ended = false; !ended && refill();) {
-    const std::string_view rest = std::string_view(decoded_).substr(used_);
+    const std::string_view rest = std::string_view(chunk_).substr(used_);
     const auto end = std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; });
     line.text.append(rest.begin(), end);
     if (line.text.size() > max_line_bytes) {
@@ -95,7 +95,7 @@ std::optional<Line> TextReader::read_line() {
   std::size_t marks = 0;
   while (std::string_view(line.text).substr(marks).starts_with(mark)) marks += mark.size();
   line.text.erase(0, marks);
-  if (!is_utf8(line.text)) line.text = from_windows_1252(line.text);
+  line.text = take_utf8(line.text, Encoding::narrow);
   return line;
 }
 
@@ -125,21 +125,6 @@ void TextReader::fail(std::uint64_t line, std::string_view cause) const {
   throw UsageError(fmt::format("{}: {}", where(line), cause));
 }
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  std::string changed;
-  std::size_t done = 0;
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-    changed.append(text, done, at - done).append(to);
-    done = at + from.size();
-  }
-  if (done != 0) text = changed.append(text, done);
-}
-
-std::string in_quotes(std::string_view text) {
-  constexpr std::size_t longest = 60;
-  std::string_view start = text.substr(0, longest);
-  while (!is_utf8(start) && start.size() + 3 > longest) start.remove_suffix(1);
-  return fmt::format("\"{}{}\"", printable(start), start.size() < text.size() ? "..." : "");
-}
+std::string in_quotes(std::string_view text) { return '"' + shortened(text, 63, "...") + '"'; }
 
 }  // namespace gpubench

@@ -58,15 +58,13 @@ class TextReader {
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, &std::fclose};
   Encoding encoding_ = Encoding::narrow;
-  std::string undecoded_;
-  std::string decoded_;
-  std::size_t used_ = 0;  // of decoded_
+  std::string unread_;  // bytes from the file that are in no chunk yet
+  std::string chunk_;
+  std::size_t used_ = 0;  // of chunk_
   bool after_return_ = false;
   std::uint64_t lines_ = 0;
   std::deque<Line> peeked_;
 };
-
-void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 // Users' text for a message: in quotes, on one line, and cut short if it is long.
 std::string in_quotes(std::string_view text);

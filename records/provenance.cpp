@@ -1,23 +1,18 @@
 #include "records/provenance.hpp"
 
 #include <array>
-#include <ctime>
 
 #include "core/host.hpp"
 #include "core/version.hpp"
 
 namespace gpubench {
-namespace {
 
-std::string utc_now() {
-  const std::time_t now = std::time(nullptr);
+std::string utc_date(std::time_t instant) {
   std::tm parts{};
-  gmtime_r(&now, &parts);
+  gmtime_r(&instant, &parts);
   std::array<char, 32> text{};
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
 }
-
-}  // namespace
 
 Provenance here_and_now() {
   // Asking the system takes far longer than modelling a point.
@@ -29,7 +24,7 @@ Provenance here_and_now() {
                          .huge_pages = host::huge_pages()};
   return {.version = std::string(version()),
           .commit = std::string(commit()),
-          .date = utc_now(),
+          .date = utc_date(std::time(nullptr)),
           .host = here};
 }
 

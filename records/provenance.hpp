@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <string>
 
 namespace gpubench {
@@ -22,6 +23,7 @@ struct Provenance {
   Host host{};
 };
 
+std::string utc_date(std::time_t instant);
 Provenance here_and_now();
 
 }  // namespace gpubench

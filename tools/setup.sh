@@ -5,8 +5,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 program_packages=(g++ cmake ninja-build pkg-config libfmt-dev nlohmann-json3-dev libcli11-dev
-  libsodium-dev libb2-dev libcrypt-dev libssl-dev libyaml-cpp-dev libutf8proc-dev opencl-headers
-  ocl-icd-libopencl1 pocl-opencl-icd gnuplot-nox fonts-dejavu-core)
+  libsodium-dev libb2-dev libcrypt-dev libssl-dev libyaml-cpp-dev libutf8proc-dev libcsv-dev
+  opencl-headers ocl-icd-libopencl1 pocl-opencl-icd gnuplot-nox fonts-dejavu-core)
 packing_packages=(dpkg-dev file)
 test_packages=(libgtest-dev libgmock-dev libargon2-dev libsimde-dev python3 python3-jsonschema
   poppler-utils git)

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 
-#include "core/scheme.hpp"
 #include "core/text.hpp"
 #include "input/text.hpp"
 #include "schemes/list.hpp"
@@ -14,116 +12,69 @@
 namespace gpubench {
 namespace {
 
-using Units = std::map<std::string, double, std::less<>>;
+constexpr std::size_t longest_heading = 100;
 
-// "Rate (kH/s)" gives "ratekhpers".
-std::string squashed(std::string_view text) {
-  std::string letters;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view rest = text.substr(at);
-    const auto byte = static_cast<unsigned char>(rest.front());
-    if (std::isalnum(byte) != 0) letters += static_cast<char>(std::tolower(byte));
-    if (byte == '/') letters += "per";
-    if (byte == '%') letters += "percent";
-    if (rest.starts_with("µ") || rest.starts_with("μ")) letters += 'u';
-    if (rest.starts_with("ρ")) letters += "rho";
+using KeysByName = std::map<std::string, std::string, std::less<>>;
+
+KeysByName by_name(const KeysByName& names_by_key) {
+  KeysByName keys;
+  for (const auto& [key, names] : names_by_key) {
+    keys[squashed(key)] = key;
+    for (const std::string& name : split(names, ' ')) keys[name] = key;
   }
-  return letters;
+  keys.erase("");
+  return keys;
 }
 
-Units units_from(std::initializer_list<std::pair<std::string_view, double>> spellings) {
-  Units units;
-  for (const auto& [names, factor] : spellings) {
-    for (const std::string& name : split(names, ' ')) units[name] = factor;
-  }
-  return units;
-}
-
-Units rate_units() {
-  Units units;
-  for (const auto& [prefix, factor] : Units{{"", 1}, {"k", 1e3}, {"m", 1e6}, {"g", 1e9}}) {
-    if (!prefix.empty()) units[prefix] = factor;
-    for (const std::string& what : split(" h hash hashes guesses c p", ' ')) {
-      for (const char* per : {"pers", "persec", "persecond"}) units[prefix + what + per] = factor;
-    }
-  }
-  return units;
-}
-
-struct Measure {
-  std::string names;
-  Units units;
-  std::string example;
-};
-
-const std::map<std::string, Measure>& measures() {
-  static const std::map<std::string, Measure> all{
-      {"memory",
-       {"memory mem memorysize memoryperhash",
-        units_from({{"b byte bytes", 1},
-                    {"kib", 0x1p10},
-                    {"mib", 0x1p20},
-                    {"gib", 0x1p30},
-                    {"tib", 0x1p40},
-                    {"kb", 1e3},
-                    {"mb", 1e6},
-                    {"gb", 1e9},
-                    {"tb", 1e12}}),
-        "64 MiB"}},
-      {"latency",
-       {"latency time hashtime timeperhash",
-        units_from({{"ns", 1e-9},
-                    {"us microseconds", 1e-6},
-                    {"ms msec millis milliseconds", 1e-3},
-                    {"s sec secs second seconds", 1},
-                    {"min minutes", 60}}),
-        "250 ms"}},
-      {"rate", {"rate hashrate speed throughput", rate_units(), "1.2 kH/s"}}};
-  return all;
-}
-
-const std::map<std::string, std::string>& parameter_keys() {
-  static const auto all = [] {
-    std::map<std::string, std::string> keys{
-        {"scheme", "scheme"}, {"memory", "memory"}, {"parameters", "parameters"}};
+const KeysByName& parameter_names() {
+  static const KeysByName all = [] {
+    KeysByName names{{"scheme", "algorithm algo"},
+                     {"memory", ""},
+                     {"parameters", "params"},
+                     {"mcost", "m memorycost"},
+                     {"tcost", "t timecost iterations passes opslimit"},
+                     {"threads", "p parallelism parallelization lanes"},
+                     {"blocks", "blocksize"},
+                     {"columns", "c cols"},
+                     {"rounds", "rho"},
+                     {"outlen", "klen outputlength hashlength hashlen keylength keylen dklen"}};
     for (const Scheme& scheme : schemes()) {
-      for (const Setting& setting : scheme.settings) keys[squashed(setting.key)] = setting.key;
+      for (const Setting& setting : scheme.settings) {
+        names.try_emplace(setting.key);
+        // What these stand for depends on the scheme.
+        for (const std::string& alias : setting.aliases) names.try_emplace(alias);
+      }
     }
-    return keys;
+    return by_name(names);
   }();
   return all;
 }
 
-const std::map<std::string, std::string>& other_names() {
-  static const auto all = [] {
-    const std::map<std::string, std::string> names_of{
-        {"scheme", "algorithm algo"},
-        {"parameters", "params"},
-        {"mcost", "m memorycost"},
-        {"tcost", "t timecost iterations passes"},
-        {"threads", "p parallelism lanes"},
-        {"columns", "c cols"},
-        {"rounds", "rho"},
-        {"outlen", "klen outputlength"},
-        // What these stand for depends on the scheme.
-        {"rows", "rows"},
-        {"r", "r"},
-        {"n", "n"},
-        {"device", "device devicename hardware"},
-        {"kind", "kind devicekind"},
-        {"role", "role"},
-        {"cores", "cores"},
-        {"batch", "batch"},
-        {"source", "source"},
-        {"imported_from", "importedfrom citation reference"},
-        {"notes", "notes note comment comments"}};
-    std::map<std::string, std::string> keys;
-    for (const auto& [key, names] : names_of) {
-      for (const std::string& name : split(names, ' ')) keys[name] = key;
-    }
-    return keys;
-  }();
-  return all;
+// Without such marks as the arrow in "Rate ↑".
+std::string name_in(std::string_view heading) {
+  std::string name = squashed(heading);
+  std::erase_if(name, [](unsigned char byte) { return byte >= 0x80; });
+  return name;
+}
+
+// The unit after the quantity's name, or 0 after the name alone.
+std::optional<double> unit_after_name(const Quantity& quantity, std::string_view heading) {
+  const std::string name = name_in(heading);
+  const std::vector<std::string> words = words_of(heading);
+  for (const std::string& stem : split(quantity.names, ' ')) {
+    if (!name.starts_with(stem)) continue;
+    std::string_view rest = std::string_view(name).substr(stem.size());
+    if (rest.empty() && !stem.empty()) return 0;
+    if (rest.starts_with("in")) rest.remove_prefix(2);
+    // A single letter must be a word: "timed" is no time in days, and "MB" no m in bytes.
+    const auto is_glued = [&](std::string_view part) {
+      return part.size() == 1 && std::ranges::count(words, part) == 0;
+    };
+    if (is_glued(stem) || is_glued(rest)) continue;
+    const auto unit = stem.empty() ? parse_unit(quantity.dimension, rest) : quantity.unit(rest);
+    if (unit) return unit;
+  }
+  return {};
 }
 
 // Letters added, dropped, changed or swapped with their neighbours.
@@ -140,122 +91,114 @@ bool within_slips(std::string_view a, std::string_view b, int slips) {
          (swapped && within_slips(a.substr(2), b.substr(2), slips));
 }
 
-std::string known_key(const std::string& name) {
-  if (const auto found = parameter_keys().find(name); found != parameter_keys().end())
-    return found->second;
-  const auto found = other_names().find(name);
-  return found != other_names().end() ? found->second : "";
-}
-
-std::string key_meant_by(std::string_view heading) {
-  const std::string name = squashed(heading);
-  // "tcost (passes)" may be harmless, but "mcost (MiB)" is not.
-  const std::string stem = squashed(heading.substr(0, heading.find_first_of("([")));
-  for (const auto& [known, key] : parameter_keys()) {
-    const int slips = known.size() > 5 && name.starts_with(known.front()) ? 2 : 1;
-    if (stem == known || within_slips(name, known, slips)) return key;
-  }
-  return {};
+// Short names are near to many words, as "cost" is to "host" and "timecost" to "timeout".
+int slips_allowed(const std::string& known, const std::string& key, std::string_view name) {
+  const bool is_key = known == squashed(key);
+  if (known.size() < (is_key ? 5 : 8)) return 0;
+  return known.size() >= (is_key ? 6 : 10) && name.starts_with(known.front()) ? 2 : 1;
 }
 
 }  // namespace
 
+std::optional<double> Quantity::unit(std::string_view text) const {
+  const std::optional<double> whole = parse_unit(dimension, text);
+  if (whole || dimension != Dimension::rate || squashed(text).empty()) return whole;
+  return parse_unit(dimension, std::string(text) + "/s");
+}
+
+const std::vector<Quantity>& quantities() {
+  // A rate needs no name, as in "kH/s". With a unit, the memory cost is a size.
+  static const std::vector<Quantity> all{
+      {"memory", Dimension::size, "memory mem memorysize memoryperhash m mcost memorycost",
+       "64 MiB"},
+      {"latency", Dimension::time, "latency time hashtime timeperhash", "250 ms"},
+      {"rate", Dimension::rate, "rate hashrate speed throughput ", "1.2 kH/s"}};
+  return all;
+}
+
+const Quantity* quantity_with_unit(std::string_view text) {
+  if (text.size() > longest_heading) return nullptr;
+  for (const Quantity& quantity : quantities()) {
+    if (parse_unit(quantity.dimension, text)) return &quantity;
+  }
+  return nullptr;
+}
+
+std::string known_key(std::string_view heading) {
+  static const KeysByName others = by_name({{"device", "devicename hardware"},
+                                            {"kind", "devicekind"},
+                                            {"role", ""},
+                                            {"cores", ""},
+                                            {"batch", ""},
+                                            {"source", ""},
+                                            {"imported_from", "citation reference"},
+                                            {"notes", "note comment comments"}});
+  const std::string name = name_in(heading);
+  for (const KeysByName* keys : {&parameter_names(), &others}) {
+    if (const auto found = keys->find(name); found != keys->end()) return found->second;
+  }
+  return {};
+}
+
 Column column_for(std::string_view heading) {
-  constexpr std::size_t longest = 100;
   Column column{.heading = std::string(heading)};
-  if (heading.size() > longest) return column;
-  const std::string name = squashed(heading);
-  column.key = known_key(name);
+  if (heading.size() > longest_heading) return column;
+  column.key = known_key(heading);
   if (!column.key.empty()) return column;
-  for (const auto& [key, measure] : measures()) {
-    std::vector<std::string> stems = split(measure.names, ' ');
-    if (key == "rate" && name.find("per") != std::string::npos) stems.emplace_back();
-    for (const std::string& stem : stems) {
-      if (!name.starts_with(stem)) continue;
-      std::string_view rest = std::string_view(name).substr(stem.size());
-      if (rest.starts_with("in")) rest.remove_prefix(2);
-      const auto unit = measure.units.find(rest);
-      if (rest.empty() || unit != measure.units.end()) {
-        return {column.heading, key, rest.empty() ? 0 : unit->second};
-      }
-    }
+  for (const Quantity& quantity : quantities()) {
+    if (const auto unit = unit_after_name(quantity, heading))
+      return {column.heading, quantity.key, *unit};
+  }
+  // "t (passes)" says the same thing twice.
+  if (const std::size_t bracket = heading.find_first_of("(["); bracket != std::string_view::npos) {
+    const std::string key = known_key(heading.substr(0, bracket));
+    if (key == known_key(heading.substr(bracket))) column.key = key;
   }
   return column;
 }
 
-bool is_parameter(std::string_view key) {
-  return parameter_keys().contains(squashed(key)) || key == "rows" || key == "r" || key == "n";
+bool is_parameter(std::string_view key) { return parameter_names().contains(squashed(key)); }
+
+std::string key_in(const Scheme& scheme, const std::string& key) {
+  for (const Setting& setting : scheme.settings) {
+    if (std::ranges::count(setting.aliases, key) != 0) return setting.key;
+  }
+  return key;
 }
 
-bool is_misspelt(std::string_view heading) { return !key_meant_by(heading).empty(); }
+std::string parameter_meant_by(std::string_view heading) {
+  if (const std::string key = column_for(heading).key; !key.empty())
+    return is_parameter(key) ? key : "";
+  // What follows the name may be harmless, but that in "t (log2)" is not.
+  const std::string stem = name_in(heading.substr(0, heading.find_first_of("([")));
+  const std::string name = name_in(heading);
+  for (const auto& [known, key] : parameter_names()) {
+    if (stem == known || within_slips(name, known, slips_allowed(known, key, name))) return key;
+  }
+  return {};
+}
 
-void refuse_misspelt(std::string_view heading) {
-  if (!is_misspelt(heading)) return;
+void refuse_misspelt(const Column& column) {
+  const std::string meant = column.key.empty() ? parameter_meant_by(column.heading) : "";
+  if (meant.empty()) return;
   throw UsageError(
       fmt::format("{} is not known; if it means {}, call it that, and if not, give it another name",
-                  in_quotes(heading), key_meant_by(heading)));
+                  in_quotes(column.heading), meant));
 }
 
-void TableRow::add(const Column& column, std::string_view text) {
-  static const std::vector<std::string> blanks{"",   "-",   "–",    "—",   "n/a",
-                                               "na", "nan", "none", "null"};
-  if (std::ranges::count(blanks, lower_case(text.substr(0, 5))) != 0) return;
-  const auto [cell, added] = cells_.try_emplace(column.key, Cell{column, std::string(text)});
-  if (added || (cell->second.text == text && cell->second.column.unit == column.unit)) return;
-  if (column.key == "notes") {
-    cell->second.text.append("; ").append(text);
-    return;
-  }
-  if (measures().contains(column.key)) {
-    // One size may be given both for people and in bytes.
-    TableRow other(mark_);
-    other.add(column, text);
-    if (std::abs(other.amount(column.key) / amount(column.key) - 1) < 0.005) {
-      if (column.unit == 1) cell->second = {column, std::string(text)};
-      return;
+std::vector<std::string> words_of(std::string_view text) {
+  std::vector<std::string> words;
+  unsigned char before = ' ';
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (std::isalnum(byte) != 0) {
+      if (std::isalnum(before) == 0 || (std::isupper(before) == 0 && std::isupper(byte) != 0))
+        words.emplace_back();
+      words.back() += static_cast<char>(std::tolower(byte));
     }
+    before = byte;
   }
-  throw UsageError(fmt::format("{} is given twice, as {} and as {}; keep one", column.key,
-                               in_quotes(cell->second.text), in_quotes(text)));
-}
-
-std::string TableRow::text(const std::string& key) const {
-  return has(key) ? cells_.at(key).text : "";
-}
-
-std::string TableRow::setting(const std::string& key) const {
-  const std::optional<Amount> quantity = read_quantity(text(key), mark_, true);
-  const bool is_whole = quantity && quantity->unit.empty() && quantity->number < 0x1p53 &&
-                        quantity->number == std::floor(quantity->number);
-  return is_whole ? fmt::format("{:.0f}", quantity->number) : text(key);
-}
-
-double TableRow::amount(const std::string& key) const {
-  const auto& [column, written] = cells_.at(key);
-  const Measure& measure = measures().at(key);
-  const auto refuse = [&, &cell = cells_.at(key)](std::string_view valid) {
-    return UsageError(printable(cell.column.heading), cell.text,
-                      fmt::format("{}, such as {}", valid, measure.example));
-  };
-  const std::optional<Amount> quantity =
-      read_quantity(written, mark_, key == "memory" && column.unit == 1);
-  if (!quantity) throw refuse("must be a number above zero");
-  double unit = column.unit == 0 && key == "rate" ? 1 : column.unit;
-  if (!quantity->unit.empty()) {
-    const auto found = measure.units.find(squashed(quantity->unit));
-    if (found == measure.units.end()) throw refuse("must be one number with a known unit");
-    unit = found->second;
-  }
-  if (unit == 0) throw refuse("needs a unit, in the cell or in the heading");
-  const double value = quantity->number * unit;
-  if (value < 1e-15 || value > 0x1p60) throw refuse("must be a number from 1e-15 to 1e18");
-  return value;
-}
-
-std::vector<std::string> TableRow::keys() const {
-  std::vector<std::string> all;
-  for (const auto& entry : cells_) all.push_back(entry.first);
-  return all;
+  return words;
 }
 
 }  // namespace gpubench

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "input/numbers.hpp"
+#include "core/scheme.hpp"
+#include "core/units.hpp"
 
-// The headings of plans and imports, in a table or as the keys of JSON, and the cells under them.
+// What the headings of plans and imports mean, in a table or as the keys of JSON.
 namespace gpubench {
 
 struct Column {
@@ -17,39 +16,34 @@ struct Column {
   double unit = 0;        // of a bare number, in bytes, seconds or hashes a second; 0 if none
 };
 
-// Case, spaces and punctuation do not matter, and a unit may follow the name.
+// A column whose numbers have a unit.
+struct Quantity {
+  std::string key;
+  Dimension dimension;
+  std::string names;
+  std::string example;
+
+  // A rate may leave out "a second", as in 1.7k.
+  [[nodiscard]] std::optional<double> unit(std::string_view text) const;
+};
+const std::vector<Quantity>& quantities();
+// Null if the text is no unit.
+const Quantity* quantity_with_unit(std::string_view text);
+
+// Case, spaces and punctuation do not matter. Empty if the name is not known.
+std::string known_key(std::string_view heading);
+// The same where a unit may follow the name.
 Column column_for(std::string_view heading);
 // Whether the column says something of the hash itself.
 bool is_parameter(std::string_view key);
-// Whether an unknown heading is a slip of the fingers away from a parameter.
-bool is_misspelt(std::string_view heading);
-// Throws a UsageError if so.
-void refuse_misspelt(std::string_view heading);
+// The scheme's own key for a letter of its paper. Any other key stays as it is.
+std::string key_in(const Scheme& scheme, const std::string& key);
+// The parameter that a heading names, or is a slip of the fingers away from; empty if none.
+std::string parameter_meant_by(std::string_view heading);
+// Throws a UsageError if that is so of a heading that is not known.
+void refuse_misspelt(const Column& column);
 
-// The cells of one row that hold something. Each accessor throws a UsageError that names the
-// column.
-class TableRow {
- public:
-  explicit TableRow(DecimalMark mark) : mark_(mark) {}
-
-  void add(const Column& column, std::string_view text);
-
-  [[nodiscard]] bool has(const std::string& key) const { return cells_.contains(key); }
-  // Empty if there is no such cell.
-  [[nodiscard]] std::string text(const std::string& key) const;
-  // A whole number in plain digits; anything else as it was written.
-  [[nodiscard]] std::string setting(const std::string& key) const;
-  // Of "memory", "latency" or "rate": above zero, in the base unit.
-  [[nodiscard]] double amount(const std::string& key) const;
-  [[nodiscard]] std::vector<std::string> keys() const;
-
- private:
-  struct Cell {
-    Column column;
-    std::string text;
-  };
-  DecimalMark mark_;
-  std::map<std::string, Cell> cells_;
-};
+// In lower case: "numThreads (max)" gives "num", "threads" and "max".
+std::vector<std::string> words_of(std::string_view text);
 
 }  // namespace gpubench

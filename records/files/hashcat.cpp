@@ -9,6 +9,7 @@
 
 #include "input/cells.hpp"
 #include "records/files/hashcat_modes.hpp"
+#include "records/files/imports.hpp"
 
 namespace gpubench {
 namespace {
@@ -24,7 +25,6 @@ struct Patterns {
   std::regex cost{R"(.*\[(.*)\]|.*\((Iterations.*)\))"};
   std::regex speed{R"(Speed\.(?:Dev\.)?#(\d{1,4})\.*: +(\d{1,15}(?:\.\d)?) ([kMGT]?)H/s(?: .*)?)"};
   std::regex machine_readable{R"(\d+:\d+:-?\d+:-?\d+:[\d.]+:\d+)"};
-  std::regex processor{R"(cpu|pthread|processor|core\(tm\)|xeon|epyc|ryzen)", std::regex::icase};
 };
 
 const Patterns& patterns() {
@@ -82,10 +82,9 @@ class Benchmark {
 
   void add_device(const std::smatch& parts) {
     const std::string name = parts[2];
-    const bool is_cpu = std::regex_search(name, patterns().processor);
     devices_[std::stoi(parts[1])] = {.id = name,
                                      .name = name,
-                                     .kind = is_cpu ? DeviceKind::cpu : DeviceKind::gpu,
+                                     .kind = kind_by_name(name),
                                      .api = "imported",
                                      .memory_bytes = std::stoull(parts[3]) * MiB,
                                      .compute_units = std::stoull(parts[4])};

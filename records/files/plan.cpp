@@ -1,6 +1,3 @@
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <set>
 
 #include "input/cells.hpp"
@@ -23,44 +20,41 @@ class PlanReader {
       read_json_objects(
           reader_,
           {.on_object = [&](const Json& object, std::uint64_t line) { add_object(object, line); },
-           .on_torn = [&](std::uint64_t line) { add_torn(line); }});
+           .on_damage = [&](std::uint64_t line,
+                            std::string_view remark) { add_damage(line, remark); }});
     } else if (reader_.peek() != nullptr) {
       PointReader points(true);
-      read_sheet(
-          reader_,
-          {.wants = is_parameter,
-           .no_header = "expected records, JSON objects, or a table under a header such as "
-                        "scheme,memory,tcost",
-           .on_row = [&](const TableRow& row, std::uint64_t line) { add(points.read(row), line); }},
-          remarks_);
+      read_sheet(reader_,
+                 {.wants = is_parameter,
+                  .no_header = "expected records, JSON objects, or a table under a header such as "
+                               "scheme,memory,tcost",
+                  .on_row = [&](TableRow& row) { add(points.read(row)); }},
+                 remarks_);
     }
-    // Only a run leaves torn lines. In a plan that someone wrote, one is a mistake.
-    if (first_torn_ != 0 && !has_records_)
-      reader_.fail(first_torn_, "not JSON: the object is never closed");
+    // Only a run leaves damaged lines. In a plan that someone wrote, one is a mistake.
+    if (first_damage_ != 0 && !has_records_)
+      reader_.fail(first_damage_, "not JSON: this is no whole object");
     if (plan_.points.empty()) reader_.fail(0, "holds no parameter sets");
     remarks_.append_to(plan_.notes, reader_);
     return std::move(plan_);
   }
 
  private:
-  void add(const ParsedPoint& point, std::uint64_t line) {
-    remarks_.add(line, point.remark);
-    if (!point.params || !seen_.insert(point.params->describe()).second) return;
-    const Scheme& scheme = point.params->scheme();
-    for (const Field& field : point.params->fields()) {
-      const auto setting = std::ranges::find(scheme.settings, field.key, &Setting::key);
-      if (setting != scheme.settings.end() && setting->hash_only) {
+  void add(const ParamsPtr& params) {
+    if (!params || !seen_.insert(params->describe()).second) return;
+    for (const Field& field : params->fields()) {
+      const Setting* setting = params->scheme().setting(field.key);
+      if (setting != nullptr && setting->hash_only)
         throw UsageError(field.key, field.text(), "only whole hashes can be measured");
-      }
     }
     if (seen_.size() > max_points)
       throw UsageError("more than the limit of 100,000 parameter sets");
-    plan_.points.push_back(point.params);
+    plan_.points.push_back(params);
   }
 
-  void add_torn(std::uint64_t line) {
-    if (first_torn_ == 0) first_torn_ = line;
-    remarks_.add(line, std::string(torn_remark));
+  void add_damage(std::uint64_t line, std::string_view remark) {
+    if (first_damage_ == 0) first_damage_ = line;
+    remarks_.add(line, remark);
   }
 
   void add_object(const Json& object, std::uint64_t line) {
@@ -68,29 +62,34 @@ class PlanReader {
       has_records_ = true;
       Results one;
       remarks_.add(line, add_result(object, one));
-      for (const Record& record : one.records) add({record.params}, line);
-      for (const TradeoffRecord& record : one.tradeoffs) add({record.params}, line);
+      for (const Record& record : one.records) add(record.params);
+      for (const TradeoffRecord& record : one.tradeoffs) add(record.params);
       return;
     }
     TableRow row(DecimalMark::point);
     for (const auto& [heading, value] : flatten(object, "params")) {
       const Column column = column_for(heading);
       if (heading == "schema") continue;
-      if (column.key.empty()) refuse_misspelt(heading);
+      refuse_misspelt(column);
       if (is_parameter(column.key)) {
         row.add(column, with_plain_spaces(value.text));
-      } else if (column.key != "notes") {
-        remarks_.add(line, "ignored the key " + in_quotes(heading));
+      } else {
+        row.add_unread(column, with_plain_spaces(value.text));
       }
     }
-    add(PointReader(false).read(row), line);
+    add(PointReader(false).read(row));
+    for (const TableCell& cell : row.unread()) {
+      if (cell.column.key != "notes" && !row.read_after_all.contains(cell.column.heading))
+        remarks_.add(line, "ignored the key " + in_quotes(cell.column.heading));
+    }
+    for (const std::string& remark : row.remarks) remarks_.add(line, remark);
   }
 
   TextReader& reader_;
   Plan plan_;
   Remarks remarks_;
   std::set<std::string> seen_;
-  std::uint64_t first_torn_ = 0;
+  std::uint64_t first_damage_ = 0;
   bool has_records_ = false;
 };
 

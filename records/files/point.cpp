@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "input/text.hpp"
+#include "records/files/unread.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench {
@@ -15,9 +16,8 @@ namespace {
 
 // A cell such as "argon2id m=19456, t=2" or "memory=64 MiB tcost=3".
 void spread_parameters(TableRow& row) {
-  std::string text = row.text("parameters");
-  for (const char* comma : {", ", ";"}) replace_all(text, comma, " ");
-  replace_all(text, "=", " = ");
+  const std::string text =
+      replaced(replaced(replaced(row.text("parameters"), ", ", " "), ";", " "), "=", " = ");
   std::vector<std::string> words;
   for (const std::string& word : split(text, ' ')) {
     // "m=8,t=2" has no blank before a name.
@@ -41,23 +41,16 @@ void spread_parameters(TableRow& row) {
     const bool is_scheme =
         std::ranges::count(schemes(), lower_case(trimmed(value)), &Scheme::name) != 0;
     if (bare ? !is_scheme : value.empty() || !is_parameter(column.key)) {
-      throw UsageError("parameters", row.text("parameters"),
+      throw UsageError(keyed("parameters"), row.text("parameters"),
                        "must be the scheme's own, written as in \"mcost=8 tcost=2\"");
     }
     row.add(column, trimmed(value));
   }
 }
 
-std::string key_in(const Scheme& scheme, const std::string& key) {
-  for (const Setting& setting : scheme.settings) {
-    if (std::ranges::count(setting.aliases, key) != 0) return setting.key;
-  }
-  return key;
-}
-
 Settings settings_of(const TableRow& row, const Scheme& scheme) {
   Settings settings;
-  for (const std::string& key : row.keys()) {
+  for (const auto& [key, cell] : row.cells()) {
     if (!is_parameter(key) || key == "scheme" || key == "parameters" || key == "memory") continue;
     const std::string value = row.setting(key);
     const auto [entry, added] = settings.try_emplace(key_in(scheme, key), value);
@@ -66,6 +59,46 @@ Settings settings_of(const TableRow& row, const Scheme& scheme) {
                                  in_quotes(entry->second), in_quotes(value)));
   }
   return settings;
+}
+
+ParamsPtr params_of(TableRow& row, const Scheme& scheme) {
+  Settings settings = settings_of(row, scheme);
+  refuse_unread_settings(row, scheme, settings);
+  const bool has_mcost = settings.contains("mcost");
+  if (!row.has("memory")) {
+    if (!has_mcost && scheme.has("mcost"))
+      throw UsageError("mcost or memory is needed, as in a memory of 64 MiB");
+    return scheme.parse(settings);
+  }
+
+  const auto bytes = static_cast<std::uint64_t>(row.amount("memory"));
+  Settings by_memory = settings;
+  by_memory.erase("mcost");
+  by_memory["memory"] = fmt::format("{}B", bytes);
+  ParamsPtr params = scheme.parse(has_mcost ? settings : by_memory);
+  const std::uint64_t taken = params->memory_bytes();
+  if (taken == bytes) return params;
+  if (!has_mcost) {
+    row.remarks.push_back(
+        fmt::format("memory {} is rounded down to {} ({} bytes), the nearest that {} takes",
+                    in_quotes(row.text("memory")), format_size(taken), taken, scheme.name));
+    return params;
+  }
+  // Beside mcost, a size may be the one that was asked for, or be rounded for people to read.
+  if (std::abs(real(taken) / real(bytes) - 1) < 0.01 ||
+      (taken < bytes && scheme.parse(by_memory)->memory_bytes() == taken)) {
+    return params;
+  }
+  throw UsageError(fmt::format("{} {} takes {}, but the memory is {}; give only one of them",
+                               keyed("mcost"), settings["mcost"], format_size(taken),
+                               format_size(bytes)));
+}
+
+std::string heading_of(const TableRow& row, const Scheme& scheme, std::string_view key) {
+  for (const auto& entry : row.cells()) {
+    if (key_in(scheme, entry.first) == key) return row.heading(entry.first);
+  }
+  return std::string(key);
 }
 
 }  // namespace
@@ -81,36 +114,18 @@ const Scheme& PointReader::scheme_of(const TableRow& row) {
   return scheme;
 }
 
-ParsedPoint PointReader::read(TableRow row) {
-  spread_parameters(row);
-  const Scheme& scheme = scheme_of(row);
-  Settings settings = settings_of(row, scheme);
-  const bool has_mcost = settings.contains("mcost");
-  if (!row.has("memory")) {
-    if (!has_mcost && scheme.has("mcost"))
-      throw UsageError("mcost or memory is needed, as in a memory of 64 MiB");
-    return {.params = scheme.parse(settings)};
+ParamsPtr PointReader::read(TableRow& row) {
+  const Scheme* scheme = &schemes().front();
+  try {
+    spread_parameters(row);
+    settle_scheme(row);
+    settle_units(row);
+    scheme = &scheme_of(row);
+    return params_of(row, *scheme);
+  } catch (const UsageError& error) {
+    throw UsageError(
+        error.message([&](std::string_view key) { return heading_of(row, *scheme, key); }));
   }
-
-  const auto bytes = static_cast<std::uint64_t>(row.amount("memory"));
-  Settings by_memory = settings;
-  by_memory.erase("mcost");
-  by_memory["memory"] = fmt::format("{}B", bytes);
-  const ParamsPtr params = scheme.parse(has_mcost ? settings : by_memory);
-  const std::uint64_t taken = params->memory_bytes();
-  if (taken == bytes) return {.params = params};
-  if (!has_mcost) {
-    return {params,
-            fmt::format("memory {} is rounded down to {} ({} bytes), the nearest that {} takes",
-                        in_quotes(row.text("memory")), format_size(taken), taken, scheme.name)};
-  }
-  // Beside mcost, a size may be the one that was asked for, or be rounded for people to read.
-  if (std::abs(real(taken) / real(bytes) - 1) < 0.01 ||
-      (taken < bytes && scheme.parse(by_memory)->memory_bytes() == taken)) {
-    return {.params = params};
-  }
-  throw UsageError(fmt::format("mcost {} takes {}, but the memory is {}; give only one of them",
-                               settings["mcost"], format_size(taken), format_size(bytes)));
 }
 
 }  // namespace gpubench

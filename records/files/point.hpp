@@ -1,15 +1,10 @@
 #pragma once
 
 #include "core/scheme.hpp"
-#include "records/files/columns.hpp"
+#include "records/files/table_row.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench {
-
-struct ParsedPoint {
-  ParamsPtr params{};
-  std::string remark{};  // that the memory was rounded down
-};
 
 // Reads the parameter set in each row of one file. Throws a UsageError.
 class PointReader {
@@ -17,7 +12,8 @@ class PointReader {
   // In a table, an empty scheme below another may mean "the same again", and so is refused.
   explicit PointReader(bool in_table) : in_table_(in_table) {}
 
-  ParsedPoint read(TableRow row);
+  // Adds to the row what its other cells turn out to say, and remarks.
+  ParamsPtr read(TableRow& row);
 
  private:
   const Scheme& scheme_of(const TableRow& row);

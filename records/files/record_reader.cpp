@@ -4,7 +4,9 @@
 
 #include "core/text.hpp"
 #include "input/json_field.hpp"
+#include "records/files/columns.hpp"
 #include "records/files/json.hpp"
+#include "records/standing.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench {
@@ -183,13 +185,33 @@ Record read_record(const Json& object) {
   return record;
 }
 
-std::string unknown_parameter(const Json& record, const Params& params) {
-  const Scheme& scheme = params.scheme();
+// Data frames count from 1970: by default in milliseconds, or else in seconds, µs or ns.
+std::string read_date(const JsonField& json) {
+  if (!json.is_number()) return json.text();
+  double seconds = json.number();
+  while (seconds >= 1e11) seconds /= 1000;
+  if (seconds < 1e9 || seconds >= 1e10)
+    json.refuse("a date such as 2026-01-31T12:00:00Z, or the milliseconds since 1970");
+  return utc_date(static_cast<std::time_t>(seconds));
+}
+
+std::string unknown_parameter(const Json& record, const Scheme& scheme) {
+  std::string remark;
   for (const auto& [key, value] : record.at("params").get_ref<const Json::object_t&>()) {
     if (value.is_null() || scheme.has(key)) continue;
-    return fmt::format("ignored {}, which is no parameter of {}", in_quotes(key), scheme.name);
+    const std::string meant = key_in(scheme, parameter_meant_by(key));
+    if (scheme.has(meant) && meant != "memory" && !record.at("params").contains(meant))
+      throw UsageError(
+          fmt::format("params has {}, which a record calls {}", in_quotes(key), meant));
+    remark = fmt::format("ignored {}, which is no parameter of {}", in_quotes(key), scheme.name);
   }
-  return {};
+  return remark;
+}
+
+// The date decides which of two records stands.
+std::string unknown_date(const Provenance& provenance) {
+  if (provenance.date.empty() || instant_of(provenance) > 0) return {};
+  return "the date is not written as in 2026-01-31T12:00:00Z, so the record counts as the oldest";
 }
 
 }  // namespace
@@ -212,7 +234,7 @@ Provenance read_provenance(const Json& record) {
   const JsonField host = json["host"];
   return {.version = json["version"].text(),
           .commit = json["commit"].text(),
-          .date = json["date"].text(),
+          .date = read_date(json["date"]),
           .host = {.name = host["name"].text(),
                    .os = host["os"].text(),
                    .cpu = host["cpu"].text(),
@@ -242,11 +264,14 @@ std::string add_result(const Json& record, Results& into) {
 
   const std::string kind = lower_case(trimmed(json["kind"].text()));
   if (kind.empty() || kind == "rate") {
-    return unknown_parameter(record, *into.records.emplace_back(read_record(record)).params);
+    const Record& added = into.records.emplace_back(read_record(record));
+    const std::string remark = unknown_parameter(record, added.params->scheme());
+    return remark.empty() ? unknown_date(added.provenance) : remark;
   }
   if (kind != "tradeoff") return "passed over a record of the unknown kind " + in_quotes(kind);
-  into.tradeoffs.push_back(read_tradeoff(record));
-  return {};
+  const TradeoffRecord& added = into.tradeoffs.emplace_back(read_tradeoff(record));
+  const std::string remark = added.params ? unknown_parameter(record, added.params->scheme()) : "";
+  return remark.empty() ? unknown_date(added.provenance) : remark;
 }
 
 }  // namespace gpubench

@@ -7,8 +7,6 @@
 
 namespace gpubench {
 
-inline constexpr std::string_view torn_remark = "passed over a record that was cut short";
-
 // Whether the object says that it is a record, of whatever schema or kind.
 bool is_record(const Json& object);
 

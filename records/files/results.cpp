@@ -15,7 +15,8 @@ void read_records(TextReader& reader, Results& into, Remarks& remarks) {
       reader,
       {.on_object = [&](const Json& object,
                         std::uint64_t line) { remarks.add(line, add_result(object, into)); },
-       .on_torn = [&](std::uint64_t line) { remarks.add(line, std::string(torn_remark)); }});
+       .on_damage = [&](std::uint64_t line,
+                        std::string_view remark) { remarks.add(line, remark); }});
 }
 
 bool is_stored(const std::string& path) {
@@ -65,7 +66,7 @@ Results read_earlier_results(const std::string& path) {
   TextReader reader(path);
   if (const Line* first = reader.peek()) {
     const char start = first->text[first->text.find_first_not_of(" \t")];
-    if (start != '{' && start != '\0') {
+    if (start != '{' && start != '\0' && (start == '[' || !holds_record(reader))) {
       reader.fail(
           first->number,
           "this is not a file of records, a JSON object a line, so none can be added to it");

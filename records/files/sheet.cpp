@@ -9,18 +9,32 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "input/cells.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench {
 namespace {
 
 constexpr std::size_t most_title_lines = 30;
-constexpr char no_separator = '\n';
+constexpr char no_separator = '\r';
 // A table is held whole, because any cell may settle its decimal mark.
 constexpr std::uint64_t max_sheet_bytes = 256 * MiB;
 
-using Cells = std::vector<std::string>;
+bool starts_with_digit(const std::string& cell) {
+  return !cell.empty() && std::isdigit(static_cast<unsigned char>(cell.front())) != 0;
+}
 
-bool is_filled(const std::string& cell) { return !cell.empty(); }
+// Two stray quotes, or two ditto marks, make one cell of all that lies between them.
+bool swallows_rows(const std::string& cell, char separator, std::size_t columns) {
+  const Cells lines = split(cell, '\n');
+  const auto is_row = [&](const std::string& line) {
+    const Cells cells = split(trimmed(line), separator);
+    return cells.size() > 1 &&
+           (starts_with_digit(cells.front()) ||
+            std::ranges::count(schemes(), lower_case(trimmed(cells.front())), &Scheme::name) != 0);
+  };
+  return lines.size() > 1 && (split(cell, separator).size() >= columns ||
+                              std::any_of(lines.begin() + 1, lines.end(), is_row));
+}
 
 // A line that might be the header.
 struct Candidate {
@@ -46,26 +60,58 @@ class Sheet {
           remarks_.add(line, "passed over a line that starts with #");
         continue;
       }
-      const Cells cells = read_cells(reader_, separator_);
+      Cells cells = read_row();
       if (!reader_.at(line, [&] { return keep(cells, line); })) continue;
-      for (const std::string& cell : rows_.back().second)
-        bytes += sizeof(std::string) + cell.size();
+      cells.resize(std::min(cells.size(), columns_.size()));
+      bytes += sizeof(Line) + rows_.emplace_back(Line{join(cells, "\n"), line}).text.size();
       if (bytes > max_sheet_bytes)
         reader_.fail(line, "the table is larger than the limit of " + format_size(max_sheet_bytes));
     }
     if (rows_.empty()) reader_.fail(header_line_, "there are no rows under this header");
-    const DecimalMark mark = decimal_mark();
-    for (const auto& stored : rows_) {
-      reader_.at(stored.first, [&] {
-        TableRow row(mark);
-        for (std::size_t i = 0; i < wanted_.size(); ++i)
-          row.add(wanted_[i].second, stored.second[i]);
-        use_.on_row(row, stored.first);
-      });
+    for (const Line& row : rows_) reader_.at(row.number, [&] { hand_over(row); });
+    Cells ignored;
+    for (const Column& column : columns_) {
+      if (!used_.contains(column.heading) && !is_wanted(column) && column.key != "notes")
+        ignored.push_back(in_quotes(column.heading));
     }
+    if (!ignored.empty()) remarks_.add(header_line_, "ignored the columns " + listed(ignored, 8));
   }
 
  private:
+  void hand_over(const Line& stored) {
+    TableRow row(decimal_mark());
+    const Cells cells = split(stored.text, '\n');
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (is_wanted(columns_[i])) {
+        row.add(columns_[i], cells[i]);
+      } else {
+        row.add_unread(columns_[i], cells[i]);
+      }
+    }
+    for (const Line& title : titles_) row.add_unread({.key = "title"}, title.text);
+    use_.on_row(row);
+    used_.merge(row.read_after_all);
+    for (const std::string& remark : row.remarks) remarks_.add(stored.number, remark);
+  }
+
+  [[nodiscard]] bool is_wanted(const Column& column) const {
+    return !column.key.empty() && use_.wants(column.key);
+  }
+
+  Cells read_row() {
+    const std::uint64_t line = reader_.peek()->number;
+    Cells cells = read_cells(reader_, separator_);
+    for (std::string& cell : cells) {
+      if (swallows_rows(cell, separator_, columns_.empty() ? cells.size() : columns_.size())) {
+        reader_.fail(line,
+                     "a quote opens here and takes in what look like further rows; close it "
+                     "on this line, or write out what a ditto mark stands for");
+      }
+      cell = with_plain_spaces(replaced(std::move(cell), "\n", " "));
+    }
+    return cells;
+  }
+
   void read_separator_line() {
     if (reader_.peek() == nullptr) return;
     std::string line = lower_case(reader_.peek()->text);
@@ -76,19 +122,9 @@ class Sheet {
   }
 
   Candidate candidate(std::size_t ahead) {
-    const Line& line = *reader_.peek(ahead);
     Candidate best{.ahead = ahead};
     for (const char separator : separators_) {
-      CellSplitter splitter(separator);
-      Candidate next{.ahead = ahead, .separator = separator};
-      // A heading may be wrapped inside its quotes.
-      for (std::size_t more = 0; more < most_title_lines; ++more) {
-        const Line* part = reader_.peek(ahead + more);
-        if (part == nullptr ||
-            reader_.at(line.number, [&] { return splitter.add_line(part->text); }))
-          break;
-      }
-      next.cells = reader_.at(line.number, [&] { return splitter.take_cells(); });
+      Candidate next{ahead, separator, peek_cells(reader_, separator, ahead).cells};
       for (const std::string& cell : next.cells)
         next.known += column_for(cell).key.empty() ? 0U : 1U;
       if (std::pair(next.known, next.cells.size()) > std::pair(best.known, best.cells.size()))
@@ -105,10 +141,8 @@ class Sheet {
     for (std::size_t ahead = 0; ahead <= most_title_lines && reader_.peek(ahead) != nullptr;
          ++ahead) {
       Candidate next = candidate(ahead);
-      const bool is_data = std::ranges::any_of(next.cells, [](const std::string& cell) {
-        return !cell.empty() && std::isdigit(static_cast<unsigned char>(cell.front())) != 0;
-      });
-      if (best_rank > 0 && next.known == 0 && is_data) break;
+      if (best_rank > 0 && next.known == 0 && std::ranges::any_of(next.cells, starts_with_digit))
+        break;
       const bool is_comment = trimmed(reader_.peek(ahead)->text).starts_with('#');
       const int rank = next.known == 0 ? 0 : is_comment ? 1 : next.known == 1 ? 2 : 3;
       if (rank > best_rank || (rank == 1 && best_rank == 1)) best = std::move(next);
@@ -121,51 +155,34 @@ class Sheet {
   }
 
   // A title may say anything, except a parameter that every row would then silently lack.
-  void pass_title() {
-    const Line line = *reader_.next();
-    const std::size_t end = line.text.find_first_of(",;\t:=");
-    if (end == std::string::npos || line.text.starts_with('#')) return;
-    const std::string key = column_for(line.text.substr(0, end)).key;
+  void check_title(const Line& title) const {
+    const std::size_t end = title.text.find_first_of(",;\t:=");
+    if (title.text.find_first_not_of(",;\t:= \"", end) == std::string::npos) return;
+    const std::string key = known_key(title.text.substr(0, end));
     if (key == "parameters" || key == "memory" || !is_parameter(key)) return;
-    if (line.text.find_first_not_of(",;\t:= \"", end) != std::string::npos)
-      titled_.emplace_back(line.number, key);
+    if (std::ranges::count(columns_, key, &Column::key) == 0)
+      reader_.fail(title.number, key + " stands above the header; give it a column");
   }
 
   void read_header() {
     const Candidate header = find_header();
-    for (std::size_t i = 0; i < header.ahead; ++i) pass_title();
+    for (std::size_t i = 0; i < header.ahead; ++i) {
+      if (!reader_.peek()->text.starts_with('#')) titles_.push_back(*reader_.peek());
+      reader_.next();
+    }
     header_line_ = reader_.peek()->number;
     separator_ = header.cells.size() > 1 ? header.separator : no_separator;
-    headings_ = read_cells(reader_, separator_);
-    Cells ignored;
-    for (std::size_t i = 0; i < headings_.size(); ++i) {
-      const Column column = column_for(headings_[i]);
+    headings_ = read_row();
+    for (const std::string& heading : headings_) {
+      const Column& column = columns_.emplace_back(column_for(heading));
       // A table made of records has both "schema" and "scheme".
-      const bool is_schema =
-          column.heading == "schema" && std::ranges::count(headings_, "scheme") != 0;
-      if (column.key.empty() && !is_schema)
-        reader_.at(header_line_, [&] { refuse_misspelt(column.heading); });
-      if (!column.key.empty() && use_.wants(column.key)) {
-        wanted_.emplace_back(i, column);
-      } else if (!column.heading.empty() && column.key != "notes") {
-        ignored.push_back(in_quotes(column.heading));
-      }
+      if (heading != "schema" || std::ranges::count(headings_, "scheme") == 0)
+        reader_.at(header_line_, [&] { refuse_misspelt(column); });
     }
-    if (wanted_.empty()) reader_.fail(header_line_, use_.no_header);
-    for (const auto& title : titled_) {
-      if (std::ranges::any_of(wanted_,
-                              [&](const auto& entry) { return entry.second.key == title.second; }))
-        continue;
-      reader_.fail(title.first,
-                   fmt::format("{} stands above the header; give it a column", title.second));
-    }
-    constexpr std::size_t most_named = 8;
-    if (ignored.size() > most_named) {
-      const std::string rest = fmt::format("and {} more", ignored.size() - most_named);
-      ignored.resize(most_named);
-      ignored.push_back(rest);
-    }
-    if (!ignored.empty()) remarks_.add(header_line_, "ignored the columns " + join(ignored));
+    if (std::ranges::none_of(columns_, [&](const Column& column) { return is_wanted(column); }))
+      reader_.fail(header_line_, use_.no_header);
+    while (columns_.back().heading.empty()) columns_.pop_back();
+    for (const Line& title : titles_) check_title(title);
   }
 
   bool keep(const Cells& cells, std::uint64_t line) {
@@ -173,39 +190,33 @@ class Sheet {
       return cell.find_first_not_of("-=:") == std::string::npos;
     };
     if (cells == headings_ || std::ranges::all_of(cells, is_rule)) return false;
-    const auto named = static_cast<std::size_t>(
-        headings_.rend() - std::find_if(headings_.rbegin(), headings_.rend(), is_filled));
-    for (std::size_t i = named; i < cells.size(); ++i) {
+    for (std::size_t i = columns_.size(); i < cells.size(); ++i) {
       if (cells[i].empty()) continue;
       throw UsageError(
           fmt::format("cell {}, {}, has no heading; a cell that holds the separator needs quotes",
                       i + 1, in_quotes(cells[i])));
     }
-    Cells kept;
-    for (const auto& [index, column] : wanted_) {
-      kept.push_back(index < cells.size() ? cells[index] : "");
-      if (index < cells.size() || !is_parameter(column.key)) continue;
-      remarks_.add(line, fmt::format("the row ends before {}, which is taken as empty",
-                                     in_quotes(column.heading)));
+    bool is_filled = false;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const Column& column = columns_[i];
+      if (!is_wanted(column)) continue;
+      if (i < cells.size()) {
+        is_filled = is_filled || !cells[i].empty();
+        if (is_parameter(column.key) || column.key == "rate" || column.key == "latency")
+          marks_.insert(mark_shown_by(cells[i]));
+      } else if (is_parameter(column.key)) {
+        remarks_.add(line, fmt::format("the row ends before {}, which is taken as empty",
+                                       in_quotes(column.heading)));
+      }
     }
-    if (std::ranges::none_of(kept, is_filled)) {
-      remarks_.add(line, "passed over a row that has cells only in ignored columns");
-      return false;
-    }
-    rows_.emplace_back(line, std::move(kept));
-    return true;
+    marks_.erase(DecimalMark::unknown);
+    if (!is_filled) remarks_.add(line, "passed over a row that has cells only in ignored columns");
+    return is_filled;
   }
 
   [[nodiscard]] DecimalMark decimal_mark() const {
-    std::set<DecimalMark> shown;
-    for (std::size_t i = 0; i < wanted_.size(); ++i) {
-      const std::string& key = wanted_[i].second.key;
-      if (!is_parameter(key) && key != "rate" && key != "latency") continue;
-      for (const auto& row : rows_) shown.insert(mark_shown_by(row.second[i]));
-    }
-    shown.erase(DecimalMark::unknown);
-    if (shown.size() == 1) return *shown.begin();
-    return shown.empty() && separator_ == ',' ? DecimalMark::likely_point : DecimalMark::unknown;
+    if (marks_.size() == 1) return *marks_.begin();
+    return marks_.empty() && separator_ == ',' ? DecimalMark::likely_point : DecimalMark::unknown;
   }
 
   TextReader& reader_;
@@ -213,11 +224,13 @@ class Sheet {
   Remarks& remarks_;
   std::string separators_ = ",;\t|";
   char separator_ = no_separator;
-  std::vector<std::pair<std::uint64_t, std::string>> titled_;  // line and key
+  std::vector<Line> titles_;
   std::uint64_t header_line_ = 0;
   Cells headings_;
-  std::vector<std::pair<std::size_t, Column>> wanted_;  // with their positions
-  std::vector<std::pair<std::uint64_t, Cells>> rows_;   // their lines and wanted cells
+  std::vector<Column> columns_;     // up to the last that has a heading
+  std::vector<Line> rows_;          // each with newlines between its cells, which takes least room
+  std::set<std::string> used_{""};  // headings not to be reported as ignored
+  std::set<DecimalMark> marks_;     // that some cell can only have been written with
 };
 
 }  // namespace

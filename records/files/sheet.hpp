@@ -3,16 +3,16 @@
 #include <functional>
 
 #include "input/remarks.hpp"
-#include "records/files/columns.hpp"
+#include "records/files/table_row.hpp"
 
 namespace gpubench {
 
 struct SheetUse {
-  // Whether a known column matters here. The others are ignored, with a remark.
+  // Whether a known column matters here. The others are left unread, with a remark.
   bool (*wants)(std::string_view key) = nullptr;
   std::string_view no_header{};  // the complaint if no line names a wanted column
-  // What it throws is given the file and the line.
-  std::function<void(const TableRow& row, std::uint64_t line)> on_row{};
+  // What it throws, and the row's remarks, are given the file and the line.
+  std::function<void(TableRow& row)> on_row{};
 };
 
 // Reads a table as a spreadsheet saves it, finding its header and its separator.

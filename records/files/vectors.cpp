@@ -55,7 +55,8 @@ AnswerFields fields_of(JsonObject object) {
       continue;
     }
     // Ignoring a misspelt parameter would blame the device for the wrong hash that follows.
-    if (!is_parameter(column_for(key).key) && !is_misspelt(key)) {
+    // The hash's own length shows up a wrong outlen.
+    if (const std::string meant = parameter_meant_by(key); meant.empty() || meant == "outlen") {
       if (ignored.size() < 5) ignored.push_back(in_quotes(key));
       continue;
     }

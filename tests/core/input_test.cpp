@@ -20,6 +20,8 @@ TEST(Units, SizesTakeAnyCaseAndSpacing) {
   EXPECT_EQ(parse_size("--memory", "2.25MiB"), 2304 * KiB);
   EXPECT_EQ(parse_size("--memory", "3MB"), 3000000U);
   EXPECT_EQ(parse_seconds("--max-time", "250ms"), 0.25);
+  EXPECT_EQ(parse_seconds("--max-time", "2 minutes"), 120);
+  EXPECT_EQ(parse_rate("--attacker-below", "1.5 kH/s"), 1500);
 }
 
 TEST(Units, RefuseWhatIsAmbiguousOrOutOfRange) {

@@ -3,7 +3,8 @@ gpubench_warnings(gpubench_every_reader)
 target_compile_options(gpubench_every_reader PRIVATE -O0)
 target_link_libraries(gpubench_every_reader PUBLIC gpubench_records)
 
-gpubench_test(input SOURCES hashcat_test.cpp results_test.cpp stored_test.cpp tables_test.cpp LIBRARIES gpubench_every_reader)
+gpubench_test(input SOURCES hashcat_test.cpp results_test.cpp stored_test.cpp tables_test.cpp
+              unread_test.cpp LIBRARIES gpubench_every_reader)
 
 add_executable(print_results print_results.cpp)
 gpubench_warnings(print_results)

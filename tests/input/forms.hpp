@@ -5,6 +5,7 @@
 #include <sstream>
 #include <string>
 
+#include "core/text.hpp"
 #include "input/text.hpp"
 
 namespace gpubench {
@@ -21,8 +22,7 @@ inline std::string sample(const std::string& name) {
 
 inline std::string with(std::string text, std::string_view from, std::string_view to) {
   if (text.find(from) == std::string::npos) throw std::logic_error("nothing to replace");
-  replace_all(text, from, to);
-  return text;
+  return replaced(std::move(text), from, to);
 }
 
 // The same text, as different programs save it.

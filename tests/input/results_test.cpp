@@ -99,6 +99,18 @@ TEST(Results, CharactersAndLineEndsMayStraddleAReadFromDisk) {
   EXPECT_EQ(TextReader("\x80 \xfc\x81", "f").next()->text, "€ ü\ufffd");
 }
 
+// Detectors that go by the statistics of prose misread each of these in one encoding or both.
+TEST(Text, ShortAndNearlyAsciiFilesAreNotMisread) {
+  const std::string prose = "this is the one that we are using in production and it is in Z";
+  for (const auto& [utf8, windows] : {std::pair{"m;t;1’024"s, "m;t;1\x92"s + "024"},
+                                      {"latency µs", "latency \xb5s"},
+                                      {"64\u00a0MiB", "64\xa0MiB"},
+                                      {prose + "ürich", prose + "\xfcrich"}}) {
+    for (const std::string& bytes : {utf8, windows, encode(utf8, Encoding::utf16le)})
+      EXPECT_EQ(TextReader(bytes, "f").next()->text, utf8);
+  }
+}
+
 // Never change this sample: users keep such files.
 TEST(Results, ThoseOfSchemaOneStillOpen) {
   const Results results = read(sample("schema-1.jsonl"));
@@ -154,9 +166,58 @@ TEST(Results, ALineTornAtAnyByteCostsOnlyItself) {
       ElementsAre("f:3: passed over a record that was cut short (and 1 more, the last on line 4)"));
 }
 
+// As the first release printed them.
+const std::string printed_table =
+    "note: no GPU was found\n== 24 MiB for one hash ==\n"
+    "lyra2 variant=v3 sponge=blamka mcost=1024 tcost=1 outlen=32\n\n"
+    "attacker       source         hashes/s  in flight  memory\n"
+    "cmd:f {salt}   measured CPU  112 ±1.3%          2  48 MiB\n\n"
+    "One login takes 20.2 ms and 24 MiB; 2 cores serve 89.3 a second.\n";
+
+TEST(Results, OutputBetweenThemCostsNone) {
+  const std::string line = to_json(full_record()) + "\n";
+  const std::string file = printed_table + line + line + printed_table + line + printed_table;
+  const Results results = read(file);
+  EXPECT_EQ(lines_of(results), line + line + line);
+  EXPECT_THAT(results.warnings,
+              ElementsAre(testing::AllOf(StartsWith("f:1: passed over text that is no record"),
+                                         testing::EndsWith("(and 17 more, the last on line 27)"))));
+  const ScratchFolder folder;
+  EXPECT_EQ(read_earlier_results(folder.write("f", file)).records.size(), 3U);
+  EXPECT_EQ(read_plan(folder.write("f", file)).points.size(), 1U);
+}
+
+TEST(Results, OutputOverThemCostsOnlyWhatItCovers) {
+  const std::string line = to_json(full_record()) + "\n";
+  for (std::size_t covered = 1; covered + 1 < line.size(); ++covered) {
+    const Results results = read(printed_table + line.substr(covered) + line);
+    ASSERT_EQ(lines_of(results), line) << covered;
+    ASSERT_THAT(results.warnings,
+                ElementsAre(HasSubstr("may have replaced some records"),
+                            "f:9: passed over a record whose beginning is damaged"))
+        << covered;
+  }
+  EXPECT_EQ(read("# " + line + least).records.size(), 1U);
+  EXPECT_THAT(complaint(printed_table + with(least, ":5", ":x") + "\n" + least),
+              StartsWith("f:9: not JSON"));
+}
+
+TEST(Results, DatesMayBeCountedFrom1970) {
+  const auto dated = [](const std::string& date) {
+    return read(with(least, ":5", ":5,\"date\":" + date));
+  };
+  for (const char* date :
+       {"1769860800000", "1769860800000.0", "1769860800", "1769860800000000000"}) {
+    EXPECT_EQ(dated(date).records.at(0).provenance.date, "2026-01-31T12:00:00Z") << date;
+  }
+  EXPECT_THAT(dated("\"01/02/2026\"").warnings, ElementsAre(HasSubstr("counts as the oldest")));
+}
+
 TEST(Results, AFaultIsNamedWithItsLine) {
   const std::vector<std::pair<std::string, std::string>> faults{
-      {"hello", "expected a JSON object"},
+      {least + " hello", "expected a JSON object"},
+      {with(least, "16", "16,\"N\":32,\"r\":1"), "params has \"r\", which a record calls blocks"},
+      {with(least, ":5", ":5,\"date\":46000"), "date 46000: must be a date"},
       {"{\"a\" 1}", "not JSON"},
       {"{\"schema\":2}", "schema 2 is newer"},
       {"{\"mcost\":8}", "not a result record"},
@@ -187,7 +248,7 @@ TEST(Results, AFaultIsNamedWithItsLine) {
     EXPECT_THAT(complaint(least + "\r\n\r\n" + line + "\n" + least),
                 testing::AllOf(StartsWith("f:3: "), HasSubstr(message)));
   }
-  EXPECT_THAT(complaint("hello\n" + least), StartsWith("f:1: expected a JSON object"));
+  EXPECT_THAT(complaint("hello\n{\"mcost\":8}"), StartsWith("f:1: expected a JSON object"));
   EXPECT_THAT(complaint("[" + least), HasSubstr("never closed"));
 }
 

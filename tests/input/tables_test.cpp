@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "records/files/results.hpp"
-#include "tests/input/forms.hpp"
+#include "tests/input/tables.hpp"
 #include "tests/measure/fakes.hpp"
 
 namespace gpubench {
@@ -12,26 +11,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
-
-using Cases = std::vector<std::pair<std::string, std::string>>;
-
-Plan plan_in(const std::string& bytes) {
-  TextReader reader(bytes, "f");
-  return read_plan(reader);
-}
-
-std::string points_in(const std::string& bytes) {
-  std::string points;
-  for (const ParamsPtr& point : plan_in(bytes).points) points += point->describe() + "\n";
-  return points;
-}
-
-std::vector<Record> imports_in(const std::string& bytes) {
-  TextReader reader(bytes, "f");
-  Results results;
-  read_results(reader, results);
-  return results.records;
-}
 
 std::string imported_lines(const std::string& bytes) {
   std::string lines;
@@ -113,8 +92,8 @@ TEST(Plans, SayWhatTheyIgnoreOrRound) {
   EXPECT_THAT(plan_in("mcost,notes\n,small ones\n8,").notes,
               ElementsAre(StartsWith("f:2: passed over a row")));
   EXPECT_THAT(plan_in("memory,owner,device,comment\n1 MiB,a,cpu,c").notes,
-              ElementsAre("f:1: ignored the columns \"owner\", \"device\"",
-                          StartsWith("f:2: memory \"1 MiB\" is rounded down to 1008 KiB")));
+              ElementsAre(StartsWith("f:2: memory \"1 MiB\" is rounded down to 1008 KiB"),
+                          "f:1: ignored the columns \"owner\" and \"device\""));
   EXPECT_THAT(plan_in("{\"mcost\":8,\"owner\":1}").notes,
               ElementsAre("f:1: ignored the key \"owner\""));
   EXPECT_THAT(plan_in("mcost,tcost\n8\n#9,1").notes,
@@ -130,20 +109,24 @@ TEST(Plans, RefuseWhatIsWrongOrCouldMeanTwoThings) {
       {"mcost,tcots\n8,2", "f:1: \"tcots\" is not known; if it means tcost"},
       {"mcost,colums\n8,2", "f:1: \"colums\" is not known; if it means columns"},
       {"schema,mcost\nscrypt,8", "f:1: \"schema\" is not known"},
-      {"t,mcost (MiB)\n1,8", "f:1: \"mcost (MiB)\" is not known"},
+      {"t,mcost (log2)\n1,8", "f:1: \"mcost (log2)\" is not known"},
+      {"m,Time cost\n8,0", "f:2: Time cost 0: must be"},
+      {"algorithm,N\nscrypt,9", "f:2: N 9: scrypt"},
+      {"algorithm,m\nmd5,8", "f:2: algorithm md5: must be one of"},
+      {R"({"memoryCost":2})", "f:1: memoryCost 2: must be"},
       {"{\"mcost\":8}\n{\"mcost\":8,\"thread\":2}", "f:2: \"thread\" is not known"},
       {"{\"mcost\":8}\n{\"mcost\":9\n{\"mcost\":7}", "f:2: not JSON"},
       {"[\n{\"mcost\":8},\n{\n\"mcost\":x}]", "f:4: not JSON"},
       {"// plan\n[\n{\"mcost\":8,\"tcost\":2}]", "f:1: expected a JSON object"},
-      {"{\"mcost\":[8,9]}", "f:1: mcost [...]"},
+      {"{\"mcost\":[8,9]}", "f:1: mcost [8,9]"},
       {"{\"schema\":2,\"mcost\":8}", "f:1: schema 2 is newer"},
       {"tcost\n2", "f:2: mcost or memory is needed"},
       {"memory\n\n64", "f:3: memory 64: needs a unit"},
       {"memory\n64M", "f:2: memory 64M: must be one number with a known unit"},
       {"mcost\n64MiB", "f:2: mcost 64MiB"},
       {"mcost;tcost\n8;1,5", "f:2: tcost 1,5"},
-      {"mcost;tcost\n8.000;1", "f:2: \"8.000\" could mean 8 or 8000"},
-      {"memory;t\n1,024 MiB;1", "f:2: \"1,024 MiB\" could mean 1.024 or 1024"},
+      {"mcost;tcost\n8.000;1", "f:2: mcost \"8.000\" could mean 8 or 8000"},
+      {"memory;t\n1,024 MiB;1", "f:2: memory \"1,024 MiB\" could mean 1.024 or 1024"},
       {"tcost,mcost\n1,4,096", "f:2: cell 3, \"096\", has no heading"},
       {"mcost,memory\n8,64MiB", "f:2: mcost 8 takes 192 KiB, but the memory is 64 MiB"},
       {"mcost,tcost,t\n8,1,2", "f:2: tcost is given twice"},
