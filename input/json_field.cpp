@@ -38,24 +38,19 @@ std::vector<std::string> JsonField::texts() const {
   return list([](const JsonField& item) { return item.text(); });
 }
 
-bool JsonField::flag(bool fallback) const {
-  if (!*this) return fallback;
+bool JsonField::flag() const {
+  if (!*this) return false;
   if (json_->is_boolean()) return json_->get<bool>();
   // Data frames write true as 1.0 in a column that has gaps.
   if (*json_ != 0 && *json_ != 1) refuse("true or false");
   return *json_ == 1;
 }
 
-double JsonField::number(double fallback) const {
-  if (!*this) return fallback;
+double JsonField::number() const {
+  if (!*this) return 0;
   const double value = json_->is_number() ? json_->get<double>() : -1;
   if (value < 0 || value > largest_figure) refuse("a number from 0 to 1e60");
   return value;
-}
-
-std::optional<double> JsonField::number_if_given() const {
-  if (!*this) return {};
-  return number();
 }
 
 std::vector<double> JsonField::numbers() const {
@@ -68,8 +63,8 @@ double JsonField::positive() const {
   return value;
 }
 
-std::uint64_t JsonField::count(std::uint64_t fallback) const {
-  if (!*this) return fallback;
+std::uint64_t JsonField::count() const {
+  if (!*this) return 0;
   if (json_->is_number_unsigned()) return json_->get<std::uint64_t>();
   // Data frames write 12 as 12.0.
   const double value = json_->is_number() ? json_->get<double>() : -1;

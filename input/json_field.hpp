@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <nlohmann/json.hpp>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +12,7 @@
 
 namespace gpubench {
 
-// A part of a record of any kind. What is missing or null reads as the fallback, and a fault names
+// A part of a record of any kind. What is missing or null reads as zero or empty, and a fault names
 // the field. It points into its parent, so it must not outlive that.
 class JsonField {
  public:
@@ -26,12 +25,11 @@ class JsonField {
 
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::vector<std::string> texts() const;
-  [[nodiscard]] bool flag(bool fallback = false) const;
-  [[nodiscard]] double number(double fallback = 0) const;
-  [[nodiscard]] std::optional<double> number_if_given() const;
+  [[nodiscard]] bool flag() const;
+  [[nodiscard]] double number() const;
   [[nodiscard]] std::vector<double> numbers() const;
   [[nodiscard]] double positive() const;
-  [[nodiscard]] std::uint64_t count(std::uint64_t fallback = 0) const;
+  [[nodiscard]] std::uint64_t count() const;
   // A parameter's value, which is a name or a count.
   [[nodiscard]] std::string setting() const;
 

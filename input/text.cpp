@@ -103,7 +103,8 @@ const Line* TextReader::peek(std::size_t ahead) {
   while (peeked_.size() <= ahead) {
     std::optional<Line> line = read_line();
     if (!line) return nullptr;
-    // DOS tools end a file with Ctrl-Z.
+    // Text that was copied from Markdown has fences, and DOS tools end a file with Ctrl-Z.
+    if (line->text.starts_with("```")) continue;
     if (line->text.find_first_not_of(" \t\f\x1a") == std::string::npos) continue;
     peeked_.push_back(std::move(*line));
   }

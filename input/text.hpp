@@ -23,7 +23,7 @@ struct Line {
   std::uint64_t number = 0;
 };
 
-// The lines of a user's file that are not blank, whatever their encoding and endings. It reads
+// The lines of a user's file that hold something, whatever their encoding and endings. It reads
 // once, from front to back, so a pipe will do. Every fault is a UsageError that names the file.
 class TextReader {
  public:

@@ -1,12 +1,7 @@
-#include <type_traits>
-
-#include "input/json_field.hpp"
-#include "records/files/json.hpp"
+#include "records/files/fields.hpp"
 
 namespace gpubench {
-namespace {
 
-// Each list of keys serves both writing and reading, so the two cannot drift apart.
 void each_field(Budget& budget, const auto& visit) {
   visit("latency_seconds", budget.latency_seconds);
   visit("percentile", budget.percentile);
@@ -43,8 +38,8 @@ void each_field(Advice& advice, const auto& visit) {
   visit("run", advice.run);
   visit("rank", advice.rank);
   visit("against", advice.against);
-  visit("trials", advice.trials);
-  visit("misses", advice.misses);
+  visit("trials", advice.trials, FieldRule::always);
+  visit("misses", advice.misses, FieldRule::always);
   visit("limit", advice.limit);
   visit("reason", advice.reason);
   visit("remedy", advice.remedy);
@@ -53,57 +48,16 @@ void each_field(Advice& advice, const auto& visit) {
   visit("minimums", advice.minimums);
 }
 
-template <class T>
-concept Optional = requires(T value) { value.has_value(); };
-template <class T>
-concept Part = std::is_aggregate_v<T>;
-
-// Zero and empty stand for what does not apply, which records write as null.
-template <class T>
-Json written(const T& value) {
-  if constexpr (Optional<T>) {
-    return value ? written(*value) : Json();
-  } else if constexpr (Part<T>) {
-    Json json;
-    T part = value;
-    each_field(part, [&](const char* key, const auto& field) { json[key] = written(field); });
-    return json;
-  } else {
-    return std::is_same_v<T, bool> ? Json(value) : if_set(value);
-  }
-}
-
-void read(const JsonField& json, bool& value) { value = json.flag(); }
-void read(const JsonField& json, double& value) { value = json.number(); }
-void read(const JsonField& json, std::uint64_t& value) { value = json.count(); }
-void read(const JsonField& json, std::string& value) { value = json.text(); }
-void read(const JsonField& json, std::vector<double>& values) { values = json.numbers(); }
-
-template <class T>
-void read(const JsonField& json, T& value) {
-  if constexpr (Optional<T>) {
-    read(json, value.emplace());
-  } else {
-    each_field(value, [&](const char* key, auto& member) {
-      if (const JsonField given = json[key]) read(given, member);
-    });
-  }
-}
-
-}  // namespace
-
 void add_advice(Json& record, const Advice& advice) {
   record["recommended"] = advice.recommended;
   record["advice"] = written(advice);
-  record["advice"]["trials"] = advice.trials;
-  record["advice"]["misses"] = advice.misses;
 }
 
 std::optional<Advice> read_advice(const Json& record) {
   const JsonField json(record);
   if (!json["recommended"]) return {};
   Advice advice{.recommended = json["recommended"].flag()};
-  read(json["advice"], advice);
+  read_value(json["advice"], advice);
   return advice;
 }
 

@@ -25,6 +25,7 @@ struct Patterns {
   std::regex cost{R"(.*\[(.*)\]|.*\((Iterations.*)\))"};
   std::regex speed{R"(Speed\.(?:Dev\.)?#(\d{1,4})\.*: +(\d{1,15}(?:\.\d)?) ([kMGT]?)H/s(?: .*)?)"};
   std::regex machine_readable{R"(\d+:\d+:-?\d+:-?\d+:[\d.]+:\d+)"};
+  std::regex colour{"\x1b\\[[0-9;]*m"};
 };
 
 const Patterns& patterns() {
@@ -32,7 +33,10 @@ const Patterns& patterns() {
   return all;
 }
 
-std::string plain(const Line& line) { return with_plain_spaces(line.text.substr(0, longest_line)); }
+std::string plain(const Line& line) {
+  return with_plain_spaces(
+      std::regex_replace(line.text.substr(0, longest_line), patterns().colour, ""));
+}
 
 class Benchmark {
  public:

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "input/json_field.hpp"
 #include "records/files/columns.hpp"
-#include "records/files/json.hpp"
+#include "records/files/record_fields.hpp"
 #include "records/standing.hpp"
 #include "schemes/list.hpp"
 
@@ -13,18 +12,7 @@ namespace gpubench {
 namespace {
 
 DeviceInfo read_device(const JsonField& json) {
-  DeviceInfo device{.id = json["id"].needed().text(),
-                    .name = json["name"].text(),
-                    .kind = json["kind"].choice({DeviceKind::cpu, DeviceKind::gpu}),
-                    .api = json["api"].text(),
-                    .driver = json["driver"].text(),
-                    .pci_address = json["pci_address"].text(),
-                    .memory_bytes = json["memory_bytes"].count(),
-                    .compute_units = json["compute_units"].count(),
-                    .clock_hertz = json["clock_hertz"].number(),
-                    .bytes_per_second = json["bytes_per_second"].number(),
-                    .cache_bytes = json["cache_bytes"].count(),
-                    .shared_bytes_per_unit = json["shared_bytes_per_unit"].count()};
+  auto device = read_as<DeviceInfo>(json);
   if (!json["name"]) device.name = device.id;
   if (!json["api"]) {
     const std::string prefix = device.id.substr(0, device.id.find(':'));
@@ -39,45 +27,18 @@ DeviceInfo read_device(const JsonField& json) {
 // The headline figure is the one that counts, should the two differ.
 std::optional<Samples> read_series(const JsonField& headline, const JsonField& json) {
   if (!headline) return {};
-  return Samples{.samples = json["samples"].numbers(),
-                 .median = headline.positive(),
-                 .spread = json["spread"].number_if_given(),
-                 .outliers = json["outliers"].count(),
-                 .stopped = json["stopped"].text()};
+  auto series = read_as<Samples>(json);
+  series.median = headline.positive();
+  return series;
 }
 
 Ceiling read_ceiling(const JsonField& record) {
   const JsonField json = record["ceiling"];
-  return {.hashes_per_second = record["ceiling_hashes_per_second"].positive(),
-          .limited_by = record["limited_by"].text(),
-          .compute = json["compute"].number(),
-          .bandwidth = json["bandwidth"].number(),
-          .capacity = json["capacity"].number(),
-          .lookups = json["lookups"].number(),
-          .chain_seconds = json["chain_seconds"].number(),
-          .in_flight = json["in_flight"].count(),
-          .keep = json["keep"].count(1),
-          .kept_share =
-              json["kept_share"].number(1 / real(std::max<std::uint64_t>(json["keep"].count(), 1))),
-          .basis = json["basis"].text(),
-          .with_host_memory = json["with_host_memory"].number()};
-}
-
-CurvePoint read_curve_point(const JsonField& json) {
-  return {.batch = json["batch"].count(),
-          .memory_bytes = json["device_memory_bytes"].count(),
-          .hashes_per_second = json["hashes_per_second"].needed().number(),
-          .estimated = json["estimated"].flag(true)};
-}
-
-Explanation read_explanation(const JsonField& json) {
-  return {.traffic_bytes_per_second = json["traffic_bytes_per_second"].number(),
-          .resident = json["resident"].count(),
-          .cycles_per_step = json["cycles_per_step"].number(),
-          .clock_hertz = json["clock_hertz"].number(),
-          .clock_source = json["clock_source"].text(),
-          .held_by = json["held_by"].text(),
-          .reason = json["reason"].text()};
+  auto ceiling = read_as<Ceiling>(json);
+  ceiling.hashes_per_second = record["ceiling_hashes_per_second"].positive();
+  ceiling.limited_by = record["limited_by"].text();
+  if (!json["kept_share"]) ceiling.kept_share = 1 / real(std::max<std::uint64_t>(ceiling.keep, 1));
+  return ceiling;
 }
 
 Figures read_figures(const JsonField& record) {
@@ -88,61 +49,16 @@ Figures read_figures(const JsonField& record) {
       .warm_rate = read_series(record["warm_hashes_per_second"], sampling["warm_rate"]),
       .latency = read_series(record["latency_seconds"], sampling["latency"]),
       .warm_latency = read_series(record["warm_latency_seconds"], sampling["warm_latency"]),
-      .tuning = {.kernel = tuning["kernel"].text(),
-                 .batch = record["batch"].count(),
-                 .group = tuning["group"].count(),
-                 .depth = tuning["depth"].count(),
-                 .slice = tuning["slice"].count(),
-                 .keep = tuning["keep"].count()},
-      .tuning_source = tuning["source"].text(),
-      .device_memory_bytes = record["device_memory_bytes"].count(),
-      .hashes_timed = record["hashes_timed"].count(),
-      .verified = record["verified"].count(),
-      .curve = record["curve"].list(read_curve_point)};
-  if (const JsonField spread = record["spread"]) figures.rate.spread = spread.number();
-  figures.cpu_seconds_per_hash = record["cpu_seconds_per_hash"].number_if_given();
-  if (const JsonField peak = record["peak_memory_bytes"]) figures.peak_memory_bytes = peak.count();
+      .tuning = read_as<Tuning>(tuning),
+      .tuning_source = tuning["source"].text()};
+  read_value(record, figures);
+  read_value(record["spread"], figures.rate.spread);
+  read_value(record["probes"], figures.probes);
+  read_value(record["curve"], figures.curve);
+  read_value(record["power"], figures.power);
+  read_value(record["explanation"], figures.explanation);
   if (record["ceiling_hashes_per_second"]) figures.ceiling = read_ceiling(record);
-  if (const JsonField probes = record["probes"]) {
-    figures.probes = {.copy_bytes_per_second = probes["copy_bytes_per_second"].number(),
-                      .instruction_seconds = probes["instruction_seconds"].number(),
-                      .operations_per_second = probes["operations_per_second"].number(),
-                      .shuffle_seconds = probes["shuffle_seconds"].number(),
-                      .shared_read_seconds = probes["shared_read_seconds"].number()};
-  }
-  if (const JsonField json = record["explanation"]) figures.explanation = read_explanation(json);
-  if (const JsonField power = record["power"]) {
-    figures.power = {.watts = power["watts"].number(),
-                     .core_megahertz = power["core_megahertz"].number(),
-                     .memory_megahertz = power["memory_megahertz"].number(),
-                     .throttling = power["throttling"].texts(),
-                     .readings = power["readings"].count(),
-                     .busy_seconds = power["busy_seconds"].number(),
-                     .idle_seconds = power["idle_seconds"].number()};
-  }
   return figures;
-}
-
-Options read_options(const JsonField& json) {
-  const Options usual;
-  return {.max_seconds = json["max_time_seconds"].number(usual.max_seconds),
-          .cores = json["cores"].count(),
-          .kernel = json["kernel"].text(),
-          .batch = json["batch"].count(),
-          .group = json["group"].count(),
-          .memory_cap = json["device_memory_bytes"].count(usual.memory_cap),
-          .seed = json["seed"].count(usual.seed),
-          .patience_seconds = json["patience_seconds"].number(),
-          .skipped_kernels = json["skipped_kernels"].texts()};
-}
-
-Times read_times(const JsonField& json) {
-  return {.total = json["total"].number(),
-          .compile = json["compile"].number(),
-          .tune = json["tune"].number(),
-          .probe = json["probe"].number(),
-          .check = json["check"].number(),
-          .timed = json["timed"].number()};
 }
 
 std::vector<Warning> read_warnings(const JsonField& record) {
@@ -170,8 +86,8 @@ Record read_record(const Json& object) {
       .bytes_free = json["bytes_free"].count(),
       .cores = json["cores"].count(),
       .checked_against = json["checked_against"].text(),
-      .options = read_options(json["options"]),
-      .times = read_times(json["seconds"]),
+      .options = read_as<Options>(json["options"]),
+      .times = read_as<Times>(json["seconds"]),
       .warnings = read_warnings(json),
       .notes = json["notes"].texts(),
       .imported_from = json["imported_from"].text(),
@@ -231,16 +147,10 @@ ParamsPtr read_params(const Json& record) {
 
 Provenance read_provenance(const Json& record) {
   const JsonField json(record);
-  const JsonField host = json["host"];
   return {.version = json["version"].text(),
           .commit = json["commit"].text(),
           .date = read_date(json["date"]),
-          .host = {.name = host["name"].text(),
-                   .os = host["os"].text(),
-                   .cpu = host["cpu"].text(),
-                   .cores = host["cores"].count(),
-                   .memory_bytes = host["memory_bytes"].count(),
-                   .huge_pages = host["huge_pages"].text()}};
+          .host = read_as<Host>(json["host"])};
 }
 
 bool is_record(const Json& object) {

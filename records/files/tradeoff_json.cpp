@@ -1,110 +1,55 @@
-#include "input/json_field.hpp"
-#include "records/files/json.hpp"
+#include "records/files/fields.hpp"
 
 namespace gpubench {
-namespace {
 
-Json if_present(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
-
-void add_penalties(Json& json, const Penalties& penalties) {
-  json["computation_penalty"] = penalties.computation;
-  json["more_than"] = penalties.more_than;
-  json["depth_penalty"] = if_present(penalties.depth);
-  json["memory_time"] = if_present(penalties.memory_time);
-  json["spread"] = if_present(penalties.spread);
-  json["strategy"] = if_set(penalties.strategy);
-  json["inputs"] = penalties.inputs;
-  json["steps"] = penalties.steps;
-  json["honest_steps"] = penalties.honest_steps;
-  json["attack_bytes"] = if_set(penalties.attack_bytes);
-  Json& tried = json["tried"] = Json::array();
-  for (const Attempt& attempt : penalties.tried) {
-    Json& entry = tried.emplace_back();
-    entry["strategy"] = attempt.strategy;
-    entry["computation_penalty"] = attempt.computation_penalty;
-    entry["more_than"] = attempt.more_than;
-  }
+void each_field(Attempt& attempt, const auto& visit) {
+  visit("strategy", attempt.strategy, FieldRule::always);
+  visit("computation_penalty", attempt.computation_penalty, FieldRule::positive);
+  visit("more_than", attempt.more_than);
 }
 
-void add_execution(Json& json, const Execution& execution) {
-  json["hash_hex"] = execution.hash_hex;
-  json["peak_bytes"] = execution.peak_bytes;
-  json["bookkeeping_bytes"] = execution.bookkeeping_bytes;
-  json["executed_steps"] = execution.steps;
-  json["simulated_steps"] = execution.simulated_steps;
-  json["executed_seconds"] = execution.seconds;
+void each_field(Penalties& penalties, const auto& visit) {
+  visit("computation_penalty", penalties.computation, FieldRule::positive);
+  visit("more_than", penalties.more_than);
+  visit("depth_penalty", penalties.depth);
+  visit("memory_time", penalties.memory_time);
+  visit("spread", penalties.spread);
+  visit("strategy", penalties.strategy);
+  visit("inputs", penalties.inputs, FieldRule::always);
+  visit("steps", penalties.steps, FieldRule::always);
+  visit("honest_steps", penalties.honest_steps, FieldRule::always);
+  visit("attack_bytes", penalties.attack_bytes);
+  visit("tried", penalties.tried);
 }
 
-void add_payoff(Json& json, const Payoff& payoff) {
-  json["device"] = payoff.device;
-  json["name"] = payoff.name;
-  json["pays"] = payoff.pays;
-  json["honest_ceiling_hashes_per_second"] = payoff.honest_hashes_per_second;
-  json["ceiling_hashes_per_second"] = payoff.hashes_per_second;
-  json["honest_in_flight"] = payoff.honest_in_flight;
-  json["in_flight"] = payoff.in_flight;
-  json["limited_by"] = if_set(payoff.limited_by);
+void each_field(Execution& execution, const auto& visit) {
+  visit("hash_hex", execution.hash_hex, FieldRule::always);
+  visit("peak_bytes", execution.peak_bytes, FieldRule::always);
+  visit("bookkeeping_bytes", execution.bookkeeping_bytes, FieldRule::always);
+  visit("executed_steps", execution.steps, FieldRule::always);
+  visit("simulated_steps", execution.simulated_steps, FieldRule::always);
+  visit("executed_seconds", execution.seconds, FieldRule::always);
 }
 
-void add_options(Json& json, const TradeoffOptions& options) {
-  json["seed"] = options.seed;
-  json["inputs"] = options.inputs;
-  json["max_work"] = if_set(options.max_work);
-  json["strategy"] = if_set(options.strategy);
-  json["password_hex"] = if_set(options.password_hex);
-  json["salt_hex"] = if_set(options.salt_hex);
+void each_field(Payoff& payoff, const auto& visit) {
+  visit("device", payoff.device, FieldRule::always);
+  visit("name", payoff.name, FieldRule::always);
+  visit("pays", payoff.pays);
+  visit("honest_ceiling_hashes_per_second", payoff.honest_hashes_per_second, FieldRule::always);
+  visit("ceiling_hashes_per_second", payoff.hashes_per_second, FieldRule::always);
+  visit("honest_in_flight", payoff.honest_in_flight, FieldRule::always);
+  visit("in_flight", payoff.in_flight, FieldRule::always);
+  visit("limited_by", payoff.limited_by);
 }
 
-Attempt read_attempt(const JsonField& json) {
-  return {json["strategy"].text(), json["computation_penalty"].positive(),
-          json["more_than"].flag()};
+void each_field(TradeoffOptions& options, const auto& visit) {
+  visit("seed", options.seed, FieldRule::always);
+  visit("inputs", options.inputs, FieldRule::always);
+  visit("max_work", options.max_work);
+  visit("strategy", options.strategy);
+  visit("password_hex", options.password_hex);
+  visit("salt_hex", options.salt_hex);
 }
-
-Penalties read_penalties(const JsonField& json) {
-  return {.computation = json["computation_penalty"].positive(),
-          .more_than = json["more_than"].flag(),
-          .depth = json["depth_penalty"].number_if_given(),
-          .memory_time = json["memory_time"].number_if_given(),
-          .spread = json["spread"].number_if_given(),
-          .strategy = json["strategy"].text(),
-          .inputs = json["inputs"].count(1),
-          .steps = json["steps"].number(),
-          .honest_steps = json["honest_steps"].number(),
-          .attack_bytes = json["attack_bytes"].count(),
-          .tried = json["tried"].list(read_attempt)};
-}
-
-Execution read_execution(const JsonField& json) {
-  return {.hash_hex = json["hash_hex"].text(),
-          .peak_bytes = json["peak_bytes"].count(),
-          .bookkeeping_bytes = json["bookkeeping_bytes"].count(),
-          .steps = json["executed_steps"].count(),
-          .simulated_steps = json["simulated_steps"].count(),
-          .seconds = json["executed_seconds"].number()};
-}
-
-Payoff read_payoff(const JsonField& json) {
-  return {.device = json["device"].text(),
-          .name = json["name"].text(),
-          .pays = json["pays"].flag(),
-          .honest_hashes_per_second = json["honest_ceiling_hashes_per_second"].number(),
-          .hashes_per_second = json["ceiling_hashes_per_second"].number(),
-          .honest_in_flight = json["honest_in_flight"].count(),
-          .in_flight = json["in_flight"].count(),
-          .limited_by = json["limited_by"].text()};
-}
-
-TradeoffOptions read_tradeoff_options(const JsonField& json) {
-  const TradeoffOptions usual;
-  return {.seed = json["seed"].count(usual.seed),
-          .inputs = json["inputs"].count(usual.inputs),
-          .max_work = json["max_work"].count(),
-          .strategy = json["strategy"].text(),
-          .password_hex = json["password_hex"].text(),
-          .salt_hex = json["salt_hex"].text()};
-}
-
-}  // namespace
 
 std::string to_json(const TradeoffRecord& record) {
   Json json;
@@ -117,14 +62,13 @@ std::string to_json(const TradeoffRecord& record) {
   json["status"] = name_of(record.status);
   json["reason"] = if_set(record.reason);
   json["keep"] = record.keep;
-  json["least_keep"] = if_present(record.least_keep);
+  json["least_keep"] = written(record.least_keep);
   json["computation_penalty"] = nullptr;
-  if (record.penalties) add_penalties(json, *record.penalties);
-  if (record.execution) add_execution(json, *record.execution);
-  Json& payoffs = json["against"] = Json::array();
-  for (const Payoff& payoff : record.payoffs) add_payoff(payoffs.emplace_back(), payoff);
+  if (record.penalties) write_fields(json, *record.penalties);
+  if (record.execution) write_fields(json, *record.execution);
+  json["against"] = written(record.payoffs);
   json["caveat"] = tradeoff_caveat;
-  add_options(json["options"], record.options);
+  json["options"] = written(record.options);
   add_provenance(json, record.provenance);
   return one_line(json);
 }
@@ -135,9 +79,9 @@ TradeoffRecord read_tradeoff(const Json& record) {
                       .nodes = json["nodes"].count(),
                       .reason = json["reason"].text(),
                       .keep = json["keep"].positive(),
-                      .least_keep = json["least_keep"].number_if_given(),
-                      .payoffs = json["against"].list(read_payoff),
-                      .options = read_tradeoff_options(json["options"]),
+                      .least_keep = read_as<std::optional<double>>(json["least_keep"]),
+                      .payoffs = json["against"].list(read_as<Payoff>),
+                      .options = read_as<TradeoffOptions>(json["options"]),
                       .provenance = read_provenance(record)};
   if (read.keep > 1) json["keep"].refuse("at most 1");
   if (const JsonField source = json["source"]) {
@@ -147,8 +91,8 @@ TradeoffRecord read_tradeoff(const Json& record) {
     read.status = status.choice({Status::ok, Status::infeasible, Status::error, Status::mismatch});
   }
   if (json["scheme"] || read.graph.empty()) read.params = read_params(record);
-  if (read.status == Status::ok) read.penalties = read_penalties(json);
-  if (json["hash_hex"]) read.execution = read_execution(json);
+  if (read.status == Status::ok) read.penalties = read_as<Penalties>(json);
+  if (json["hash_hex"]) read.execution = read_as<Execution>(json);
   return read;
 }
 

@@ -34,6 +34,7 @@ inline std::map<std::string, std::string> saved_forms(const std::string& text) {
           {"CR", with(text, "\n", "\r")},
           {"blank lines", "\n" + with(text, "\n", "\n \n\n")},
           {"no last newline", text.substr(0, text.size() - 1)},
+          {"fenced", "```text\n" + text + "```\n"},
           {"Ctrl-Z", windows + "\x1a"},
           {"UTF-16LE", encode(mark + windows, Encoding::utf16le)},
           {"UTF-16BE", encode(mark + text, Encoding::utf16be)},

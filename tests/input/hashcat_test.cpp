@@ -27,6 +27,7 @@ TEST(Hashcat, GivesTheFastestRateOfOneCardHoweverItWasSaved) {
   const std::string text = sample("hashcat.txt");
   auto forms = saved_forms(text);
   forms["quoted in a post"] = "$ hashcat -b\n```\n    " + with(text, "\n", "\n    ") + "```\n";
+  forms["in colour"] = "\x1b[1;32m" + with(text, "\n", "\x1b[0m\n\x1b[33m");
   for (const auto& [name, form] : forms) {
     SCOPED_TRACE(name);
     const Results results = read_hashcat_output(form);
