@@ -32,8 +32,9 @@ Cost Params::cost_with(const Saving& saving) const {
   // The same cache catches as much as before, though it is a greater share of what is kept.
   attack.caught.by_square_root *= std::sqrt(saving.share);
   attack.caught.by_cube_root *= std::cbrt(saving.share);
-  // Its addresses are known, so it adds no dependent read.
+  // Its addresses are known, so it adds no dependent read, unless it reads S-boxes.
   attack.chain_instructions *= saving.depth;
+  if (attack.lookups.rounds > 0) attack.chain_reads *= saving.depth;
   return attack;
 }
 

@@ -77,7 +77,7 @@ class CpuDevice final : public Device {
         library != nullptr && isa_ != Isa::reference) {
       setup.notes.push_back(
           std::string("computed by ") + library +
-          ", which picks its own instructions, allocates in every call and does not wipe");
+          ", which picks its own instructions and sets up its own memory in every call");
     }
     return make_hasher(params, isa_, layout, setup);
   }

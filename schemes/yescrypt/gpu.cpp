@@ -9,7 +9,7 @@ namespace {
 constexpr const char* kernel_name = "boxes-on-chip";
 
 Stage mix_stage(const YescryptParams& p, const YescryptParams::Pass& pass, std::uint64_t slots) {
-  const std::uint64_t longest = pass.blocks - (p.p - 1) * pass.share;
+  const std::uint64_t longest = pass.last_share;
   Stage mix{.program = 1,
             .kernel = "yescrypt_mix",
             .numbers = {p.p, 2 * p.r, pass.blocks, pass.rewrites},

@@ -63,7 +63,9 @@ std::vector<YescryptParams::Pass> YescryptParams::passes() const {
     const std::uint64_t share = blocks / p;
     const std::uint64_t steps = time < 2 ? divide_up((time + 1) * share, 3) : (time - 1) * share;
     const std::uint64_t rewrites = round_up(steps / p, 2);
-    return Pass{is_prehash, blocks, share / 2 * 2, rewrites, round_up(steps, 2) - rewrites};
+    const std::uint64_t even = share / 2 * 2;
+    return Pass{
+        is_prehash, blocks, even, blocks - (p - 1) * even, rewrites, round_up(steps, 2) - rewrites};
   };
   if (n / p < 256 || n / p * r < 131072) return {pass(false, n, t)};
   return {pass(true, n / 64, 0), pass(false, n, t)};

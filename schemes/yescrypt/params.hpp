@@ -16,6 +16,7 @@ class YescryptParams final : public Params {
     bool is_prehash;
     std::uint64_t blocks;
     std::uint64_t share;  // of each lane but the last, which takes the rest
+    std::uint64_t last_share;
     std::uint64_t rewrites;
     std::uint64_t reads;
   };

@@ -94,38 +94,42 @@ class Lane {
   std::uint64_t written_ = 0;
 };
 
-// To the observer, the x of lane l is block N + l.
-void mix(const Pass& pass, std::vector<Lane>& lanes, Observer& seen) {
-  std::vector<Block> v;
-  for (std::uint64_t l = 0; l < lanes.size(); ++l) {
-    Lane& lane = lanes[l];
-    const std::uint64_t x = pass.blocks + l;
-    const std::uint64_t start = v.size();
-    const std::uint64_t own = l + 1 < lanes.size() ? pass.share : pass.blocks - start;
-    seen.step(l, {}, {start}, Addresses::fixed);
-    for (std::uint64_t i = 0; i < own; ++i) {
-      v.push_back(lane.x);
-      const std::uint64_t next = i + 1 < own ? start + i + 1 : x;
-      if (i < 2) {
-        seen.step(l, {start + i}, {next}, Addresses::fixed);
-      } else {
-        const std::uint64_t window = std::bit_floor(i);
-        const std::uint64_t j = start + i - window + lane.integerify() % window;
-        seen.step(l, {start + i, j}, {next}, Addresses::from_data);
-        lane.take_in(v[j]);
-      }
-      lane.block_mix();
-    }
-    for (std::uint64_t i = 0; i < pass.rewrites; ++i) {
-      const std::uint64_t j = start + lane.integerify() % std::bit_floor(own);
-      seen.step(l, {x, j}, {x, j}, Addresses::from_data);
-      lane.take_in(v[j]);
-      v[j] = lane.x;
-      lane.block_mix();
-    }
+// Step i of filling a lane's own blocks, and then of rewriting them. To the observer, the x of lane
+// l is block N + l.
+void step_alone(const Pass& pass, std::vector<Lane>& lanes, std::uint64_t l, std::uint64_t i,
+                std::vector<Block>& v, Observer& seen) {
+  Lane& lane = lanes[l];
+  const std::uint64_t x = pass.blocks + l;
+  const std::uint64_t start = l * pass.share;
+  const std::uint64_t own = l + 1 < lanes.size() ? pass.share : pass.last_share;
+  if (i >= own + pass.rewrites) return;
+  const std::uint64_t next = i + 1 < own ? start + i + 1 : x;
+  if (i == 0) seen.step(l, {}, {start}, Addresses::fixed);
+  if (i < own) v[start + i] = lane.x;
+  if (i < 2) {
+    seen.step(l, {start + i}, {next}, Addresses::fixed);
+  } else if (i < own) {
+    const std::uint64_t window = std::bit_floor(i);
+    const std::uint64_t j = start + i - window + lane.integerify() % window;
+    seen.step(l, {start + i, j}, {next}, Addresses::from_data);
+    lane.take_in(v[j]);
+  } else {
+    const std::uint64_t j = start + lane.integerify() % std::bit_floor(own);
+    seen.step(l, {x, j}, {x, j}, Addresses::from_data);
+    lane.take_in(v[j]);
+    v[j] = lane.x;
   }
-  for (std::uint64_t l = 0; l < lanes.size(); ++l) {
-    for (std::uint64_t i = 0; i < pass.reads; ++i) {
+  lane.block_mix();
+}
+
+// The lanes take turns, as an attacker would run them side by side.
+void mix(const Pass& pass, std::vector<Lane>& lanes, Observer& seen) {
+  std::vector<Block> v(pass.blocks);
+  for (std::uint64_t i = 0; i < pass.last_share + pass.rewrites; ++i) {
+    for (std::uint64_t l = 0; l < lanes.size(); ++l) step_alone(pass, lanes, l, i, v, seen);
+  }
+  for (std::uint64_t i = 0; i < pass.reads; ++i) {
+    for (std::uint64_t l = 0; l < lanes.size(); ++l) {
       const std::uint64_t j = lanes[l].integerify() % pass.blocks;
       seen.step(l, {pass.blocks + l, j}, {pass.blocks + l}, Addresses::from_data);
       lanes[l].take_in(v[j]);

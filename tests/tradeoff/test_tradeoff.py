@@ -106,6 +106,7 @@ class Tradeoff(ProgramTest):
             ("--scheme argon2i --mcost 512 --tcost 4 --argon2-version 16", "1/3", True),
             ("--scheme argon2d --mcost 512 --tcost 2 --argon2-version 16", "15/16", False),
             ("--scheme argon2id --mcost 512 --tcost 2 --max-work 20000", "15/16", False),
+            ("--scheme yescrypt --mcost 128 --blocks 128 --threads 2", "15/16,3/4", False),
             ("--mcost 128 --columns 32 --max-work 20000", "15/16", False),
         )
         # The first is short of memory, and the second is a whole card.

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import statistics
 from pathlib import Path
 
 from .common import Json, RebuildError, lines_of, number, program, seconds, size, table
@@ -76,6 +77,23 @@ def published_table(cards: list[Json]) -> str:
     return table(["scheme", "parameters", "card", *figures], rows)
 
 
+def ceiling_of(card: str, scheme: str, *flags: str) -> float:
+    line = program("run", "--scheme", scheme, *flags, "--device", f"model:{card}", "--json")
+    return float(json.loads(line)["hashes_per_second"])
+
+
+def bcrypt_median(cards: list[Json]) -> str:
+    """Of every published rate ÷ its ceiling, on NVIDIA's cards since Turing."""
+    recent = {card["id"] for card in cards if card["name"].startswith("NVIDIA")} - {"v100"}
+    shares = [
+        float(rate["hashes_per_second"])
+        / ceiling_of(rate["card"], "bcrypt", "--tcost", rate["tcost"])
+        for rate in csv.DictReader((DATA / "published_rates.csv").read_text().splitlines())
+        if rate["scheme"] == "bcrypt" and rate["card"] in recent
+    ]
+    return f"{statistics.median(shares):.0%}"
+
+
 def cards_table(cards: list[Json]) -> str:
     return table(
         ["id", "name", *CARD_COLUMNS.values()],
@@ -96,6 +114,8 @@ def blocks(results: Path) -> dict[str, str]:
     return {
         "published-rates": published_table(cards),
         "cards": cards_table(cards),
+        "bcrypt-median": bcrypt_median(cards),
+        "yescrypt-ceiling": number(ceiling_of("h100", "yescrypt", "--memory", "16MiB")),
         "lyra2-ceilings": table(
             ["M", "chain time", *BOUNDS, "hashes in flight", "host memory could add"],
             [row(record) for record in records if record["scheme"] == "lyra2"],

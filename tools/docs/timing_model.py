@@ -22,6 +22,7 @@ LEAST_RATES = {
     ("lyra2", 1536): 17.5,
     ("argon2id", 1024): 170,
     ("scrypt", 128): 1500,
+    ("bcrypt", 0): 330900,
 }
 
 
@@ -40,7 +41,8 @@ def targets(lines: Sequence[Json]) -> Iterator[list[str]]:
             (x, r) for x in lines for r in x["rates"] if (x["scheme"], r["mib"]) == (scheme, mib)
         ]
         line, rate = max(found, key=lambda each: text.ends(each[1]))
-        what = f"{text.scheme_of(line)}, {size(mib << 20)}, hashes a second"
+        cost = size(mib << 20) if mib else f"tcost={line['parameters']['tcost']}"
+        what = f"{text.scheme_of(line)}, {cost}, hashes a second"
         met = verdict(*(end >= least for end in text.ends(rate)))
         yield [what, text.span(rate), f"≥ {least:,}", met]
 
@@ -51,6 +53,11 @@ def blocks(results: Path) -> dict[str, str]:
         "gpu-targets": table(["what", "computed", "target", "verdict"], targets(lines)),
         "computed-cycles": table(*text.kernels(lines)),
         "computed-rates": table(*text.rates(lines)),
+        **{
+            f"{line['scheme']}-computed": text.span(line["rates"][0])
+            for line in lines
+            if line["kernel"] == "boxes-on-chip"
+        },
         "computed-nvrtc": lines[0]["nvrtc"],
         **{
             f"assumed-{key}": str(ASSUMED[key]) for key in ("shuffle", "shared", "cached", "global")

@@ -46,7 +46,7 @@ def rates(lines: Sequence[Line]) -> Table:
     return ["scheme", "MiB", "kernel", "in flight", "computed hashes/s", "held by"], [
         [
             scheme_of(line),
-            f"{rate['mib']:,}",
+            f"{rate['mib']:,}" if rate["mib"] else "-",
             line["kernel"] + (f", keep {rate['keep']}" if rate["keep"] else ""),
             f"{rate['batch']:,}",
             span(rate),
