@@ -15,14 +15,19 @@ double ceiling_on(const Card& card, const ParamsPtr& params) {
 }
 
 // The rule's own sum is bandwidth over plain traffic. With more, OWASP's settings would fail it.
-double plain_ceiling_on(Card card, const Params& params) {
+// S-boxes stay on chip all the same, as that is where any attacker keeps them.
+double plain_ceiling_on(const Card& whole, const Params& params) {
+  Card card = whole;
   card.cache_bytes = card.shared_bytes_per_unit = 0;
   card.register_bytes_per_unit = card.l1_bytes_per_unit = 0;
   double best = 0;
   for (Cost& attack : params.attacks()) {
     if (real(attack.memory_bytes) > card.memory_bytes) continue;
     attack.spared_bytes = 0;
-    best = std::max(best, ceiling_of(card, attack).hashes_per_second);
+    const double lookups = ceiling_of(whole, attack).lookups;
+    attack.lookups = {};
+    const double plain = ceiling_of(card, attack).hashes_per_second;
+    best = std::max(best, lookups > 0 ? std::min(plain, lookups) : plain);
   }
   return best;
 }

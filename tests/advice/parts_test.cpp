@@ -136,6 +136,8 @@ TEST(Minimums, FollowTheRulesOwnSumAndOwaspsTable) {
   EXPECT_NEAR(judge(params_of("argon2id", "46875KiB", "1")).rule_hashes_per_second, rule_limit, 1);
   EXPECT_NEAR(judge(params_of("argon2id", "18750KiB", "2")).rule_hashes_per_second, rule_limit, 2);
   EXPECT_GT(judge(owasp[0]).rule_cached_hashes_per_second, rule_limit);
+  // The rule's card has a published 99,400 a second for this.
+  EXPECT_GT(judge(find_scheme("bcrypt").parse({{"tcost", "5"}})).rule_hashes_per_second, 99'400);
   EXPECT_EQ(judge(owasp[1]).meets_owasp, true);
   EXPECT_EQ(judge(params_of("argon2id", "45MiB", "1")).meets_owasp, false);
   EXPECT_EQ(judge(params_of("lyra2", "64MiB", "1")).meets_owasp, std::nullopt);

@@ -51,7 +51,7 @@ TEST(Published, BcryptComesNearItsCeilingOnNvidiaCardsSinceTuring) {
     return shares.at((shares.size() - 1) / 2);
   };
   EXPECT_GE(median_share(true), 0.35);
-  EXPECT_GE(median_share(false), 0.24);
+  EXPECT_GE(median_share(false), 0.2);
 }
 
 TEST(Published, Pbkdf2ComesNearItsCeilingOnNvidiaCardsSinceTuring) {

@@ -68,7 +68,8 @@ TEST(Traffic, NoSimulatedCacheCatchesMoreThanTheCeilingCounts) {
       const double counted =
           curve.by_square_root * std::sqrt(share) + curve.by_cube_root * std::cbrt(share);
       EXPECT_LE(caught, counted);
-      EXPECT_GT(caught, counted / (scheme == "yescrypt" ? 4 : 3)) << "the sum is needlessly loose";
+      // yescrypt's catch falls as s·log s, which a square root bounds only loosely.
+      EXPECT_GT(caught, counted / (scheme == "yescrypt" ? 5 : 3)) << "the sum is needlessly loose";
     }
   }
 }
