@@ -28,6 +28,31 @@ class Hash(ProgramTest):
                     result = self.exits(0, program("hash", *flags_of(answer)))
                     self.assertEqual(result.out, answer["hash_hex"] + "\n")
 
+    def test_bcrypt_takes_only_a_salt_of_16_bytes(self) -> None:
+        for length in (15, 17):
+            result = program("hash --scheme bcrypt --password p --salt", "s" * length)
+            self.assertIn(f"salt must be 16 bytes, not {length}", self.exits(2, result).err)
+
+    def test_libcrypt_agrees_with_the_reference_at_its_limits(self) -> None:
+        salt = "--salt-hex " + "5a" * 16
+        for flags in (
+            f"bcrypt --cost 4 {salt} --password-hex 610062",
+            f"bcrypt --cost 4 {salt} --password {'p' * 512}",
+            f"yescrypt --mcost 4 {salt} --password-hex 610062",
+            f"yescrypt --mcost 4 {salt} --password {'p' * 511}",
+            f"yescrypt --mcost 4 {salt} --password {'p' * 512}",
+            f"yescrypt --mcost 4 --salt {'s' * 65} --password p",
+            # Its strings spell these numbers with two and three digits.
+            f"yescrypt --mcost 4 --blocks 49 --tcost 600 {salt} --password p",
+            f"yescrypt --mcost 256 --blocks 1 --threads 60 {salt} --password p",
+        ):
+            with self.subTest(flags):
+                fast, plain = (
+                    self.exits(0, program(f"hash --scheme {flags} --device {device}")).out
+                    for device in ("cpu", "cpu:reference")
+                )
+                self.assertEqual(fast, plain)
+
     def test_secret_and_data(self) -> None:
         self.assertEqual(program("hash", *flags_of(RFC_9106)).out.strip(), RFC_9106["hash_hex"])
         path = self.folder / "answers.jsonl"
