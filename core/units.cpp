@@ -83,9 +83,12 @@ std::optional<double> parse_unit(Dimension dimension, std::string_view unit) {
 
 std::uint64_t parse_count(std::string_view subject, std::string_view text, std::uint64_t least,
                           std::uint64_t most) {
-  const std::string_view digits = trimmed(text);
+  const bool is_power = trimmed(text).starts_with("2^");
+  const std::string_view digits = trimmed(text).substr(is_power ? 2 : 0);
   std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+  auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+  if (is_power && value >= 64) error = std::errc::result_out_of_range;
+  if (is_power) value = std::uint64_t{1} << (value % 64);
   if (error == std::errc{} && end == digits.end() && value >= least && value <= most) return value;
   const bool has_suffix = error == std::errc{} && end != digits.end() &&
                           std::isalpha(static_cast<unsigned char>(*end)) != 0;

@@ -23,10 +23,12 @@ bool is_column_name(std::string_view line) {
          (name.find("pass") != std::string::npos || name.find("hash") != std::string::npos);
 }
 
-bool starts_strings(std::string_view line) {
-  const bool is_json = trimmed(line).starts_with('[') || line.find("\":") != std::string_view::npos;
-  return !is_json &&
-         (resembles_stored(line) || is_column_name(line) || trimmed(line).starts_with('$'));
+// Also of a form that is not known, so that the complaint is about that.
+bool looks_like_a_string(std::string_view line) {
+  line = trimmed(line);
+  if (line.starts_with('[') || line.find("\":") != std::string_view::npos) return false;
+  return resembles_stored(line) || (line.find_first_of("$:") != std::string_view::npos &&
+                                    line.find_first_of(",; \t") == std::string_view::npos);
 }
 
 // A plan's reader would quote such a field in its complaints.
@@ -35,30 +37,30 @@ bool has_stored_field(std::string line) {
       line, [](char c) { return std::string_view(";|\t\"' ").find(c) != std::string_view::npos; },
       ',');
   return std::ranges::any_of(split(line, ','), [](const std::string& field) {
-    const bool could_be_one = field.find('$') != std::string::npos || field.size() > 64;
-    return could_be_one && resembles_stored(field);
+    return (std::ranges::count(field, '$') >= 2 || field.ends_with('=')) && resembles_stored(field);
   });
 }
 
 }  // namespace
 
 void Inventory::read(TextReader& reader) {
-  const auto first_line_with = [&](const auto& test) -> const Line* {
-    for (std::size_t ahead = 0; ahead < telling_lines && reader.peek(ahead) != nullptr; ++ahead) {
-      if (test(reader.peek(ahead)->text)) return reader.peek(ahead);
-    }
-    return nullptr;
-  };
-  if (first_line_with(LuksDump::starts_with) != nullptr) return read_luks_dump(reader);
-  const Line* first = first_line_with(std::not_fn(is_comment));
-  if (first == nullptr ? reader.peek() != nullptr : starts_strings(first->text))
-    return read_strings(reader);
-  if (const Line* line = first_line_with(has_stored_field)) {
-    if (starts_strings(line->text)) return read_strings(reader);
-    reader.fail(line->number,
-                "a stored string stands among other fields; give them one to a line, alone or as "
-                "NAME:STRING");
+  std::size_t lines = 0;
+  std::size_t strings = 0;
+  std::uint64_t line_with_a_field = 0;
+  for (std::size_t ahead = 0; ahead < telling_lines && reader.peek(ahead) != nullptr; ++ahead) {
+    const Line& line = *reader.peek(ahead);
+    if (LuksDump::starts_with(line.text)) return read_luks_dump(reader);
+    if (is_comment(line.text)) continue;
+    ++lines;
+    if (looks_like_a_string(line.text)) ++strings;
+    if (line_with_a_field == 0 && has_stored_field(line.text)) line_with_a_field = line.number;
   }
+  // By a vote, since the title above a plan can look like NAME:STRING.
+  if (strings != 0 && 2 * strings >= lines) return read_strings(reader);
+  if (line_with_a_field != 0)
+    reader.fail(line_with_a_field,
+                "a stored string stands among other text; give them one to a line, alone or as "
+                "NAME:STRING");
   const Plan plan = read_plan(reader);
   notes.insert(notes.end(), plan.notes.begin(), plan.notes.end());
   for (const ParamsPtr& params : plan.points) add(params);
@@ -66,7 +68,6 @@ void Inventory::read(TextReader& reader) {
 
 void Inventory::read_strings(TextReader& reader) {
   std::uint64_t lines = 0;
-  bool has_any = false;
   while (const std::optional<Line> line = reader.next()) {
     if (is_comment(line->text)) continue;
     if (++lines == 1 && is_column_name(line->text)) {
@@ -78,9 +79,7 @@ void Inventory::read_strings(TextReader& reader) {
       if (!stored) throw UsageError(unknown_form());
       add(*stored);
     });
-    has_any = true;
   }
-  if (!has_any) reader.fail(0, "holds no stored strings");
 }
 
 void Inventory::read_luks_dump(TextReader& reader) {

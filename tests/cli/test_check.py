@@ -220,6 +220,12 @@ class Check(ProgramTest):
         result = self.exits(0, program("check --json", plan, column, "-", stdin=BCRYPT.encode()))
         self.assertEqual([line.get("count") for line in result.lines()], [3, None])
 
+    def test_a_plan_is_not_taken_for_strings(self):
+        for title in ("Password hash plan", "Plan:", "*** draft ***"):
+            plan = f"{title}\nscheme,memory,notes\nargon2id,46MiB,$2\n"
+            self.assertEqual(self.exits(0, check(plan)).lines()[0]["params"]["mcost"], 47104)
+        self.assertIn("known form", self.exits(2, check("pbkdf2:sha384:1000$s$ab")).err)
+
     def test_nothing_to_check_is_no_pass(self):
         for text in ("", "# nothing\n", "password\n"):
             self.exits(2, check(text))

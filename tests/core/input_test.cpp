@@ -61,6 +61,12 @@ TEST(Lyra2Params, NameEveryDefault) {
               HasSubstr("sponge=blake2b"));
 }
 
+TEST(Counts, MayBePowersOfTwo) {
+  EXPECT_EQ(parse_count("n", " 2^17", 0, max_size_bytes), 131072);
+  for (const char* bad : {"2^", "2^64", "2^-1", "2^1.5", "3^2", "2^61"})
+    EXPECT_THROW(parse_count("n", bad, 0, max_size_bytes), UsageError) << bad;
+}
+
 TEST(Lyra2Params, MemoryRoundsDownToRowsThatFitTheLanes) {
   EXPECT_EQ(parse({{"memory", "1MiB"}})->memory_bytes(), 42 * 24 * KiB);
   EXPECT_EQ(parse({{"memory", "1MiB"}, {"threads", "4"}})->memory_bytes(), 40 * 24 * KiB);
