@@ -32,7 +32,7 @@ HashcatBenchmark benchmark(std::uint64_t mode, std::uint64_t iterations) {
 }
 
 template <Sha sha>
-Scheme variant(const char* usual_iterations, std::vector<HashcatBenchmark> hashcat) {
+Scheme variant(const char* usual_iterations, const std::vector<HashcatBenchmark>& hashcat) {
   static const cpu::Engine engine{cpu::pbkdf2_reference, cpu::pbkdf2_hash, 1, "OpenSSL"};
   static const gpu::SchemeKernels kernels = gpu::pbkdf2_kernels();
   static const tradeoff::KnownAttacks none;
@@ -53,7 +53,7 @@ Scheme variant(const char* usual_iterations, std::vector<HashcatBenchmark> hashc
       .attacks = &none,
       .read_stored = pbkdf2::read_stored,
       .library_calls = library_calls,
-      .hashcat = std::move(hashcat)};
+      .hashcat = hashcat};
 }
 
 }  // namespace
