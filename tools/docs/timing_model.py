@@ -23,6 +23,7 @@ LEAST_RATES = {
     ("argon2id", 1024): 170,
     ("scrypt", 128): 1500,
     ("bcrypt", 0): 330900,
+    ("pbkdf2-sha512", 0): 2170500,
 }
 
 
