@@ -187,7 +187,7 @@ class Consultation {
         advice.reason = refusal.reason;
       }
     }
-    record.advice = advice;
+    record.advice = std::make_shared<Advice>(advice);
     return records_.emplace_back(record);
   }
 
@@ -228,7 +228,7 @@ class Consultation {
     records_ = {{.params = params,
                  .device = test_host_->defender->info(),
                  .role = Role::defender,
-                 .advice = advice_,
+                 .advice = std::make_shared<Advice>(advice_),
                  .provenance = here_and_now()}};
     records_.back().fail(status, reason);
   }

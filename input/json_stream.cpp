@@ -201,6 +201,12 @@ class Stream {
 
   void read_object() {
     const std::uint64_t first_line = line_.number;
+    Builder& builder = array_line_ == 0 ? alone_ : in_array_;
+    // Most lines are one whole object, whose end needs no search.
+    if (rest_.size() == line_.text.size() && rest_.ends_with('}') && builder.parse(rest_)) {
+      rest_ = {};
+      return hand_over(builder.value(), first_line);
+    }
     Brackets brackets;
     std::size_t length = brackets.scan(rest_);
     std::string text(rest_.substr(0, length));
@@ -215,7 +221,6 @@ class Stream {
       }
       text.append(line_.number - before, '\n').append(rest_.substr(0, length));
     }
-    Builder& builder = array_line_ == 0 ? alone_ : in_array_;
     if (!builder.parse(text)) {
       if (line_.number == first_line && pass_torn()) return;
       const std::string_view good =
@@ -224,9 +229,13 @@ class Stream {
                    builder.fault);
     }
     rest_.remove_prefix(length);
-    reader_.at(first_line, [&] {
+    hand_over(builder.value(), first_line);
+  }
+
+  void hand_over(const Json& object, std::uint64_t line) {
+    reader_.at(line, [&] {
       try {
-        handlers_.on_object(builder.value(), first_line);
+        handlers_.on_object(object, line);
       } catch (const Json::exception& error) {
         const std::string_view message = error.what();
         throw UsageError(printable(message.substr(message.find("] ") + 2, 200)));

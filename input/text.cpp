@@ -81,7 +81,8 @@ std::optional<Line> TextReader::read_line() {
   Line line{.number = ++lines_};
   for (bool ended = false; !ended && refill();) {
     const std::string_view rest = std::string_view(chunk_).substr(used_);
-    const auto end = std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; });
+    const std::string_view to_newline = rest.substr(0, rest.find('\n'));
+    const auto end = rest.begin() + std::min(to_newline.find('\r'), to_newline.size());
     line.text.append(rest.begin(), end);
     if (line.text.size() > max_line_bytes) {
       fail(lines_, "the line is longer than the limit of " + format_size(max_line_bytes));

@@ -121,9 +121,9 @@ struct Record {
   Times times{};
   std::vector<Warning> warnings{};  // the caller prints these to standard error
   std::vector<std::string> notes{};
-  std::string imported_from{};  // who published an imported figure
-  std::string shard{};          // the share of a sweep that made it, such as "2/4"
-  std::optional<Advice> advice{};
+  std::string imported_from{};             // who published an imported figure
+  std::string shard{};                     // the share of a sweep that made it, such as "2/4"
+  std::shared_ptr<const Advice> advice{};  // large, and null in all records but those of `tune`
   Provenance provenance{};
 
   // Each ends the record with no figures.

@@ -53,12 +53,12 @@ void add_advice(Json& record, const Advice& advice) {
   record["advice"] = written(advice);
 }
 
-std::optional<Advice> read_advice(const Json& record) {
+std::shared_ptr<const Advice> read_advice(const Json& record) {
   const JsonField json(record);
   if (!json["recommended"]) return {};
   Advice advice{.recommended = json["recommended"].flag()};
   read_value(json["advice"], advice);
-  return advice;
+  return std::make_shared<Advice>(std::move(advice));
 }
 
 }  // namespace gpubench

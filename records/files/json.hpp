@@ -28,7 +28,7 @@ void add_advice(Json& record, const Advice& advice);
 // Each throws a UsageError that names the field; the caller says where.
 ParamsPtr read_params(const Json& record);
 Provenance read_provenance(const Json& record);
-std::optional<Advice> read_advice(const Json& record);
+std::shared_ptr<const Advice> read_advice(const Json& record);
 TradeoffRecord read_tradeoff(const Json& record);
 
 }  // namespace gpubench

@@ -189,8 +189,8 @@ TEST(Answer, TakesInAGpuThatWasMeasuredLater) {
       .params = params,
       .role = Role::defender,
       .figures = Figures{},
-      .advice = Advice{
-          .recommended = true, .run = "one", .rank = 1, .against = "model:h100", .load = Load{}}};
+      .advice = std::make_shared<Advice>(Advice{
+          .recommended = true, .run = "one", .rank = 1, .against = "model:h100", .load = Load{}})};
   const std::vector records{defender, model, gpu};
   EXPECT_TRUE(gather(records).choices.at(0).measured_rate);
   EXPECT_THAT(to_text(report::answer_blocks(gather(records))),

@@ -26,12 +26,13 @@ def figures(rows: list[str], opening: str, rival: str) -> str:
 
 def blocks(results: Path) -> dict[str, str]:
     folder = results / "benchmark"
-    rows, first, *others = tables_in(folder / "targets.md")
+    rows = tables_in(folder / "targets.md")[0]
+    first, *others = tables_in(results / "commands/targets.md")
     tradeoff = (folder / "targets.md").read_text().split("\n\n")[-1]
     return {
         "hash-targets": "\n".join(row for row in rows if "| unmeasured |" not in row),
         "avx512-targets": "\n".join(tables_in(results / "avx512/targets.md")[0]),
-        "report-targets": "\n".join(first + [row for other in others for row in other[2:]]),
+        "command-targets": "\n".join(first + [row for other in others for row in other[2:]]),
         "tradeoff-targets": code(tradeoff),
         "warm-speed": figures(rows, "one warm hash", "authors' SSE"),
         "cold-speed": figures(rows, "one hash with allocation", "authors' SSE"),

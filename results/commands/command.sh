@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# A missed target is a result, so an exit status of 1 does not stop it.
+set -euo pipefail
+cd "$(dirname "$0")"
+for benchmark in report grid check; do
+  "../../bench/$benchmark-benchmark" "$(command -v lyra2-gpubench)" || (($? == 1))
+  echo
+done >targets.md
