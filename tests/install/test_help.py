@@ -34,7 +34,7 @@ print -r -- "$screen"
 
 
 def options_of(command: str) -> set[str]:
-    return set(re.findall(r"^  (?:-\w,)?(--[a-z-]+)", program(f"{command} --help").out, re.M))
+    return set(re.findall(r"^  (?:-\w,)?(--[a-z0-9-]+)", program(f"{command} --help").out, re.M))
 
 
 class Help(ProgramTest):
