@@ -42,6 +42,12 @@ Bytes counted(ByteView bytes) {
   return packed;
 }
 
+Bytes pack_password_and_salt(const Params& /*params*/, const Input& input) {
+  Bytes packed = counted(input.password);
+  append(packed, input.salt);
+  return packed;
+}
+
 Program make_program(KernelFiles& text_of, std::uint64_t group_size, std::uint64_t shared_bytes,
                      std::vector<Define> defines, const std::vector<std::string>& files,
                      std::vector<std::string> kernels) {

@@ -20,6 +20,8 @@ inline std::uint64_t plain_group(const Limits& limits) {
 
 // The length of `bytes` as a 64-bit word, then the bytes.
 Bytes counted(ByteView bytes);
+// The counted password and then the salt, for kernels that start with PBKDF2.
+Bytes pack_password_and_salt(const Params& params, const Input& input);
 
 // A kernel's own arguments.
 using Numbers = std::array<std::uint64_t, 4>;

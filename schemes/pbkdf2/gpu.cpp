@@ -64,14 +64,10 @@ std::vector<Tuning> tunings(const Params& /*params*/, const Limits& limits) {
           {.kernel = second, .group = 8 * warp}};
 }
 
-Bytes pack(const Params& /*params*/, const Input& input) {
-  Bytes packed = counted(input.password);
-  append(packed, input.salt);
-  return packed;
-}
-
 }  // namespace
 
-SchemeKernels pbkdf2_kernels() { return {{both_pipes, plain_sums}, tunings, plan, pack}; }
+SchemeKernels pbkdf2_kernels() {
+  return {{both_pipes, plain_sums}, tunings, plan, pack_password_and_salt};
+}
 
 }  // namespace gpubench::gpu

@@ -86,14 +86,10 @@ std::vector<Tuning> tunings(const Params& params, const Limits& limits) {
   return all;
 }
 
-Bytes pack(const Params& /*params*/, const Input& input) {
-  Bytes packed = counted(input.password);
-  append(packed, input.salt);
-  return packed;
-}
-
 }  // namespace
 
-SchemeKernels scrypt_kernels() { return {{on_chip_name, in_memory_name}, tunings, plan, pack}; }
+SchemeKernels scrypt_kernels() {
+  return {{on_chip_name, in_memory_name}, tunings, plan, pack_password_and_salt};
+}
 
 }  // namespace gpubench::gpu

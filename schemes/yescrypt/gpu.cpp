@@ -73,14 +73,8 @@ std::vector<Tuning> tunings(const Params& /*params*/, const Limits& /*limits*/) 
   return all;
 }
 
-Bytes pack(const Params& /*params*/, const Input& input) {
-  Bytes packed = counted(input.password);
-  append(packed, input.salt);
-  return packed;
-}
-
 }  // namespace
 
-SchemeKernels yescrypt_kernels() { return {{kernel_name}, tunings, plan, pack}; }
+SchemeKernels yescrypt_kernels() { return {{kernel_name}, tunings, plan, pack_password_and_salt}; }
 
 }  // namespace gpubench::gpu
