@@ -26,6 +26,8 @@ using Settings = std::map<std::string, std::string, std::less<>>;
 using StoredParts = std::vector<std::string_view>;
 // Gives nothing if the string is not of this scheme. schemes/stored_parts.hpp has the rules.
 using StoredReader = std::optional<Settings>(const Scheme&, const StoredParts&);
+// The stored string of a hash. Throws a UsageError if its form cannot hold these.
+using StoredWriter = std::string(const Params&, const Input&, ByteView hash);
 
 struct Setting {
   std::string key;
@@ -81,6 +83,7 @@ struct Scheme {
 
   // A scheme may leave out any of the rest.
   StoredReader* read_stored = nullptr;
+  StoredWriter* write_stored = nullptr;
   std::vector<LibraryCall> (*library_calls)(const Params&) = nullptr;
   std::vector<HashcatBenchmark> hashcat{};
 
