@@ -1,269 +1,204 @@
+// The order of the work, and how the time is shared out.
 #include "advice/adviser.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <list>
 #include <random>
+#include <set>
 
-#include "advice/confirmer.hpp"
-#include "advice/minimums.hpp"
-#include "advice/queue.hpp"
-#include "advice/refusal.hpp"
-#include "advice/search.hpp"
+#include "advice/consultation.hpp"
 #include "core/foreign.hpp"
-#include "core/units.hpp"
 
 namespace gpubench::advice {
 namespace {
 
 using Keep = std::function<void(const Record&)>;
 
-constexpr std::uint64_t most_lanes = 16;
-constexpr std::uint64_t most_runners_up = 2;
-// What the records and the next best cost, in hashes. The reference is about ten times as slow.
-constexpr double closing_hashes = 60;
-constexpr double search_share = 0.45;
-constexpr double long_tail = 1.4;
+// The usual time of each part, in logins. With less time or more, the parts keep these proportions.
+constexpr double searching_logins = 105;
+constexpr double concluding_logins = 65;
+constexpr double library_logins = 30;
+constexpr double current_logins = 20;
+constexpr double least_seconds_a_scheme = 20;
+// Of a library's time, if the scheme's choice does not fit there.
+constexpr double library_search_share = 0.45;
 
-// Room is left for stacks and for whatever else the host does meanwhile.
-Reach reach_of(const TestHost& test_host) {
-  return {.cores = test_host.environment.host_cores,
-          .memory_bytes = test_host.free_memory.bytes / 5 * 4};
-}
-
-// With no rate there is no queue to count the wait behind a login that holds every core, so lanes
-// must leave room for a second one.
-std::uint64_t lanes_allowed(const Budget& budget, const TestHost& test_host) {
-  const std::uint64_t cores =
-      budget.logins_per_second > 0 ? budget.cores : std::max<std::uint64_t>(budget.cores / 2, 1);
-  return std::min({cores, reach_of(test_host).cores, most_lanes});
-}
-
-// The advice for one scheme.
-class Consultation {
+// What one part does not use passes to the rest, and what it overruns comes out of theirs.
+class Timetable {
  public:
-  Consultation(const Question& question, const SearchSpace& space, const TestHost& test_host,
-               Attacker& attacker, const std::string& run)
+  Timetable(Clock clock, double seconds, double logins)
+      : clock_(std::move(clock)), end_(clock_() + seconds), logins_left_(logins) {}
+
+  double take_seconds(double logins) {
+    const double seconds = std::max(end_ - clock_(), 0.0) * logins / logins_left_;
+    logins_left_ -= logins;
+    return seconds;
+  }
+  double take_deadline(double logins) { return clock_() + take_seconds(logins); }
+  // For work that the defender's time does not cover.
+  void extend(double seconds) { end_ += seconds; }
+
+ private:
+  Clock clock_;
+  double end_;
+  double logins_left_;
+};
+
+// They all go on until all are settled, so that a drift in the machine's speed meets each alike.
+void search_in_turns(std::list<Consultation>& consultations) {
+  while (true) {
+    Consultation* behind = nullptr;
+    bool settled = true;
+    for (Consultation& one : consultations) {
+      const Search* search = one.search();
+      if (search == nullptr) continue;
+      settled = settled && search->is_settled();
+      if (behind == nullptr || search->share_spent() < behind->search()->share_spent())
+        behind = &one;
+    }
+    if (settled) return;
+    behind->take_turn();
+  }
+}
+
+// The choice's sponge and lanes if the library has them, or else that sponge with one lane.
+std::vector<Family> family_for(const LibraryUse& use, const std::vector<Family>& families,
+                               const Params& choice) {
+  const Size size{.mcost = choice.count("mcost").value_or(0)};
+  const std::uint64_t t = choice.count(choice.scheme().time.key).value_or(0);
+  const auto own = std::ranges::find_if(families, [&](const Family& family) {
+    return family.lanes() == choice.parallelism() &&
+           family.at(size, t)->describe() == choice.describe();
+  });
+  if (own == families.end()) return {};
+  if (use.takes(choice)) return {*own};
+  for (const Family& family : families) {
+    if (family.lanes() == 1 && family.variety() == own->variety() && use.takes(*family.at(size, t)))
+      return {family};
+  }
+  return {};
+}
+
+class Adviser {
+ public:
+  Adviser(const Question& question, const TestHost& test_host, Attacker& attacker, const Keep& keep)
       : question_(&question),
         test_host_(&test_host),
         attacker_(&attacker),
-        server_(question.budget, test_host.seed),
-        families_(families_of(space, lanes_allowed(question.budget, test_host))),
-        choices_(families_, server_, reach_of(test_host), attacker),
-        checker_(test_host.quickly_trusted, test_host.environment.clock),
-        confirmer_(test_host, server_, choices_, checker_),
-        advice_{.run = run, .against = attacker.info().id, .budget = question.budget} {}
-  Consultation(const Consultation&) = delete;
-  Consultation& operator=(const Consultation&) = delete;
-  ~Consultation() = default;
+        keep_(&keep),
+        blank_{.run = fmt::format("{}-{:08x}", here_and_now().date, std::random_device()()),
+               .against = attacker.info().id,
+               .budget = question.budget} {}
 
-  // Its part of the time, against the other schemes'.
-  [[nodiscard]] double weight() const { return families_.front().variety().empty() ? 2 : 3; }
-
-  // The default time for one scheme.
-  double usual_seconds() {
-    const double login = login_seconds();
-    return std::clamp(180 * login, 18.0, std::max(300.0, 40 * login));
-  }
-
-  std::vector<Record> hold(double deadline) {
-    try {
-      consult(deadline);
-    } catch (const UsageError&) {
-      throw;
-    } catch (const Infeasible& error) {
-      refuse(tried_, {"host", error.what(), "lower limits on memory, or another --device"});
-    } catch (const Mismatch& error) {
-      std::string reason = fmt::format("{}, checked against {}", error.what(), checker_.id());
-      if (is_foreign(test_host_->defender->info()))
-        reason += fmt::format("; {}", foreign_mismatch_hint);
-      fail(tried_, Status::mismatch, reason);
-    } catch (const DeviceError& error) {
-      fail(tried_, Status::error, error.what());
+  void advise() {
+    std::list<Consultation> consultations;
+    double logins = question_->current ? current_logins : 0;
+    double usual_seconds = 0;
+    for (const SearchSpace& space : question_->spaces) {
+      Consultation& one = consultations.emplace_back(
+          brief("", families_of(space, lanes_allowed(question_->budget, *test_host_))), *test_host_,
+          *attacker_);
+      const double own = searching_logins + concluding_logins +
+                         library_logins * real(libraries_of(*space.scheme).size());
+      const double login = one.login_seconds();
+      logins += own;
+      usual_seconds += std::clamp(own * login, least_seconds_a_scheme, std::max(300.0, 40 * login));
     }
-    return records_;
+    Timetable timetable(
+        clock(), question_->max_seconds > 0 ? question_->max_seconds : usual_seconds, logins);
+
+    const double searching = timetable.take_seconds(searching_logins * real(consultations.size()));
+    double weights = 0;
+    for (const Consultation& one : consultations) weights += weight_of(one);
+    for (Consultation& one : consultations) one.start_search(searching * weight_of(one) / weights);
+    search_in_turns(consultations);
+
+    for (Consultation& one : consultations) {
+      one.conclude(timetable.take_deadline(concluding_logins));
+      keep(one, timetable);
+    }
+    for (const Consultation& one : consultations) time_libraries(one, timetable);
+    if (question_->current) time_current(*question_->current, timetable);
   }
 
  private:
-  [[nodiscard]] double now() const { return test_host_->environment.clock(); }
-
-  double login_seconds() {
-    const auto lightest = choices_.is_reverse() ? choices_.lightest() : std::nullopt;
-    return std::min(lightest ? lightest->seconds : longest_login_seconds, server_.latency_limit());
+  // A scheme with several sponges has more to search.
+  static double weight_of(const Consultation& one) {
+    return one.families().front().variety().empty() ? 2 : 3;
   }
 
-  void consult(double deadline) {
-    if (!choices_.lightest()) {
-      const auto [params, refusal] = refuse_sizes(families_, server_, reach_of(*test_host_),
-                                                  test_host_->free_memory.limit, *attacker_);
-      refuse(params, refusal);
-      return;
-    }
-    const double closing = std::min(closing_hashes * login_seconds() + 0.5, (deadline - now()) / 3);
-    const auto trial = [&](const Candidate& candidate) {
-      tried_ = candidate.params;
-      return confirmer_.trial(candidate);
-    };
-    const Searched searched = search(choices_, trial, test_host_->environment.clock,
-                                     std::lerp(now(), deadline - closing, search_share));
-    advice_.trials = searched.trials;
-    const Candidate lightest = choices_.lightest().value_or(Candidate{});
-    if (lightest.seconds > longest_login_seconds) {
-      refuse(lightest.params, refuse_slow(lightest));
-      return;
-    }
+  [[nodiscard]] const Clock& clock() const { return test_host_->environment.clock; }
 
-    const Confirmation choice =
-        confirmer_.settle(lightest, deadline - closing, deadline - closing / 2);
-    advice_.misses = confirmer_.misses();
-    Record& record = add(choice, choice.meets ? 1 : 0);
-    if (record.status != Status::ok) return;
-    warn(record, choice, searched);
-    if (choice.meets) add_runners_up(choice.candidate, deadline);
+  [[nodiscard]] Brief brief(const std::string& kind, std::vector<Family> families) const {
+    Brief made{std::move(families), question_->budget, blank_, question_->owasp};
+    made.advice.kind = kind;
+    return made;
   }
 
-  // Those that someone might prefer: with one lane, which is all that some libraries have; with all
-  // the memory allowed, which costs custom hardware more; then any that differs in kind.
-  void add_runners_up(const Candidate& choice, double deadline) {
-    std::vector<Confirmation> found;
-    const auto differs = [&](const Candidate& candidate) {
-      const auto is_unlike = [&](const Candidate& other) {
-        const auto [less, more] = std::minmax(candidate.size.bytes, other.size.bytes);
-        return candidate.family != other.family || 2 * more >= 3 * less;
-      };
-      return candidate.score * tie_factor >= choice.score && is_unlike(choice) &&
-             std::ranges::all_of(found, is_unlike, &Confirmation::candidate);
-    };
-    const auto has_one_lane = [&](const Candidate& candidate) {
-      return choice.cores > 1 && candidate.cores == 1 && differs(candidate);
-    };
-    const auto has_most_memory = [&](const Candidate& candidate) {
-      const Choices::Branch& branch = choices_.branches()[candidate.family];
-      const bool is_greatest = candidate.size.bytes == branch.sizes.back().bytes ||
-                               candidate.t == branch.family.least_t();
-      return candidate.family == choice.family && candidate.size.bytes > choice.size.bytes &&
-             is_greatest && differs(candidate);
-    };
-    for (const auto& wanted :
-         std::vector<Choices::Filter>{has_one_lane, has_most_memory, differs, differs}) {
-      if (found.size() == most_runners_up) break;
-      // The records of those found are still to be made.
-      const double until = deadline - 10 * real(found.size()) * choice.seconds;
-      if (const auto next = confirmer_.runner_up(wanted, until)) found.push_back(*next);
-    }
-    std::ranges::sort(found, {}, [](const Confirmation& one) { return one.candidate.score; });
-    std::uint64_t rank = 1;
-    for (const Confirmation& next : found) add(next, ++rank);
+  // Someone else's code as the defender is the library that is asked about.
+  [[nodiscard]] std::span<const LibraryUse> libraries_of(const Scheme& scheme) const {
+    if (!test_host_->open_library || is_foreign(test_host_->defender->info())) return {};
+    return scheme.libraries;
   }
 
-  // The ordinary record of `run`, with the advice.
-  Record& add(const Confirmation& confirmed, std::uint64_t rank) {
-    const ParamsPtr& params = confirmed.candidate.params;
-    const std::uint64_t at_once =
-        choices_.local_slots(params->parallelism(), params->memory_bytes());
-    Checker trusted(test_host_->trusted, test_host_->environment.clock);
-    Checker& checker = rank == 1 ? trusted : checker_;
-    const Options options{
-        .max_seconds = std::max((rank == 1 ? 16 : 10) * confirmed.load.hash_seconds, 0.2),
-        .cores = std::min(at_once * confirmed.candidate.cores, test_host_->environment.host_cores),
-        .seed = test_host_->seed,
-        .patience_seconds = test_host_->patience_seconds};
-    test_host_->environment.progress("making trusted answers on " + checker.id());
-    checker.answers(params, options.seed, 0, std::clamp<std::uint64_t>(at_once, 2, 3));
-    Record record =
-        Measurer(options, test_host_->environment).defender(*test_host_->defender, params, checker);
-
-    Advice advice = advice_;
-    if (record.status == Status::ok) {
-      advice.recommended = rank == 1;
-      advice.rank = rank;
-      advice.load = confirmed.load;
-      advice.minimums = judge_minimums(params, question_->owasp, *attacker_);
-      if (!confirmed.meets) {
-        const Refusal refusal = refuse_load(server_, *params, confirmed.load);
-        advice.limit = refusal.limit;
-        advice.remedy = refusal.remedy;
-        advice.reason = refusal.reason;
-      }
-    }
-    record.advice = std::make_shared<Advice>(advice);
-    return records_.emplace_back(record);
-  }
-
-  void warn(Record& record, const Confirmation& choice, const Searched& searched) const {
-    const double percentile = question_->budget.percentile;
-    const std::uint64_t samples = choice.load.samples;
-    if (choice.meets && samples < samples_needed(percentile)) {
-      record.warnings.push_back(
-          {"few-samples",
-           fmt::format("{} logins are too few for p{}, which takes {}; even their slowest "
-                       "vouches only for p{:.0f}; raise --max-time for more",
-                       samples, percentile, samples_needed(percentile),
-                       std::floor(percentile_supported(samples)))});
-    }
-    if (confirmer_.misses() > 0 && confirmer_.longest_tail() > long_tail) {
-      record.warnings.push_back(
-          {"long-tail",
-           fmt::format("some logins took {:.1f} times the median, so less fits than on a "
-                       "steady machine; repeat this on a quiet one, or lower --percentile",
-                       confirmer_.longest_tail())});
-    }
-    const Choices::Branch& branch = choices_.branches()[choice.candidate.family];
-    if (branch.host_bound && branch.sizes.size() > 1 &&
-        2 * choice.candidate.size.bytes > branch.sizes.back().bytes) {
-      record.notes.push_back(
-          fmt::format("no size over {} was tried: with every core hashing, {} leaves no more",
-                      format_size(branch.sizes.back().bytes), test_host_->free_memory.limit));
-    }
-    if (searched.cut_short) {
-      record.warnings.push_back({"search-cut-short",
-                                 "there was no time to try every size, sponge and count of lanes; "
-                                 "raise --max-time to do so"});
+  void time_libraries(const Consultation& ours, Timetable& timetable) {
+    const Record& choice = ours.records().front();
+    for (const LibraryUse& use : libraries_of(choice.params->scheme())) {
+      const double deadline = timetable.take_deadline(library_logins);
+      if (!choice.advice->recommended) continue;
+      std::vector<Family> families = family_for(use, ours.families(), *choice.params);
+      if (families.empty()) continue;
+      TestHost host = *test_host_;
+      host.defender = host.open_library(use.library->device());
+      std::list<Consultation> alone;
+      Consultation& theirs =
+          alone.emplace_back(brief(Advice::library, std::move(families)), host, *attacker_);
+      theirs.try_to_adopt(*choice.params, deadline);
+      theirs.start_search(library_search_share * (deadline - clock()()));
+      search_in_turns(alone);
+      theirs.conclude(deadline);
+      keep(theirs, timetable);
     }
   }
 
-  void fail(const ParamsPtr& params, Status status, const std::string& reason) {
-    // Whatever this device gave before is now in doubt.
-    records_ = {{.params = params,
-                 .device = test_host_->defender->info(),
-                 .role = Role::defender,
-                 .advice = std::make_shared<Advice>(advice_),
-                 .provenance = here_and_now()}};
-    records_.back().fail(status, reason);
+  // Today's parameters are timed whatever memory they take, and whatever rate they give the
+  // attacker.
+  void time_current(const SearchSpace& current, Timetable& timetable) {
+    Brief made = brief(Advice::current, {Family(*current.scheme, current.pinned)});
+    made.budget.memory_bytes = made.budget.least_memory_bytes = made.budget.total_memory_bytes = 0;
+    made.budget.attacker_below = 0;
+    Consultation today(std::move(made), *test_host_, *attacker_);
+    today.time_lightest(timetable.take_deadline(current_logins));
+    keep(today, timetable);
   }
 
-  void refuse(const ParamsPtr& params, const Refusal& refusal) {
-    advice_.limit = refusal.limit;
-    advice_.reason = refusal.reason;
-    advice_.remedy = refusal.remedy;
-    fail(params, Status::infeasible, refusal.reason);
+  void keep(const Consultation& consultation, Timetable& timetable) {
+    const double start = clock()();
+    const Options options{.seed = test_host_->seed};
+    for (const Record& defender : consultation.records()) {
+      (*keep_)(defender);
+      const Advice& advice = *defender.advice;
+      const bool fits = defender.figures && advice.limit.empty();
+      if (!fits && advice.kind != Advice::current) continue;
+      if (!attacked_.insert(defender.params->describe()).second) continue;
+      const auto measured = advice.recommended ? attacker_->measured(defender.params, options,
+                                                                     test_host_->environment)
+                                               : std::nullopt;
+      if (measured) (*keep_)(*measured);
+      if (!measured || !measured->figures) (*keep_)(attacker_->modelled(defender.params, options));
+    }
+    timetable.extend(clock()() - start);
   }
 
   const Question* question_;
   const TestHost* test_host_;
   Attacker* attacker_;
-  Server server_;
-  std::vector<Family> families_;
-  Choices choices_;
-  Checker checker_;
-  Confirmer confirmer_;
-  Advice advice_;
-  ParamsPtr tried_;
-  std::vector<Record> records_;
+  const Keep* keep_;
+  Advice blank_;
+  std::set<std::string> attacked_;
 };
-
-void keep_with_attacker(const Record& defender, const TestHost& test_host, Attacker& attacker,
-                        const Keep& keep) {
-  keep(defender);
-  if (!defender.advice || defender.advice->rank == 0) return;
-  const Options options{.seed = test_host.seed};
-  const auto measured = defender.advice->recommended
-                            ? attacker.measured(defender.params, options, test_host.environment)
-                            : std::nullopt;
-  if (measured) keep(*measured);
-  if (!measured || !measured->figures) keep(attacker.modelled(defender.params, options));
-}
 
 }  // namespace
 
@@ -273,28 +208,7 @@ void check(const Question& question) {
 
 void advise(const Question& question, const TestHost& test_host, Attacker& attacker,
             const Keep& keep) {
-  const std::string run = fmt::format("{}-{:08x}", here_and_now().date, std::random_device()());
-  std::vector<std::unique_ptr<Consultation>> consultations;
-  double weight_left = 0;
-  double usual_seconds = 0;
-  for (const SearchSpace& space : question.spaces) {
-    consultations.push_back(
-        std::make_unique<Consultation>(question, space, test_host, attacker, run));
-    weight_left += consultations.back()->weight();
-    usual_seconds += consultations.back()->usual_seconds();
-  }
-
-  // What one scheme does not use passes to the rest, and what it overruns comes out of theirs.
-  const Clock& clock = test_host.environment.clock;
-  double seconds_left = question.max_seconds > 0 ? question.max_seconds : usual_seconds;
-  for (const auto& consultation : consultations) {
-    const double start = clock();
-    const auto records =
-        consultation->hold(start + seconds_left * consultation->weight() / weight_left);
-    seconds_left = std::max(seconds_left - (clock() - start), 0.0);
-    weight_left -= consultation->weight();
-    for (const Record& record : records) keep_with_attacker(record, test_host, attacker, keep);
-  }
+  Adviser(question, test_host, attacker, keep).advise();
 }
 
 }  // namespace gpubench::advice

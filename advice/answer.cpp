@@ -51,15 +51,35 @@ void add_attacker(const Records& records, const DeviceInfo& device, AdvisedSet& 
   }
 }
 
+// `run --from` measures only the choices, so on its GPU the others' ceilings are computed here.
+void add_ceiling(const Records& records, const DeviceInfo& device, AdvisedSet& entry) {
+  add_attacker(records, device, entry);
+  for (const Record* record : records) {
+    if (entry.ceiling) return;
+    if (record->device.id != device.id || record->device.name != device.name || !record->figures)
+      continue;
+    Record other = *record;
+    other.params = entry.defender.params;
+    if (const auto rate = todays_ceiling(other)) entry.ceiling = {.hashes_per_second = *rate};
+  }
+}
+
+bool is_of_tune(const Record& record) { return record.advice && !record.advice->run.empty(); }
+
 }  // namespace
 
-Answer gather(std::span<const Record> records, const std::string& against) {
+bool has_answer(std::span<const Record> records) {
+  return std::ranges::any_of(records, is_of_tune);
+}
+
+Answer gather(std::span<const Record> records, const std::string& against, const std::string& run) {
   Records all;
   for (const Record& record : records) all.push_back(&record);
   const Records standing = standing_records(all, Hosts::pooled_if_sharded);
   sort_by_date(all);
-  std::erase_if(
-      all, [](const Record* record) { return !record->advice || record->advice->run.empty(); });
+  std::erase_if(all, [&](const Record* record) {
+    return !is_of_tune(*record) || (!run.empty() && record->advice->run != run);
+  });
   if (all.empty())
     throw UsageError(keyed("from") + ": there is no record of `tune` in what was given");
   const Advice last = *all.back()->advice;
@@ -75,12 +95,16 @@ Answer gather(std::span<const Record> records, const std::string& against) {
               measurement_key(*record, Hosts::pooled_if_sharded))
         set.defender = *other;
     }
-    const bool fits = set.advice.rank != 0 && set.advice.load && set.defender.figures;
-    std::vector<AdvisedSet>& sets = !fits                    ? answer.refusals
-                                    : set.advice.recommended ? answer.choices
-                                                             : answer.runners_up;
+    if (set.advice.kind == Advice::current) answer.current = set;
+    const bool is_library = set.advice.kind == Advice::library;
+    if (!set.advice.kind.empty() && !is_library) continue;
+    std::vector<AdvisedSet>& sets = is_library                            ? answer.libraries
+                                    : set.advice.rank == 0 || !set.fits() ? answer.refusals
+                                    : set.advice.recommended              ? answer.choices
+                                                                          : answer.runners_up;
     const bool is_repeat = std::ranges::any_of(sets, [&](const AdvisedSet& known) {
-      return known.defender.params->describe() == record->params->describe();
+      return known.defender.params->describe() == record->params->describe() &&
+             known.defender.device.id == record->device.id;
     });
     if (!is_repeat) sets.push_back(std::move(set));
   }
@@ -99,6 +123,8 @@ Answer gather(std::span<const Record> records, const std::string& against) {
   }
   for (AdvisedSet& entry : answer.choices) add_attacker(standing, answer.attacker, entry);
   for (AdvisedSet& entry : answer.runners_up) add_attacker(standing, answer.attacker, entry);
+  for (AdvisedSet& entry : answer.libraries) add_ceiling(standing, answer.attacker, entry);
+  if (answer.current) add_ceiling(standing, answer.attacker, *answer.current);
   return answer;
 }
 

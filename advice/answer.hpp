@@ -20,6 +20,10 @@ struct AdvisedSet {
   std::optional<PublishedRate> published{};
 
   [[nodiscard]] std::string scheme() const { return defender.params->scheme().name; }
+  // Whether it was run, with right hashes, and met the budget.
+  [[nodiscard]] bool fits() const {
+    return defender.figures && advice.load && advice.limit.empty();
+  }
 };
 
 struct Answer {
@@ -27,12 +31,16 @@ struct Answer {
   DeviceInfo attacker{};
   std::vector<AdvisedSet> choices{};  // one for each scheme that fits
   std::vector<AdvisedSet> runners_up{};
-  std::vector<AdvisedSet> refusals{};  // one for each scheme that does not, or that failed
+  std::vector<AdvisedSet> refusals{};   // one for each scheme that does not, or that failed
+  std::vector<AdvisedSet> libraries{};  // those that do not fit, or that failed, too
+  std::optional<AdvisedSet> current{};
 };
 
-// The last answer among the records. Its attacker is `against` if that is given; else the last GPU
-// that was measured on every choice; else the one that it was ranked against. Throws a UsageError
-// if there is no answer, or no record of `against`.
-Answer gather(std::span<const Record> records, const std::string& against = "");
+bool has_answer(std::span<const Record> records);
+// The last answer among the records, or that of `run`. Its attacker is `against` if that is given;
+// else the last GPU that was measured on every choice; else the one that it was ranked against.
+// Throws a UsageError if there is no answer, or no record of `against`.
+Answer gather(std::span<const Record> records, const std::string& against = "",
+              const std::string& run = "");
 
 }  // namespace gpubench::advice

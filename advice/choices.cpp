@@ -1,7 +1,6 @@
 #include "advice/choices.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/units.hpp"
 #include "measure/duration_guard.hpp"
@@ -9,8 +8,6 @@
 namespace gpubench::advice {
 namespace {
 
-// Aiming at the very limit would miss it every other time.
-constexpr double aim = 0.93;
 // The least of OWASP's sizes. Under it, passes can lower a GPU's ceiling as well as memory does,
 // but the hash then fits a cache that a real server shares, and that other hardware has more of.
 constexpr std::uint64_t least_memory_for_passes = 7 * MiB;
@@ -34,8 +31,10 @@ Choices::Choices(const std::vector<Family>& families, const Server& server, cons
         total <= reach.memory_bytes ? total : reach.memory_bytes / local_slots(family.lanes(), 1);
     const std::uint64_t most =
         std::min({limit_of(budget.memory_bytes), total, here, max_size_bytes});
-    std::vector<Size> sizes = family.sizes(most);
-    std::erase_if(sizes, [&](const Size& size) { return size.bytes > most; });
+    std::vector<Size> sizes = family.sizes(budget.least_memory_bytes, most);
+    std::erase_if(sizes, [&](const Size& size) {
+      return size.bytes < budget.least_memory_bytes || size.bytes > most;
+    });
     branches_.push_back({.family = family,
                          .sizes = std::move(sizes),
                          .host_bound = most < std::min(limit_of(budget.memory_bytes), total)});
@@ -51,27 +50,17 @@ void Choices::add_trial(const Candidate& candidate, double seconds) {
   branch.timings.add(candidate.size.bytes, branch.family.passes(candidate.t), seconds);
 }
 
-void Choices::calibrate(const Candidate& candidate, std::vector<double> hash_seconds) {
-  const double predicted = at(candidate.family, candidate.size, candidate.t).seconds;
-  for (double& seconds : hash_seconds) seconds /= predicted;
-  Calibration& calibration = calibrations_[candidate.cores];
-  calibration.scatter = std::move(hash_seconds);
-  calibration.headroom.clear();
-}
-
 void Choices::step_down(const Candidate& candidate, double share) {
-  calibrations_[candidate.cores].longest = share * candidate.seconds;
+  allowed_share_ = share * candidate.seconds / allowance(candidate.family, candidate.size);
 }
 
-double Choices::allowance(std::size_t family, const Size& size) {
-  const std::uint64_t lanes = branches_[family].family.lanes();
-  std::uint64_t slots = server_->slots(lanes, size.bytes);
-  // Each count costs a simulation, so large ones are rounded down, by 3% at most.
-  slots -= slots % std::max<std::uint64_t>(std::bit_floor(slots) / 32, 1);
-  Calibration& calibration = calibrations_[server_->cores_for(lanes)];
-  const auto [headroom, is_new] = calibration.headroom.try_emplace(slots);
-  if (is_new) headroom->second = server_->headroom(calibration.scatter, slots);
-  return std::min(aim * headroom->second, calibration.longest);
+bool Choices::drop_family(std::size_t family) {
+  branches_[family].sizes.clear();
+  return lightest().has_value();
+}
+
+double Choices::allowance(std::size_t family, const Size& size) const {
+  return server_->allowance(server_->slots(branches_[family].family.lanes(), size.bytes));
 }
 
 Candidate Choices::at(std::size_t family, const Size& size, std::uint64_t t, Outlook outlook) {
@@ -82,7 +71,7 @@ Candidate Choices::at(std::size_t family, const Size& size, std::uint64_t t, Out
                       .params = branch.family.at(size, t),
                       .cores = server_->cores_for(branch.family.lanes())};
   const double passes = branch.family.passes(t);
-  if (branch.timings.sizes().empty()) {
+  if (branch.timings.empty()) {
     candidate.seconds = rough_cpu_seconds(*candidate.params) / real(candidate.cores);
   } else {
     candidate.seconds = outlook == Outlook::likely ? branch.timings.likely(size.bytes, passes)
@@ -91,6 +80,18 @@ Candidate Choices::at(std::size_t family, const Size& size, std::uint64_t t, Out
   candidate.score = is_reverse() ? candidate.seconds * real(candidate.cores)
                                  : attacker_->ceiling(*candidate.params).hashes_per_second;
   return candidate;
+}
+
+std::optional<Candidate> Choices::find(const Params& params) {
+  const std::uint64_t t = params.count(params.scheme().time.key).value_or(0);
+  for (std::size_t family = 0; family < branches_.size(); ++family) {
+    const std::vector<Size>& sizes = branches_[family].sizes;
+    const auto size = std::ranges::find(sizes, params.memory_bytes(), &Size::bytes);
+    if (size != sizes.end() &&
+        branches_[family].family.at(*size, t)->describe() == params.describe())
+      return at(family, *size, t);
+  }
+  return {};
 }
 
 std::optional<std::uint64_t> Choices::sufficient_t(const Branch& branch, const Size& size) {
@@ -109,7 +110,7 @@ std::optional<std::uint64_t> Choices::sufficient_t(const Branch& branch, const S
 
 std::optional<Candidate> Choices::fitted(std::size_t family, const Size& size, Outlook outlook) {
   const Branch& branch = branches_[family];
-  const double longest = allowance(family, size);
+  const double longest = allowed_share_ * allowance(family, size);
   const auto is_too_slow = [&](std::uint64_t t) {
     const double passes = branch.family.passes(t);
     return (outlook == Outlook::likely ? branch.timings.likely(size.bytes, passes)
@@ -124,39 +125,47 @@ std::optional<Candidate> Choices::fitted(std::size_t family, const Size& size, O
   return at(family, size, t, outlook);
 }
 
-// Fewer cores leave more for the rest of the server. Then the capacity bound is the inverse of
-// memory times serial time, which is what hardware with bandwidth to spare must still pay.
-bool Choices::wins_tie(const Candidate& one, const Candidate& other) {
-  const auto key = [&](const Candidate& candidate) {
-    return std::tuple(
-        candidate.cores,
-        is_reverse() ? real(candidate.size.bytes) : attacker_->ceiling(*candidate.params).capacity,
-        candidate.score);
-  };
-  return key(one) < key(other);
-}
-
-std::optional<Candidate> Choices::best(const Filter& wanted) {
+std::vector<Candidate> Choices::all_fitted(Outlook outlook) {
   std::vector<Candidate> fitting;
   for (std::size_t family = 0; family < branches_.size(); ++family) {
-    if (branches_[family].timings.sizes().empty()) continue;
+    if (branches_[family].timings.empty()) continue;
     for (const Size& size : branches_[family].sizes) {
-      const auto candidate = fitted(family, size);
-      if (candidate && (!wanted || wanted(*candidate))) fitting.push_back(*candidate);
+      if (const auto candidate = fitted(family, size, outlook)) fitting.push_back(*candidate);
     }
   }
+  return fitting;
+}
+
+std::optional<Candidate> Choices::optimum(Outlook outlook) {
+  const std::vector<Candidate> fitting = all_fitted(outlook);
   if (fitting.empty()) return {};
-  const double tied = tie_factor * std::ranges::min(fitting, {}, &Candidate::score).score;
-  std::erase_if(fitting, [&](const Candidate& candidate) { return candidate.score > tied; });
-  return std::ranges::min(fitting,
-                          [&](const auto& one, const auto& other) { return wins_tie(one, other); });
+  return std::ranges::min(fitting, {}, &Candidate::score);
+}
+
+std::optional<Candidate> Choices::best(const Filter& wanted, Outlook outlook) {
+  std::vector<Candidate> near = all_fitted(outlook);
+  if (wanted) std::erase_if(near, std::not_fn(wanted));
+  if (near.empty()) return {};
+  // The reverse question asks for the cheapest, so there memory only breaks a tie.
+  const double most_score = (is_reverse() ? tie_factor : memory_worth) *
+                            std::ranges::min(near, {}, &Candidate::score).score;
+  std::erase_if(near, [&](const Candidate& one) { return one.score > most_score; });
+  const auto bytes_of = [](const Candidate& one) { return real(one.size.bytes); };
+  const double most_bytes = bytes_of(std::ranges::max(near, {}, bytes_of));
+  std::erase_if(near,
+                [&](const Candidate& one) { return tie_factor * bytes_of(one) < most_bytes; });
+  // Fewer cores leave more for the rest of the server, and the designers' default is the first
+  // family.
+  return std::ranges::min(near, {}, [&](const Candidate& one) {
+    return std::tuple(one.cores, one.family, -bytes_of(one));
+  });
 }
 
 std::optional<Candidate> Choices::lightest(std::optional<std::size_t> only_family) {
   const bool cores_count = server_->budget().logins_per_second > 0;
   // A measured time comes before a guess.
   const auto key = [&](const Candidate& candidate) {
-    return std::pair(branches_[candidate.family].timings.sizes().empty(),
+    return std::pair(branches_[candidate.family].timings.empty(),
                      candidate.seconds * (cores_count ? real(candidate.cores) : 1));
   };
   std::optional<Candidate> found;

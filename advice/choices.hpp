@@ -15,6 +15,9 @@ namespace gpubench::advice {
 
 // Scores this close are within the noise of the trials.
 inline constexpr double tie_factor = 1.05;
+// More memory is worth a ceiling this much higher. It also costs hardware that is not modelled, and
+// does not rest on a cache that a real server shares.
+inline constexpr double memory_worth = 1.25;
 
 // What this machine can measure.
 struct Reach {
@@ -58,39 +61,37 @@ class Choices {
   [[nodiscard]] std::uint64_t local_slots(std::uint64_t lanes, std::uint64_t bytes) const;
 
   void add_trial(const Candidate& candidate, double seconds);
-  // From a longer run: how logins of this many cores scatter about the prediction.
-  void calibrate(const Candidate& candidate, std::vector<double> hash_seconds);
-  // No later candidate of this many cores is predicted to take more than `share` of its time.
+  // No later candidate gets more of its allowance than `share` of what this one took.
   void step_down(const Candidate& candidate, double share);
+  // For one that the defender's code does not take. Returns whether any other is left.
+  bool drop_family(std::size_t family);
 
-  // The longest predicted time that meets the budget.
-  [[nodiscard]] double allowance(std::size_t family, const Size& size);
+  // The time that the budget gives a hash, before any step down.
+  [[nodiscard]] double allowance(std::size_t family, const Size& size) const;
   [[nodiscard]] Candidate at(std::size_t family, const Size& size, std::uint64_t t,
                              Outlook outlook = Outlook::likely);
+  [[nodiscard]] std::optional<Candidate> find(const Params& params);
   // The best T at this size, if any meets the budget.
   [[nodiscard]] std::optional<Candidate> fitted(std::size_t family, const Size& size,
                                                 Outlook outlook = Outlook::likely);
-  // Of the families that have been tried.
-  [[nodiscard]] std::optional<Candidate> best(const Filter& wanted = {});
+  // These two know only the families that have been tried. The first has the least score.
+  [[nodiscard]] std::optional<Candidate> optimum(Outlook outlook = Outlook::likely);
+  // Of those whose score is near the least, the one with the most memory.
+  [[nodiscard]] std::optional<Candidate> best(const Filter& wanted = {},
+                                              Outlook outlook = Outlook::likely);
   // The one that asks least of the server, whether or not it meets the latency.
   [[nodiscard]] std::optional<Candidate> lightest(std::optional<std::size_t> only_family = {});
 
  private:
-  struct Calibration {
-    std::vector<double> scatter{1.1};  // times, as multiples of the prediction
-    double longest = longest_login_seconds;
-    std::map<std::uint64_t, double> headroom{};  // by slots
-  };
-
   // The least T that holds the attacker under the wanted rate.
   [[nodiscard]] std::optional<std::uint64_t> sufficient_t(const Branch& branch, const Size& size);
-  [[nodiscard]] bool wins_tie(const Candidate& one, const Candidate& other);
+  [[nodiscard]] std::vector<Candidate> all_fitted(Outlook outlook);
 
   const Server* server_;
   Reach reach_;
   Attacker* attacker_;
   std::vector<Branch> branches_;
-  std::map<std::uint64_t, Calibration> calibrations_;  // by cores
+  double allowed_share_ = 1;
   std::map<std::pair<const Branch*, std::uint64_t>, std::uint64_t> sufficient_;
 };
 

@@ -17,9 +17,8 @@ namespace {
 constexpr double tail_step = 1.2;
 constexpr double whole_tail = 1e9;
 constexpr double least_step = 0.93;
-// Real load says too little with fewer arrivals than this.
-constexpr double least_arrivals = 30;
-constexpr double real_load_share = 0.6;
+// The most of a run's time that real arrivals may take.
+constexpr double real_load_share = 0.75;
 
 // The logins of `expected` that may lie beyond the percentile.
 std::uint64_t late_allowed(double expected, double percentile) {
@@ -34,20 +33,25 @@ std::string costs_of(const Candidate& candidate) {
 }  // namespace
 
 Logins Confirmer::serve(const Candidate& candidate, LoginPlan plan) {
+  last_run_ = candidate.params;
   plan.slots = choices_->local_slots(candidate.params->parallelism(), candidate.size.bytes);
   plan.cores_each = std::min(candidate.cores, test_host_->environment.host_cores);
   plan.least *= plan.slots;
   plan.seed = test_host_->seed + ++runs_;
   plan.patience_seconds = test_host_->patience_seconds > 0 ? test_host_->patience_seconds
                                                            : default_patience(*candidate.params);
+  plan.counts_cpu_time = !test_host_->has_whole_core;
   const auto& answers = checker_->answers(candidate.params, test_host_->seed, 0, 1);
-  return serve_logins(*test_host_->defender, candidate.params, answers, plan,
-                      test_host_->environment.clock, test_host_->sleep);
+  Logins logins = serve_logins(*test_host_->defender, candidate.params, answers, plan,
+                               test_host_->environment, test_host_->sleep);
+  conditions_.sampling_seconds += logins.seconds;
+  conditions_.others_cpu_seconds += logins.others_cpu_seconds;
+  return logins;
 }
 
 double Confirmer::trial(const Candidate& candidate) {
   test_host_->environment.progress("trying " + costs_of(candidate));
-  return percentile_of(serve(candidate, {.least = 3}).hash_seconds, 25);
+  return percentile_of(serve(candidate, {}).hash_seconds, 50);
 }
 
 Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
@@ -55,8 +59,11 @@ Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
   const Budget& budget = server_->budget();
   const double rate = budget.logins_per_second;
   const double real_seconds = real_load_share * seconds;
+  // The percentile of a few real arrivals is mostly luck. A simulation has as many as it needs.
   const bool real_load =
-      budget.cores <= test_host_->environment.host_cores && rate * real_seconds >= least_arrivals;
+      budget.cores <= test_host_->environment.host_cores && budget.core_quota == 0 &&
+      test_host_->has_whole_core &&
+      rate * real_seconds >= real(std::max<std::uint64_t>(samples_needed(budget.percentile), 100));
   const std::uint64_t most = 3 * std::max<std::uint64_t>(samples_needed(budget.percentile), 100);
   const double slots =
       real(choices_->local_slots(candidate.params->parallelism(), candidate.size.bytes));
@@ -91,29 +98,24 @@ Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
   return result;
 }
 
-void Confirmer::learn(const Candidate& candidate, std::vector<double> hash_seconds, double tail) {
-  const double longest = tail * percentile_of(hash_seconds, 50);
-  for (double& seconds : hash_seconds) seconds = std::min(seconds, longest);
-  choices_->calibrate(candidate, std::move(hash_seconds));
-  calibrated_.insert(candidate.cores);
+void Confirmer::step_down(const Confirmation& miss, double tail, double most_share) {
+  std::vector<double> believed = miss.load.hash_samples;
+  for (double& seconds : believed) seconds = std::min(seconds, tail * miss.load.hash_seconds);
+  const double headroom = server_->headroom(believed, miss.load.at_once);
+  choices_->step_down(miss.candidate, std::min(most_share, least_step * headroom));
 }
 
 Confirmation Confirmer::settle(const Candidate& lightest, double deadline, double last_deadline) {
   int runs_past_time = 0;
   while (const auto candidate = choices_->best()) {
-    if (!calibrated_.contains(candidate->cores) && now() + 20 * candidate->seconds < deadline) {
-      learn(*candidate, serve(*candidate, {.least = 6}).hash_seconds, tail_step);
-      continue;
-    }
     Confirmation result =
         confirm(*candidate, std::max(deadline - now(), (last_deadline - now()) / 3));
     if (result.meets) return result;
     ++misses_;
     // With no time left to try by degrees, the steps are large.
     if (now() > last_deadline && ++runs_past_time > 2) break;
-    learn(*candidate, result.load.hash_samples,
-          runs_past_time > 0 ? whole_tail : std::pow(tail_step, real(misses_)));
-    choices_->step_down(*candidate, std::pow(least_step, 1 + 4 * runs_past_time));
+    step_down(result, runs_past_time > 0 ? whole_tail : std::pow(tail_step, real(misses_)),
+              std::pow(least_step, 1 + 4 * runs_past_time));
   }
   return confirm(lightest, deadline - now());
 }
@@ -124,8 +126,7 @@ std::optional<Confirmation> Confirmer::runner_up(const Choices::Filter& wanted, 
     if (!candidate || now() + 15 * candidate->seconds > deadline) break;
     Confirmation result = confirm(*candidate, 0.2);
     if (result.meets) return result;
-    learn(*candidate, result.load.hash_samples, tail_step * tail_step);
-    choices_->step_down(*candidate, least_step);
+    step_down(result, tail_step * tail_step, least_step);
   }
   return {};
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <set>
 
 #include "advice/choices.hpp"
 #include "advice/test_host.hpp"
+#include "measure/warnings.hpp"
 
 namespace gpubench::advice {
 
@@ -21,11 +21,16 @@ class Confirmer {
  public:
   // All four must outlive it.
   Confirmer(const TestHost& test_host, const Server& server, Choices& choices, Checker& checker)
-      : test_host_(&test_host), server_(&server), choices_(&choices), checker_(&checker) {}
+      : test_host_(&test_host),
+        server_(&server),
+        choices_(&choices),
+        checker_(&checker),
+        conditions_{.host_cores = test_host.environment.host_cores} {}
 
-  // A short run's typical time, which a stall or two does not move.
+  // As Trial.
   double trial(const Candidate& candidate);
 
+  Confirmation confirm(const Candidate& candidate, double seconds);
   // Runs the best candidate until `deadline`, and steps down while runs miss, with ever shorter
   // runs until `last_deadline`. If none is expected to fit, it runs `lightest`. The result is a
   // miss only if that missed too.
@@ -33,21 +38,24 @@ class Confirmer {
   // A brief run of the best that is `wanted`, if that or the step below it meets the budget.
   std::optional<Confirmation> runner_up(const Choices::Filter& wanted, double deadline);
 
+  [[nodiscard]] const ParamsPtr& last_run() const { return last_run_; }
   [[nodiscard]] std::uint64_t misses() const { return misses_; }
   // The greatest ratio, in a run, of the hash time at the percentile to the median.
   [[nodiscard]] double longest_tail() const { return longest_tail_; }
+  // Over all its runs.
+  [[nodiscard]] std::optional<Warning> busy_host() const { return busy_host_warning(conditions_); }
 
  private:
   [[nodiscard]] double now() const { return test_host_->environment.clock(); }
   Logins serve(const Candidate& candidate, LoginPlan plan);
-  Confirmation confirm(const Candidate& candidate, double seconds);
-  void learn(const Candidate& candidate, std::vector<double> hash_seconds, double tail);
+  void step_down(const Confirmation& miss, double tail, double most_share);
 
   const TestHost* test_host_;
   const Server* server_;
   Choices* choices_;
   Checker* checker_;
-  std::set<std::uint64_t> calibrated_;  // counts of cores
+  Conditions conditions_;
+  ParamsPtr last_run_;
   std::uint64_t runs_ = 0;
   std::uint64_t misses_ = 0;
   double longest_tail_ = 1;

@@ -6,6 +6,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace gpubench::advice {
 namespace {
@@ -54,7 +55,7 @@ Size Family::size_within(std::uint64_t bytes) const {
   return size;
 }
 
-std::vector<Size> Family::sizes(std::uint64_t most_bytes) const {
+std::vector<Size> Family::sizes(std::uint64_t least_bytes, std::uint64_t most_bytes) const {
   std::vector<Size> sizes;
   const auto add = [&](std::uint64_t bytes) {
     try {
@@ -64,8 +65,18 @@ std::vector<Size> Family::sizes(std::uint64_t most_bytes) const {
       return;  // a pinned setting rules this size out
     }
   };
+  // A size rounds down to whole rows or blocks, so the first must be asked for with a little more.
+  const std::uint64_t first =
+      least_bytes == 0 ? 0 : first_where(least_bytes, 4 * least_bytes, [&](std::uint64_t bytes) {
+        try {
+          return size_within(bytes).bytes >= least_bytes;
+        } catch (const UsageError&) {
+          return false;
+        }
+      });
+  if (first != 0) add(first);
   for (std::uint64_t bytes = 8 * KiB; bytes < most_bytes;) {
-    add(bytes);
+    if (bytes > first) add(bytes);
     bytes += std::bit_floor(bytes) / (bytes < MiB ? 2 : 16);
   }
   add(most_bytes);
@@ -90,6 +101,13 @@ double Family::passes(std::uint64_t t) const {
   const auto [known, is_new] = passes_.try_emplace(t);
   if (is_new) known->second = at(typical_, t)->cost().steps / at(typical_, least_t_)->cost().steps;
   return known->second;
+}
+
+std::string flags_of(const Params& params) {
+  std::vector<std::string> flags;
+  for (const Field& field : params.notable_fields())
+    flags.push_back(flag_for(field.key) + " " + field.text());
+  return join(flags, " ");
 }
 
 std::vector<Family> families_of(const SearchSpace& space, std::uint64_t most_lanes) {

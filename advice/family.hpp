@@ -33,9 +33,9 @@ class Family {
   [[nodiscard]] std::uint64_t least_t() const { return least_t_; }
   [[nodiscard]] std::uint64_t most_t() const { return most_t_; }
 
-  // Round sizes a few percent apart, rising to `most_bytes`. The least is there even if it is more.
-  // A scheme with no memory cost has one, that of its state.
-  [[nodiscard]] std::vector<Size> sizes(std::uint64_t most_bytes) const;
+  // Round sizes a few percent apart, from `least_bytes` to `most_bytes`. If none lies between them,
+  // it gives one that does not. A scheme with no memory cost has one, that of its state.
+  [[nodiscard]] std::vector<Size> sizes(std::uint64_t least_bytes, std::uint64_t most_bytes) const;
   [[nodiscard]] ParamsPtr at(const Size& size, std::uint64_t t) const;
   // To three digits, since no timing tells one count of iterations from the next.
   [[nodiscard]] std::uint64_t rounded(std::uint64_t t, bool up) const;
@@ -57,6 +57,9 @@ class Family {
 // One for each variety and count of lanes that is not pinned, the designers' default first. Throws
 // a UsageError if the pinned settings allow none.
 std::vector<Family> families_of(const SearchSpace& space, std::uint64_t most_lanes);
+
+// The parameters that a search sets, and any other that is not its default: "--mcost 64 ...".
+std::string flags_of(const Params& params);
 
 // The least value from `least` to `most` for which `holds`, which must stay true above it; or
 // `most` + 1.

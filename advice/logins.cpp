@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "advice/queue.hpp"
+#include "core/foreign.hpp"
 #include "measure/batch_timer.hpp"
 
 namespace gpubench::advice {
@@ -64,7 +65,8 @@ void sleep_for(double seconds) {
 
 Logins serve_logins(Device& device, const ParamsPtr& params,
                     const std::vector<TrustedHash>& answers, const LoginPlan& plan,
-                    const Clock& clock, const Sleep& sleep) {
+                    const Environment& environment, const Sleep& sleep) {
+  const Clock& clock = environment.clock;
   std::vector<std::unique_ptr<Hasher>> hashers(plan.slots);
   for (auto& hasher : hashers) {
     hasher = device.prepare(params, {.tuning = {.batch = 1},
@@ -72,14 +74,22 @@ Logins serve_logins(Device& device, const ParamsPtr& params,
                                      .cores = plan.cores_each,
                                      .patience_seconds = plan.patience_seconds});
   }
-  LoginQueue queue(plan, clock());
+  const auto others_cpu = [&] {
+    double seconds = environment.others_cpu();
+    for (const auto& hasher : hashers) seconds -= foreign_cpu_seconds(*hasher);
+    return seconds;
+  };
+  const double others_before = others_cpu();
+  const double start = clock();
+  LoginQueue queue(plan, start);
   const auto serve = [&](Hasher& hasher) {
     try {
       BatchTimer timer(hasher, answers, plan.seed);
       while (const auto due = queue.take(clock())) {
         if (const double early = *due - clock(); early > 0) sleep(early);
         const double wait = plan.per_second > 0 ? clock() - *due : 0;
-        queue.finish(wait, timer.time(1).seconds);
+        const TimedBatch login = timer.time(1);
+        queue.finish(wait, plan.counts_cpu_time ? login.cpu_seconds : login.seconds);
       }
     } catch (...) {
       queue.fail();
@@ -92,7 +102,10 @@ Logins serve_logins(Device& device, const ParamsPtr& params,
     }
     serve(*hashers.front());
   }
-  return queue.result();
+  Logins logins = queue.result();
+  logins.seconds = clock() - start;
+  logins.others_cpu_seconds = others_cpu() - others_before;
+  return logins;
 }
 
 }  // namespace gpubench::advice

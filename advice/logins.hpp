@@ -5,9 +5,8 @@
 #include <limits>
 #include <vector>
 
-#include "core/clock.hpp"
 #include "core/device.hpp"
-#include "measure/checker.hpp"
+#include "measure/measure.hpp"
 
 namespace gpubench::advice {
 
@@ -26,6 +25,8 @@ struct LoginPlan {
   // The run ends early once more than `late_allowed` logins have taken longer than `late_seconds`.
   double late_seconds = std::numeric_limits<double>::infinity();
   std::uint64_t late_allowed = 0;
+  // Under a quota of less than a core, the wall time of a hash says more about the scheduler.
+  bool counts_cpu_time = false;
   std::uint64_t seed = 1;
   double patience_seconds = Request{}.patience_seconds;
 };
@@ -35,12 +36,14 @@ struct Logins {
   // From when each login was due, not from when a slot came free, so that a stall counts against
   // every login that it holds up.
   std::vector<double> latencies{};
+  double seconds = 0;             // of the whole run
+  double others_cpu_seconds = 0;  // used by other processes meanwhile
 };
 
 // Times each login apart, allocation included, and checks every hash. Throws what the device and
 // BatchTimer throw.
 Logins serve_logins(Device& device, const ParamsPtr& params,
                     const std::vector<TrustedHash>& answers, const LoginPlan& plan,
-                    const Clock& clock, const Sleep& sleep);
+                    const Environment& environment, const Sleep& sleep);
 
 }  // namespace gpubench::advice

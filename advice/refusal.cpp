@@ -35,13 +35,15 @@ Refusal refuse_load(const Server& server, const Params& params, const Load& load
   const double alone = percentile_of(load.hash_samples, budget.percentile);
   const std::uint64_t cores_each = server.cores_for(params.parallelism());
   const std::uint64_t slots = load.cores_needed / cores_each;
+  const std::string less_memory = budget.least_memory_bytes != 0 ? ", or a lower --min-memory" : "";
   if (alone > server.latency_limit()) {
     return {"latency",
             fmt::format("a login takes {} at p{}, before any wait", format_seconds(alone),
                         budget.percentile),
-            load.overloaded ? fmt::format("{} with over {:.0f} cores", latency_flag(alone),
-                                          std::ceil(load.busy_cores))
-                            : latency_flag(load.latency_seconds)};
+            (load.overloaded ? fmt::format("{} with over {:.0f} cores", latency_flag(alone),
+                                           std::ceil(load.busy_cores))
+                             : latency_flag(load.latency_seconds)) +
+                less_memory};
   }
 
   const bool lacks_memory = load.at_once < budget.cores / cores_each;
@@ -50,14 +52,16 @@ Refusal refuse_load(const Server& server, const Params& params, const Load& load
       load.overloaded
           ? fmt::format("the logins would keep {} cores busy and hold {} on average",
                         format_number(load.busy_cores), format_size(load.mean_memory_bytes))
-          : fmt::format("with its wait in the queue a login takes {} at p{}",
+          : fmt::format("with its wait {} a login takes {} at p{}",
+                        budget.logins_per_second > 0 ? "in the queue" : "for the quota",
                         format_seconds(load.latency_seconds), budget.percentile);
   // Real load can miss where the simulation did not.
   const auto with_room =
       static_cast<std::uint64_t>(std::ceil(load.busy_cores / real(cores_each) / busiest_plan));
-  const std::uint64_t wanted = std::max({slots, load.at_once + 1, with_room});
+  const std::uint64_t wanted =
+      std::max({slots, load.at_once + (budget.core_quota > 0 && !lacks_memory ? 0 : 1), with_room});
   std::vector<std::string> more;
-  if (wanted * cores_each > budget.cores)
+  if (real(wanted * cores_each) > budget.core_share())
     more.push_back(fmt::format("--cores {}", wanted * cores_each));
   const std::uint64_t bytes = saturating_product(wanted, params.memory_bytes());
   if (budget.total_memory_bytes != 0 && bytes > budget.total_memory_bytes) {
@@ -72,7 +76,7 @@ Refusal refuse_load(const Server& server, const Params& params, const Load& load
                     lower >= 10 ? 0 : 1 - static_cast<int>(std::floor(std::log10(lower)))));
   }
   if (!load.overloaded) remedies.push_back(latency_flag(load.latency_seconds));
-  refusal.remedy = remedies.empty() ? "a lower --rate" : join(remedies, ", or ");
+  refusal.remedy = (remedies.empty() ? "a lower --rate" : join(remedies, ", or ")) + less_memory;
   return refusal;
 }
 
@@ -92,7 +96,12 @@ Unmeasured refuse_sizes(const std::vector<Family>& families, const Server& serve
            attacker.ceiling(*family.at(size, family.most_t())).hashes_per_second <
                budget.attacker_below;
   };
-  const std::vector<Size> sizes = family.sizes(1024 * GiB);
+  const std::vector<Size> sizes = family.sizes(budget.least_memory_bytes, 1024 * GiB);
+  if (sizes.back().bytes < budget.least_memory_bytes) {
+    return {family.at(sizes.back(), family.least_t()),
+            {"min-memory", "a login holds only " + format_size(sizes.back().bytes),
+             "no --min-memory, or other parameters"}};
+  }
   const auto size = std::ranges::find_if(sizes, holds);
   if (size == sizes.end()) {
     const ParamsPtr params = family.at(sizes.back(), family.most_t());

@@ -1,24 +1,60 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
+#include <optional>
+#include <vector>
 
 #include "advice/choices.hpp"
 #include "core/clock.hpp"
 
 namespace gpubench::advice {
 
-// Returns the typical seconds of one login, at the cost of about `hashes_in_a_trial` in a row.
+// Times one login on each core, and returns their median.
 using Trial = std::function<double(const Candidate&)>;
-inline constexpr double hashes_in_a_trial = 4;
 
-struct Searched {
-  std::uint64_t trials = 0;
-  bool cut_short = false;  // time ended it before every size, sponge and count of lanes was seen
+// Gives `choices` the trials that it needs to rank well, one a turn, so that several searches can
+// share the machine's good and bad moments. Each plan is made afresh from the times so far, so a
+// stall misleads it only until that set is timed again.
+class Search {
+ public:
+  // It starts no trial that it expects to pass `seconds` in all, but for the very first. `choices`
+  // must outlive it.
+  Search(Choices& choices, Trial trial, Clock clock, double seconds)
+      : choices_(&choices), trial_(std::move(trial)), clock_(std::move(clock)), seconds_(seconds) {}
+
+  void take_turn();
+
+  [[nodiscard]] double share_spent() const { return spent_ / seconds_; }
+  // It has no time for another trial.
+  [[nodiscard]] bool is_over() const { return is_over_; }
+  // More turns would only repeat sets that have been timed often enough.
+  [[nodiscard]] bool is_settled() const { return is_settled_; }
+  [[nodiscard]] std::uint64_t sets_tried() const { return tried_.size(); }
+  // Time ended it before every size, sponge and count of lanes was seen.
+  [[nodiscard]] bool is_cut_short() const { return is_cut_short_; }
+
+ private:
+  void plan();
+  void plan_repeats(std::size_t wanted);
+  [[nodiscard]] bool has_time(double seconds, double share = 1) const;
+  [[nodiscard]] std::optional<Candidate> next_in_survey();
+  [[nodiscard]] std::optional<Candidate> next_in_survey(std::size_t family,
+                                                        const std::optional<Candidate>& optimum);
+  [[nodiscard]] std::optional<Candidate> next_near_leaders();
+  [[nodiscard]] std::optional<Candidate> next_near(const Candidate& leader, bool is_likely);
+
+  Choices* choices_;
+  Trial trial_;
+  Clock clock_;
+  double seconds_;
+  double spent_ = 0;
+  std::vector<Candidate> tried_;
+  std::deque<Candidate> planned_;
+  bool is_over_ = false;
+  bool is_settled_ = false;
+  bool is_cut_short_ = false;
 };
-
-// Gives `choices` the trials that it needs to rank well. It starts none that it expects to pass the
-// deadline, but for the very first.
-Searched search(Choices& choices, const Trial& trial, const Clock& clock, double deadline);
 
 }  // namespace gpubench::advice

@@ -1,6 +1,7 @@
 #include "advice/server.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -14,6 +15,10 @@ namespace {
 // Simulated logins, for a guide to the search and for a figure that is printed.
 constexpr std::uint64_t rough_logins = 20'000;
 constexpr std::uint64_t exact_logins = 200'000;
+
+// Of the time that hashes which never varied could take. Real ones vary, and a machine's speed
+// drifts.
+constexpr double aim = 0.85;
 
 // The greatest value up to `most` that fits, given that smaller ones do.
 double greatest_fitting(double most, const auto& fits) {
@@ -50,14 +55,28 @@ double Server::latency(const std::vector<double>& hash_seconds, double per_secon
   return percentile_of(simulate(queue, hash_seconds).latencies, budget_.percentile);
 }
 
+std::vector<double> Server::throttled(std::vector<double> hash_seconds) const {
+  for (double& seconds : hash_seconds) seconds *= real(budget_.cores) / budget_.core_share();
+  return hash_seconds;
+}
+
+double Server::allowance(std::uint64_t slots) const {
+  // Each count costs a simulation, so large ones are rounded down, by 3% at most.
+  slots -= slots % std::max<std::uint64_t>(std::bit_floor(slots) / 32, 1);
+  const auto [allowance, is_new] = allowances_.try_emplace(slots);
+  if (is_new) allowance->second = aim * headroom({1.0}, slots);
+  return allowance->second;
+}
+
 double Server::headroom(const std::vector<double>& hash_seconds, std::uint64_t slots) const {
-  const double alone = latency_limit() / percentile_of(hash_seconds, budget_.percentile);
+  const std::vector<double> served = throttled(hash_seconds);
+  const double alone = latency_limit() / percentile_of(served, budget_.percentile);
   const double rate = budget_.logins_per_second;
   if (rate == 0) return alone;
-  const double saturating = real(slots) / (rate * mean_of(hash_seconds));
+  const double saturating = real(slots) / (rate * mean_of(served));
   // Slower hashes are the same queue as faster arrivals, on another scale of time.
   return greatest_fitting(std::min(alone, busiest_plan * saturating), [&](double factor) {
-    return factor * latency(hash_seconds, factor * rate, slots, rough_logins) <= latency_limit();
+    return factor * latency(served, factor * rate, slots, rough_logins) <= latency_limit();
   });
 }
 
@@ -81,32 +100,34 @@ std::uint64_t Server::slots_needed(const std::vector<double>& hash_seconds) cons
 }
 
 double Server::rate_within(const std::vector<double>& hash_seconds, std::uint64_t slots) const {
-  const double most = busiest_plan * real(slots) / mean_of(hash_seconds);
+  if (budget_.logins_per_second == 0) return 0;
+  const std::vector<double> served = throttled(hash_seconds);
+  const double most = busiest_plan * real(slots) / mean_of(served);
   return greatest_fitting(std::min(most, budget_.logins_per_second), [&](double rate) {
-    return latency(hash_seconds, rate, slots, exact_logins) <= latency_limit();
+    return latency(served, rate, slots, exact_logins) <= latency_limit();
   });
 }
 
 Load Server::load(const Params& params, std::vector<double> hash_seconds) const {
   const double rate = budget_.logins_per_second;
   const std::uint64_t cores = cores_for(params.parallelism());
-  Load load{.simulated = rate > 0,
+  const std::vector<double> served = throttled(hash_seconds);
+  Load load{.simulated = rate > 0 || budget_.core_quota > 0,
             .samples = hash_seconds.size(),
             .hash_seconds = percentile_of(hash_seconds, 50),
             .at_once = slots(params.parallelism(), params.memory_bytes()),
             .cores_needed = slots_needed(hash_seconds) * cores};
   // Little's law. With no rate, the server is taken to be full.
-  const double hashing = rate > 0 ? rate * mean_of(hash_seconds) : real(load.at_once);
+  const double hashing = rate > 0 ? rate * mean_of(served) : real(load.at_once);
   load.overloaded = rate > 0 && hashing >= real(load.at_once);
-  load.busy_cores = hashing * real(cores);
+  load.busy_cores = hashing * real(cores) * budget_.core_share() / real(budget_.cores);
   load.mean_memory_bytes = static_cast<std::uint64_t>(
       std::min(std::round(hashing * real(params.memory_bytes())), 0x1p63));
 
-  Queueing queueing{.latencies = hash_seconds, .most_at_once = load.at_once};
+  Queueing queueing{.latencies = served, .most_at_once = load.at_once};
   if (rate > 0 && !load.overloaded) {
-    queueing =
-        simulate({.per_second = rate, .slots = load.at_once, .logins = exact_logins, .seed = seed_},
-                 hash_seconds);
+    queueing = simulate(
+        {.per_second = rate, .slots = load.at_once, .logins = exact_logins, .seed = seed_}, served);
   }
   if (!load.overloaded) {
     load.latency_seconds = percentile_of(queueing.latencies, budget_.percentile);

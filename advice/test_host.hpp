@@ -13,7 +13,10 @@ struct TestHost {
   // to check every trial, so the second checks all else.
   DevicePtr trusted{};
   DevicePtr quickly_trusted{};
+  // Opens a lib: device. With none, no library is timed.
+  std::function<DevicePtr(const std::string& id)> open_library{};
   Environment environment{};
+  bool has_whole_core = true;  // or this process runs under a smaller quota
   Sleep sleep = sleep_for;
   host::FreeMemory free_memory = host::free_memory();
   std::uint64_t seed = 1;

@@ -10,6 +10,8 @@ namespace {
 
 // Allocating and wiping, in passes, until a second trial at the size tells.
 constexpr double usual_overhead = 0.5;
+// Of a set's fastest time. A neighbour on the same core's other thread costs less than this.
+constexpr double stall = 1.6;
 
 double seconds_at(const std::map<double, double>& trials, double passes) {
   const auto above = trials.lower_bound(passes);
@@ -32,14 +34,31 @@ double seconds_at(const std::map<double, double>& trials, double passes) {
 }  // namespace
 
 void Timings::add(std::uint64_t bytes, double passes, double seconds) {
-  seconds_[bytes][passes] = seconds;
+  std::vector<double>& samples = samples_[{bytes, passes}];
+  samples.push_back(seconds);
+  seconds_[bytes][passes] = std::ranges::min(samples);
+
+  double taken = 0;
+  double at_fastest = 0;
+  for (const auto& [set, times] : samples_) {
+    const double fastest = seconds_[set.first][set.second];
+    for (const double time : times) {
+      if (time > stall * fastest) continue;
+      taken += time;
+      at_fastest += fastest;
+    }
+  }
+  slowdown_ = at_fastest > 0 ? taken / at_fastest : 1;
 }
 
-std::vector<std::uint64_t> Timings::sizes() const {
-  std::vector<std::uint64_t> sizes;
-  sizes.reserve(seconds_.size());
-  for (const auto& [bytes, trials] : seconds_) sizes.push_back(bytes);
-  return sizes;
+std::size_t Timings::times_at(std::uint64_t bytes, double passes) const {
+  const auto samples = samples_.find({bytes, passes});
+  return samples != samples_.end() ? samples->second.size() : 0;
+}
+
+std::size_t Timings::sets_at(std::uint64_t bytes) const {
+  const auto size = seconds_.find(bytes);
+  return size != seconds_.end() ? size->second.size() : 0;
 }
 
 bool Timings::covers(std::uint64_t bytes, double passes) const {
@@ -49,17 +68,26 @@ bool Timings::covers(std::uint64_t bytes, double passes) const {
   return near != size->second.end() && near->first <= passes * 1.2;
 }
 
-Timings::Sides Timings::sides(std::uint64_t bytes, double passes) const {
+std::pair<std::uint64_t, std::uint64_t> Timings::neighbours(std::uint64_t bytes) const {
   auto above = seconds_.lower_bound(bytes);
   if (above == seconds_.end()) --above;
   const bool between = above->first > bytes && above != seconds_.begin();
-  const auto below = between ? std::prev(above) : above;
-  const auto per_byte = [&](auto size) {
-    return seconds_at(size->second, passes) / real(size->first);
+  return {(between ? std::prev(above) : above)->first, above->first};
+}
+
+Timings::Sides Timings::sides(std::uint64_t bytes, double passes) const {
+  const auto [below, above] = neighbours(bytes);
+  const auto per_byte = [&](std::uint64_t size) {
+    return slowdown_ * seconds_at(seconds_.at(size), passes) / real(size);
   };
   return {.below = per_byte(below),
           .above = per_byte(above),
-          .position = between ? real(bytes - below->first) / real(above->first - below->first) : 0};
+          .position = below != above ? real(bytes - below) / real(above - below) : 0};
+}
+
+double Timings::step(std::uint64_t bytes, double passes) const {
+  const Sides known = sides(bytes, passes);
+  return std::max(known.below / known.above, known.above / known.below);
 }
 
 double Timings::likely(std::uint64_t bytes, double passes) const {

@@ -6,8 +6,8 @@
 #include "core/host.hpp"
 #include "core/units.hpp"
 #include "core/version.hpp"
+#include "devices/library_device.hpp"
 #include "devices/machine.hpp"
-#include "devices/phs_device.hpp"
 
 namespace gpubench::bench {
 namespace {

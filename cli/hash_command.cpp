@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -10,8 +11,10 @@
 #include "cli/parameter_flags.hpp"
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "devices/machine.hpp"
 #include "measure/duration_guard.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench {
 namespace {
@@ -33,6 +36,33 @@ Bytes hex_from(const Arguments& arguments, const std::string& flag) {
   return within_limit(flag, parse_hex(flag, arguments.text(flag).value_or("")));
 }
 
+Bytes salt_from(const Arguments& arguments) {
+  if (const auto salt = bytes_from(arguments, "--salt")) return *salt;
+  if (!arguments.has("--encoded")) throw UsageError("--salt TEXT or --salt-hex HEX is needed");
+  Bytes salt(16);
+  if (getentropy(salt.data(), salt.size()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "the system gave no random salt");
+  }
+  return salt;
+}
+
+// Before a password is typed, or time is spent on a hash that could not be printed.
+void require_stored_form(const Params& params, const Input& input) {
+  if (params.scheme().write_stored == nullptr) {
+    std::vector<std::string> names;
+    for (const Scheme& scheme : schemes()) {
+      if (scheme.write_stored != nullptr) names.push_back(scheme.name);
+    }
+    throw UsageError(fmt::format("--encoded: it prints the stored strings of {}, but not of {}",
+                                 join(names), params.scheme().name));
+  }
+  try {
+    params.scheme().write_stored(params, input, Bytes(params.output_bytes()));
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("--encoded: {}", error.what()));
+  }
+}
+
 // All but a password on standard input, so that no mistake waits for one to be typed.
 Input input_from_flags(const Arguments& arguments, const Params& params) {
   Input input{.data = hex_from(arguments, "--data-hex"),
@@ -48,10 +78,9 @@ Input input_from_flags(const Arguments& arguments, const Params& params) {
     }
   } else {
     input.password = bytes_from(arguments, "--password").value_or(Bytes{});
-    const auto salt = bytes_from(arguments, "--salt");
-    if (!salt) throw UsageError("--salt TEXT or --salt-hex HEX is needed");
-    input.salt = *salt;
+    input.salt = salt_from(arguments);
   }
+  if (arguments.has("--encoded")) require_stored_form(params, input);
   params.check(input);
   return input;
 }
@@ -78,7 +107,11 @@ int print_hash(const Arguments& arguments) {
 
   Progress progress;
   progress.show("hashing on " + device->info().id);
-  print(to_hex(device->prepare(params, request)->hash(inputs).front()) + "\n");
+  const Bytes hash = device->prepare(params, request)->hash(inputs).front();
+  const std::string text = arguments.has("--encoded")
+                               ? params->scheme().write_stored(*params, inputs.front(), hash)
+                               : to_hex(hash);
+  print(text + "\n");
   return exit_done;
 }
 
@@ -89,18 +122,20 @@ Command hash_command() {
   flags.insert(flags.end(),
                {{"--password", "TEXT", "if there is no password flag, all of standard input"},
                 {"--password-hex", "HEX", "the password as bytes"},
-                {"--salt", "TEXT", "this or --salt-hex is needed"},
+                {"--salt", "TEXT", "this or --salt-hex is needed, except with --encoded"},
                 {"--salt-hex", "HEX", "the salt as bytes"},
                 {"--data-hex", "HEX", "associated data, for a scheme that takes it"},
                 {"--secret-hex", "HEX", "a secret key, for a scheme that takes one"},
                 {"--from-hex", "HEX", "the earlier result that a --part goes on from"},
+                {"--encoded", "", "print a string to store; the default salt is 16 random bytes"},
                 {"--device", "ID", "as `devices` lists it (default cpu)"},
                 {"--kernel", "NAME", "as `devices` lists it"}});
   return {.name = "hash",
-          .summary = "Compute one hash and print it in hex",
+          .summary = "Compute one hash and print it, in hex or as a string to store",
           .flags = flags,
           .examples =
               {"hash --memory 24MiB --password secret --salt saltsaltsaltsalt",
+               "hash --memory 24MiB --encoded < password.bin",
                "hash --mcost 64 --tcost 3 --sponge blake2b --salt-hex 00ff < password.bin",
                "hash --mcost 64 --password secret --salt salt --device opencl:0",
                "hash --preset rfc9106-second --password secret --salt saltsaltsaltsalt",

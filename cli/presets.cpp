@@ -122,7 +122,7 @@ std::vector<ParamsPtr> preset_params(std::string_view flag, const std::string& n
   return all;
 }
 
-Stored read_like(const std::string& text) {
+Stored read_like(const std::string& text, std::string_view flag) {
   try {
     const std::optional<Stored> stored = read_stored(text);
     if (!stored) {
@@ -137,14 +137,14 @@ Stored read_like(const std::string& text) {
       std::ignore = find_scheme(stored->scheme).parse(stored->settings);
     return *stored;
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("--like: {}", error.what()));
+    throw UsageError(fmt::format("{}: {}", flag, error.what()));
   }
 }
 
-Preset parse_like(const std::string& text) {
-  const Stored stored = read_like(text);
+Preset parse_like(const std::string& text, std::string_view flag) {
+  const Stored stored = read_like(text, flag);
   if (stored.kind != Stored::Kind::modelled)
-    throw UsageError(fmt::format("--like: {} is not modelled", stored.scheme));
+    throw UsageError(fmt::format("{}: {} is not modelled", flag, stored.scheme));
   return {stored.scheme, stored.settings};
 }
 

@@ -20,8 +20,8 @@ std::string preset_origin(const std::string& name);
 std::vector<Preset> find_presets(std::string_view flag, const std::string& name);
 std::vector<ParamsPtr> preset_params(std::string_view flag, const std::string& name);
 // No message repeats the string's salt or hash.
-Stored read_like(const std::string& text);
+Stored read_like(const std::string& text, std::string_view flag = "--like");
 // The same, for a scheme that is modelled.
-Preset parse_like(const std::string& text);
+Preset parse_like(const std::string& text, std::string_view flag = "--like");
 
 }  // namespace gpubench

@@ -52,18 +52,21 @@ void check_folder(const std::string& folder) {
   }
 }
 
-// "2.50/h" in dollars an hour.
-double parse_price(std::string_view text) {
-  std::string_view rest = trimmed(text);
+// "2.50/h" or "rtx4090=0.40/h", in dollars an hour.
+report::Price parse_price(std::string_view text) {
+  const std::size_t equals = text.rfind('=');
+  const std::string card(equals == std::string_view::npos ? "" : trimmed(text.substr(0, equals)));
+  std::string_view rest = trimmed(card.empty() ? text : text.substr(equals + 1));
   if (rest.starts_with('$')) rest.remove_prefix(1);
   double dollars = 0;
   const auto [end, error] =
       std::from_chars(rest.begin(), rest.end(), dollars, std::chars_format::fixed);
   const std::string unit = lower_case(replaced(std::string(end, rest.end()), " ", ""));
   const bool hourly = unit == "/h" || unit == "/hr" || unit == "/hour";
-  if (error == std::errc{} && hourly && dollars >= 1e-6 && dollars <= 1e9) return dollars;
-  throw UsageError(keyed("gpu_price"), text,
-                   "needs the dollars that one GPU costs an hour, above zero, such as 2.50/h");
+  if (error == std::errc{} && hourly && dollars >= 1e-6 && dollars <= 1e9) return {card, dollars};
+  throw UsageError(
+      keyed("gpu_price"), text,
+      "needs the dollars that one GPU costs an hour, above zero, such as 2.50/h or rtx4090=0.40/h");
 }
 
 report::ReportOptions parse_options(const Arguments& arguments) {
@@ -71,8 +74,8 @@ report::ReportOptions parse_options(const Arguments& arguments) {
   if (arguments.has("--defender") && options.defender.empty()) {
     throw UsageError("--defender", "", "needs a defender's id, name or host");
   }
-  if (const auto price = arguments.text("--gpu-price"))
-    options.dollars_per_hour = parse_price(*price);
+  for (const std::string& price : arguments.all("--gpu-price"))
+    options.prices.push_back(parse_price(price));
   return options;
 }
 
@@ -117,17 +120,21 @@ int write_report(const Arguments& arguments) {
   if (output) check_output(*output, arguments);
   if (folder) check_folder(*folder);
 
-  const Results results = read_results(arguments.files);
+  const auto make = arguments.has("--brief") ? report::make_brief : report::make_report;
+  if (arguments.has("--brief") && format == Format::csv)
+    throw UsageError("--output", *output, "a brief is a page; end the name in .html or .md");
+
+  Results results = read_results(arguments.files);
+  report::add_priced_cards(options.prices, results.records);
   std::string trouble;
-  if (folder)
-    trouble = write_figures(report::make_report(results, options), *folder, arguments.files);
+  if (folder) trouble = write_figures(make(results, options), *folder, arguments.files);
 
   if (format == Format::csv) {
     write_csv(results, options, *output);
   } else {
     options.figures =
         format == Format::html || (format == Format::markdown && folder && trouble.empty());
-    const Document document = report::make_report(results, options);
+    const Document document = make(results, options);
     // The page has them too, and one screen need not show them twice.
     if (format != Format::text || !is_open_as("/dev/stderr", STDOUT_FILENO)) {
       for (const std::string& warning : document.warnings) say("warning", warning);
@@ -156,8 +163,10 @@ Command report_command() {
           .flags = {{"--output", "FILE",
                      "write .html, .md or .csv, in place of printing the tables", false, "-o"},
                     {"--figures", "DIR", "also write each figure there, as SVG and PDF"},
+                    {"--brief", "", "one page on the answer of tune, for someone who decides"},
                     {"--gpu-price", "PRICE",
-                     "dollars an hour for one GPU, such as 2.50/h; adds what a search costs"},
+                     "dollars an hour, as 2.50/h or for one card as h100=2.50/h; may be repeated",
+                     true},
                     {"--defender", "NAME",
                      "the id, name or host of the defender that advantages are against"}},
           .files =
@@ -166,6 +175,8 @@ Command report_command() {
           .examples =
               {"report results.jsonl -o report.html",
                "report server.jsonl gpu.jsonl --gpu-price 2.50/h",
+               "report server.jsonl --brief --gpu-price h100=2.50/h --gpu-price rtx4090=0.40/h -o "
+               "brief.html",
                "report results.jsonl hashcat.csv --defender login1 -o report.md --figures figures"},
           .run = write_report};
 }

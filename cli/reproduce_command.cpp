@@ -171,7 +171,7 @@ Command reproduce_command() {
       {"--device", "ID",
        "a GPU, a model, or a program that the study compares with; may be repeated", true},
       {"--max-time", "TIME", "for each record, in place of the study's own"},
-      {"--patience", "TIME", "for one hash of phs: or cmd:, before it counts as hung"},
+      {"--patience", "TIME", "for one hash of someone else's code, before it counts as hung"},
       {"--cards", "FILE", "add the cards of a JSON file to the catalogue", true},
       {"--page-only", "", "measure nothing, and judge the records that the folder has"},
       {"--json", "", "print the claims, or the list of studies, as JSON Lines"}};

@@ -169,7 +169,7 @@ Command run_command() {
        {"--role", "ROLE", "only the defender, or only each attacker"},
        {"--cores", "N", "of the CPU to use (default: all)"},
        {"--max-time", "TIME", "for each record; one batch always completes (default 10s)"},
-       {"--patience", "TIME", "for one hash of phs: or cmd:, before it counts as hung"},
+       {"--patience", "TIME", "for one hash of someone else's code, before it counts as hung"},
        {"--kernel", "NAME", "an attacker's kernel, in place of the tuner's choice"},
        {"--skip-kernel", "NAME", "a kernel that the tuner must not try; may be repeated", true},
        {"--batch", "N", "an attacker's hashes in flight, in place of the tuner's choice"},

@@ -10,6 +10,7 @@
 #include "cli/parameter_flags.hpp"
 #include "cli/record_output.hpp"
 #include "cli/terminal.hpp"
+#include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "devices/machine.hpp"
@@ -97,7 +98,7 @@ std::vector<tradeoff::Target> parse_targets(const Arguments& arguments) {
       const auto refuse = [&] {
         return UsageError("--against", id, "must be model:CARD, or a GPU whose speeds are known");
       };
-      if (id.starts_with("cmd:") || id.starts_with("phs:")) throw refuse();
+      if (is_foreign_id(id)) throw refuse();
       const DevicePtr device = machine.open(id);
       if (device->info().kind == DeviceKind::gpu) target.probes = device->probe();
       const auto card = card_of(device->info(), catalogue, target.probes);

@@ -25,9 +25,9 @@ namespace {
 DevicePtr open_defender(Machine& machine, const std::string& id) {
   const DevicePtr device = id.starts_with(model_prefix) ? nullptr : machine.open(id);
   if (device && (device->info().api == "native" || is_foreign(device->info()))) return device;
-  throw UsageError(
-      "--device", id,
-      "only cpu, cpu:SET, phs: and cmd: can be the defender; name a GPU with --against");
+  throw UsageError("--device", id,
+                   "only cpu, cpu:SET, lib:, worker:, phs: and cmd: can be the defender; name a "
+                   "GPU with --against");
 }
 
 // The fastest code here that is not the defender's own.
@@ -57,10 +57,11 @@ advice::Attacker open_attacker(Machine& machine, const Catalogue& catalogue,
   throw UsageError(replaced(error.message(keyed), keyed("device"), keyed("against")));
 }
 
-// The next best are run too briefly for their warnings to be news.
+// All but the choices are run too briefly for their warnings to be news.
 void say_doubts(std::vector<Record> records) {
-  std::erase_if(records,
-                [](const Record& record) { return record.advice && record.advice->rank > 1; });
+  std::erase_if(records, [](const Record& record) {
+    return record.advice && (record.advice->rank > 1 || !record.advice->kind.empty());
+  });
   for (const std::string& warning : report::warnings_of(records)) say("warning", warning);
   std::set<std::string> said;
   for (const Record& record : records) {
@@ -68,6 +69,12 @@ void say_doubts(std::vector<Record> records) {
       if (said.insert(note).second) say("note", report::place_of(record) + ": " + note);
     }
   }
+}
+
+// The advice does not need a library that is missing here, but a wrong hash is always a failure.
+bool spoils_advice(const Record& record) {
+  const bool is_library = record.advice && record.advice->kind == Advice::library;
+  return record.failed() && (!is_library || record.status == Status::mismatch);
 }
 
 int status_of(const advice::Answer& answer) {
@@ -99,11 +106,14 @@ int tune(const Arguments& arguments) {
   const DevicePtr defender = open_defender(machine, arguments.text("--device").value_or("cpu"));
   std::vector<std::string> notes;
   const advice::Question question = parse_question(arguments, defender->info(), notes);
-  advice::TestHost test_host{.defender = defender,
-                             .trusted = Machine::checker_for(defender->info()),
-                             .quickly_trusted = quick_checker_for(defender->info()),
-                             .environment = {.tunings = DiskCache::for_user("tunings")},
-                             .seed = arguments.count("--seed", 0, unlimited).value_or(1)};
+  advice::TestHost test_host{
+      .defender = defender,
+      .trusted = Machine::checker_for(defender->info()),
+      .quickly_trusted = quick_checker_for(defender->info()),
+      .open_library = [&](const std::string& id) { return machine.open(id); },
+      .environment = {.tunings = DiskCache::for_user("tunings")},
+      .has_whole_core = host::core_share() >= 1,
+      .seed = arguments.count("--seed", 0, unlimited).value_or(1)};
   if (const auto text = arguments.text("--patience"))
     test_host.patience_seconds = parse_seconds("--patience", *text);
   for (const auto& path : arguments.all("--cards")) test_host.environment.catalogue.add_file(path);
@@ -121,7 +131,7 @@ int tune(const Arguments& arguments) {
     const std::string line = to_json(record);
     if (file) file->append(line);
     if (json) print(line + "\n");
-    say_failure(record);
+    if (spoils_advice(record)) say_failure(record);
     records.push_back(record);
   });
 
@@ -131,11 +141,14 @@ int tune(const Arguments& arguments) {
     for (const advice::AdvisedSet& entry : answer.refusals) {
       if (!entry.defender.failed()) say("note", report::explain_refusal(entry));
     }
+    for (const advice::AdvisedSet& entry : answer.libraries) {
+      if (!entry.fits()) say("note", report::explain_library(answer, entry));
+    }
     say("verdict", report::verdict(answer));
   } else {
     show(report::answer_blocks(answer));
   }
-  return std::ranges::any_of(records, &Record::failed) ? exit_failed : status_of(answer);
+  return std::ranges::any_of(records, spoils_advice) ? exit_failed : status_of(answer);
 }
 
 }  // namespace
@@ -146,25 +159,26 @@ Command tune_command() {
       flags.end(),
       {{"--against", "ID",
         "the attacker: a GPU or model:CARD (default: the GPU here, or model:h100)"},
-       {"--device", "ID", "the defender: cpu, cpu:SET, phs: or cmd: (default cpu)"},
+       {"--device", "ID", "the defender: cpu, cpu:SET, lib:, worker:, phs: or cmd: (default cpu)"},
        {"--max-time", "TIME",
-        "for all the defender's runs (default: 180 logins' time a scheme, 18s or more)"},
-       {"--patience", "TIME", "for one hash of phs: or cmd:, before it counts as hung"},
+        "for all the defender's runs (default: about 200 hashes' time a scheme, 20s or more)"},
+       {"--patience", "TIME", "for one hash of someone else's code, before it counts as hung"},
        {"--cards", "FILE", "add the cards of a JSON file to the catalogue", true},
        {"--seed", "N", "of the inputs and of the arrivals (default 1)"},
        {"--from", "FILE", "print the last answer in these records again; may be repeated", true},
        {"--output", "FILE", "append the records as JSON Lines", false, "-o"},
        {"--json", "", "print the records as JSON Lines, in place of the advice"}});
-  return {
-      .name = "tune",
-      .summary = "Find the parameters that fit a login budget and cost an attacker most",
-      .flags = flags,
-      .examples = {"tune --latency 250ms --memory 256MiB --rate 40/s --cores 16 -o server.jsonl",
-                   "tune --latency 100ms --memory 64MiB --threads 1 --against model:rtx4090",
-                   "tune --attacker-below 1000/s",
-                   "tune --latency 250ms --rate 40/s --like '$argon2id$v=19$m=65536,t=3,p=4$...'",
-                   "tune --from server.jsonl --from gpu.jsonl"},
-      .run = tune};
+  return {.name = "tune",
+          .summary = "Find the parameters that fit a login budget and cost an attacker most",
+          .flags = flags,
+          .examples =
+              {"tune --latency 250ms --memory 256MiB --rate 40/s --cores 16 -o server.jsonl",
+               "tune --latency 100ms --memory 64MiB --threads 1 --against model:rtx4090",
+               "tune --latency 250ms --rate 10/s --cores 500m --min-memory 19MiB --current owasp",
+               "tune --attacker-below 1000/s",
+               "tune --latency 250ms --rate 40/s --like '$argon2id$v=19$m=65536,t=3,p=4$...'",
+               "tune --from server.jsonl --from gpu.jsonl"},
+          .run = tune};
 }
 
 }  // namespace gpubench

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "advice/server.hpp"
 #include "cli/parameter_flags.hpp"
@@ -33,7 +34,19 @@ Budget parse_budget(const Arguments& arguments) {
     budget.attacker_below = parse_rate("--attacker-below", *text);
   if (const auto text = arguments.text("--percentile"))
     budget.percentile = parse_percent("--percentile", *text, 50, 99.99);
-  budget.cores = arguments.count("--cores", 1, advice::most_cores).value_or(host::cores());
+  if (const auto text = arguments.text("--min-memory")) {
+    budget.least_memory_bytes = parse_size("--min-memory", *text);
+    for (const auto& [flag, most] : {std::pair("--memory", budget.memory_bytes),
+                                     {"--total-memory", budget.total_memory_bytes}}) {
+      if (most != 0 && most < budget.least_memory_bytes)
+        throw UsageError("--min-memory", *text, fmt::format("must not be more than {}", flag));
+    }
+  }
+  const auto cores = arguments.text("--cores");
+  const double share =
+      cores ? parse_cores("--cores", *cores, advice::most_cores) : host::core_share();
+  budget.cores = static_cast<std::uint64_t>(std::ceil(share));
+  if (share < real(budget.cores)) budget.core_quota = share;
   if (budget.latency_seconds == 0 && budget.attacker_below == 0) {
     throw UsageError(
         "--latency or --attacker-below is needed, as in tune --latency 250ms --memory 256MiB");
@@ -70,6 +83,41 @@ std::vector<advice::SearchSpace> parse_spaces(const Arguments& arguments,
   return spaces;
 }
 
+// A library is asked about those of the usual schemes that it has, or failing that about all it
+// has.
+std::string usual_schemes(const DeviceInfo& defender) {
+  const std::vector<std::string> usual{"lyra2", "argon2id"};
+  std::vector<std::string> all;
+  std::vector<std::string> among_usual;
+  for (const Scheme& scheme : schemes()) {
+    if (defender.api == "lib" && scheme.use_on(defender.id) == nullptr) continue;
+    all.push_back(scheme.name);
+    if (std::ranges::count(usual, scheme.name) != 0) among_usual.push_back(scheme.name);
+  }
+  return join(among_usual.empty() ? all : among_usual, ",");
+}
+
+advice::SearchSpace parse_current(const std::string& text, std::vector<std::string>& notes) {
+  // Any other text may be a hash, which no message repeats.
+  const bool is_preset = std::ranges::count(preset_names(), lower_case(text)) != 0;
+  std::vector<Preset> presets;
+  try {
+    presets =
+        is_preset ? find_presets("--current", text) : std::vector{parse_like(text, "--current")};
+  } catch (const UsageError& error) {
+    if (text.find('$') != std::string::npos) throw;
+    throw UsageError(fmt::format("{}; or name a preset: {}", error.what(), join(preset_names())));
+  }
+  const ParamsPtr params = find_scheme(presets.front().scheme).parse(presets.front().settings);
+  if (presets.size() > 1) {
+    notes.push_back(fmt::format("--current {} has {} settings, and the first is taken: {} {}", text,
+                                presets.size(), params->scheme().name, advice::flags_of(*params)));
+  }
+  advice::SearchSpace current{&params->scheme()};
+  for (const Field& field : params->fields()) current.pinned[field.key] = field.text();
+  return current;
+}
+
 bool is_told(const DeviceInfo& defender, const std::string& key) {
   if (defender.api == "phs") return key == "tcost";
   return defender.api != "cmd" || defender.id.find("{" + key + "}") != std::string::npos;
@@ -98,10 +146,13 @@ std::vector<Flag> question_flags() {
       {"--latency", "TIME", "the longest that a login may take, with any wait in the queue"},
       {"--percentile", "P", "of logins that must meet --latency, 50 to 99.99 (default 99)"},
       {"--memory", "SIZE", "the most that one login may take"},
+      {"--min-memory", "SIZE", "the least that one login must take"},
       {"--total-memory", "SIZE", "the most that all logins at once may take"},
       {"--rate", "RATE", "logins that arrive at random, such as 40/s (default: no queue)"},
-      {"--cores", "N", "of the server; may be more than here (default: all that may be used here)"},
-      {"--attacker-below", "RATE", "find the cheapest parameters whose ceiling is under this"}};
+      {"--cores", "N",
+       "of the server, or a share such as 0.5 or 500m (default: what there is here)"},
+      {"--attacker-below", "RATE", "find the cheapest parameters whose ceiling is under this"},
+      {"--current", "STRING", "a stored hash or a preset: today's parameters, to compare with"}};
   for (Flag& flag : flags) flag.group = "Budget";
   for (Flag flag : parameter_flags(Offer::whole_hashes)) {
     if (flag.name == "--memory" || flag.name == "--preset" || flag.name == "--from") continue;
@@ -119,7 +170,8 @@ advice::Question parse_question(const Arguments& arguments, const DeviceInfo& de
   const bool has_one_scheme = is_foreign(defender) && !is_told(defender, "scheme");
   advice::Question question{
       .budget = parse_budget(arguments),
-      .spaces = parse_spaces(arguments, has_one_scheme ? "lyra2" : "lyra2,argon2id")};
+      .spaces = parse_spaces(arguments, has_one_scheme ? "lyra2" : usual_schemes(defender))};
+  if (const auto text = arguments.text("--current")) question.current = parse_current(*text, notes);
   if (has_one_scheme && !arguments.has("--scheme") && !arguments.has("--like")) {
     notes.emplace_back("the defender is taken to compute lyra2; give --scheme if it does not");
   }

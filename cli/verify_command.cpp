@@ -24,7 +24,8 @@ std::string summary_of(const Verification& counts, const std::string& kernel) {
   if (counts.wrong > 0) text += fmt::format("; wrong: {}", counts.wrong);
   if (counts.not_run > 0) text += fmt::format("; could not run: {}", counts.not_run);
   if (counts.unsuited > 0)
-    text += fmt::format("; not for {}, so left out: {}", kernel, counts.unsuited);
+    text += fmt::format("; not for {}, so left out: {}", kernel.empty() ? "this code" : kernel,
+                        counts.unsuited);
   return text;
 }
 

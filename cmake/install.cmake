@@ -1,6 +1,5 @@
 # What `cmake --install` puts where. Every path between the files is relative, so the tree can move.
 include(GNUInstallDirs)
-include(CMakePackageConfigHelpers)
 
 # The archive brings libraries that a machine may lack, and keeps them out of other programs' way.
 set(worker_folder ${CMAKE_INSTALL_BINDIR}/../libexec/lyra2-gpubench)
@@ -33,20 +32,7 @@ file(GLOB data CONFIGURE_DEPENDS docs/*.schema.json tools/*.sbatch)
 install(FILES ${data} DESTINATION ${share}/lyra2-gpubench)
 install(DIRECTORY tests/vectors DESTINATION ${share}/lyra2-gpubench)
 
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
-install(TARGETS lyra2 EXPORT lyra2 INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES lib/include/lyra2.h TYPE INCLUDE)
-install(EXPORT lyra2 NAMESPACE lyra2:: FILE lyra2Config.cmake
-        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/lyra2)
-# The interface only grows, so any later version will do.
-write_basic_package_version_file(lyra2ConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/lyra2ConfigVersion.cmake
-        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/lyra2)
-
-file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
-     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(lib/lyra2.pc.in lyra2.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/lyra2.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+include(cmake/install_library.cmake)
 
 # Builds all that is installed, and no tests.
 add_custom_target(installable)

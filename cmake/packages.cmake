@@ -23,7 +23,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # These are opened or run when they are needed, and the program says so if one is missing.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd, gnuplot-nox | gnuplot, \
-fonts-dejavu-core")
+fonts-dejavu-core, libargon2-1")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libjna-java")
 
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/package_layout.cmake)

@@ -18,7 +18,7 @@ struct DeviceInfo {
   std::string id{};  // as --device takes it
   std::string name{};
   DeviceKind kind = DeviceKind::cpu;
-  std::string api{};  // native, cuda, opencl, model, phs or cmd
+  std::string api{};  // native, cuda, opencl, model, lib, worker, phs or cmd
   std::string driver{};
   std::string pci_address{};  // "0000:3b:00.0", or empty
   std::uint64_t memory_bytes = 0;

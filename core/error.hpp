@@ -56,4 +56,10 @@ class Infeasible : public std::runtime_error {
   std::uint64_t bytes_free = 0;
 };
 
+// Someone else's code has no such scheme, or does not take these parameters or this input.
+class Unsupported : public Infeasible {
+ public:
+  explicit Unsupported(const std::string& why) : Infeasible(why) {}
+};
+
 }  // namespace gpubench

@@ -4,10 +4,21 @@
 
 #include "core/device.hpp"
 
-// Someone else's code: phs:LIBRARY and cmd:TEMPLATE. It allocates for itself, so is always cold.
+// Someone else's code: lib:NAME, worker:COMMAND, phs:LIBRARY and cmd:TEMPLATE. It allocates for
+// itself, so is always cold.
 namespace gpubench {
 
-inline bool is_foreign(const DeviceInfo& device) {
+inline bool is_foreign_api(std::string_view api) {
+  return api == "lib" || api == "worker" || api == "phs" || api == "cmd";
+}
+inline bool is_foreign(const DeviceInfo& device) { return is_foreign_api(device.api); }
+inline bool is_foreign_id(std::string_view id) {
+  const std::size_t colon = id.find(':');
+  return colon != std::string_view::npos && is_foreign_api(id.substr(0, colon));
+}
+
+// Whether the code may have parameters built in, so that `foreign_mismatch_hint` applies.
+inline bool is_told_in_part(const DeviceInfo& device) {
   return device.api == "phs" || device.api == "cmd";
 }
 

@@ -66,14 +66,14 @@ std::uint64_t cgroup_room(const std::string& folder) {
                   room("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file "));
 }
 
-std::uint64_t cgroup_cores(const std::string& folder) {
+double cgroup_cores(const std::string& folder) {
   std::uint64_t quota = 0;
   std::uint64_t period = 0;
   if (!(std::istringstream(text_after(folder + "cpu.max")) >> quota >> period)) {
     quota = number_after(folder + "cpu.cfs_quota_us").value_or(0);
     period = number_after(folder + "cpu.cfs_period_us").value_or(0);
   }
-  return quota == 0 || period == 0 ? unlimited : std::max<std::uint64_t>(quota / period, 1);
+  return quota == 0 || period == 0 ? real(unlimited) : real(quota) / real(period);
 }
 
 cpu_set_t allowed_cpus() {
@@ -108,13 +108,17 @@ FreeMemory free_memory(const std::string& root) {
   return least;
 }
 
-std::uint64_t cores(const std::string& root) {
+double core_share(const std::string& root) {
   const cpu_set_t set = allowed_cpus();
-  auto count = static_cast<std::uint64_t>(std::max(CPU_COUNT(&set), 1));
+  double count = std::max(CPU_COUNT(&set), 1);
   for (const std::string& folder : cgroup_folders(root, "cpu")) {
     count = std::min(count, cgroup_cores(folder));
   }
   return count;
+}
+
+std::uint64_t cores(const std::string& root) {
+  return std::max<std::uint64_t>(static_cast<std::uint64_t>(core_share(root)), 1);
 }
 
 std::uint64_t total_memory() {

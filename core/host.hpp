@@ -12,7 +12,9 @@ struct FreeMemory {
 };
 
 FreeMemory free_memory(const std::string& root = "");
-// Those that this process may use, under its affinity mask and its cgroup's quota.
+// The cores that this process may use, under its affinity mask and its cgroup's quota: 0.5, say.
+double core_share(const std::string& root = "");
+// The whole ones among them, and at least one.
 std::uint64_t cores(const std::string& root = "");
 
 std::uint64_t total_memory();

@@ -57,6 +57,14 @@ Settings Scheme::with_own_keys(Settings given) const {
   return given;
 }
 
+const LibraryUse* Scheme::use_on(std::string_view device) const {
+  for (const LibraryUse& use : libraries) {
+    const std::string own = use.library->device();
+    if (device == own || device.starts_with(own + ":")) return &use;
+  }
+  return nullptr;
+}
+
 ParamsPtr Scheme::parse(Settings given) const {
   given = with_own_keys(std::move(given));
   for (const auto& [key, value] : given) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "core/library.hpp"
 #include "core/params.hpp"
 
 namespace gpubench {
@@ -47,12 +48,6 @@ struct TimeCost {
   std::uint64_t most = std::uint64_t{1} << 20U;
 };
 
-// How to compute a hash, from a password and a salt of 16 bytes.
-struct LibraryCall {
-  std::string library;
-  std::vector<std::string> lines;
-};
-
 // The parameters that one mode of `hashcat -b` times, in a range of its versions.
 struct HashcatBenchmark {
   using Version = std::array<int, 3>;
@@ -84,7 +79,7 @@ struct Scheme {
   // A scheme may leave out any of the rest.
   StoredReader* read_stored = nullptr;
   StoredWriter* write_stored = nullptr;
-  std::vector<LibraryCall> (*library_calls)(const Params&) = nullptr;
+  std::vector<LibraryUse> libraries{};
   std::vector<HashcatBenchmark> hashcat{};
 
   // By its key or its synonym; null if it has none.
@@ -92,6 +87,8 @@ struct Scheme {
   [[nodiscard]] bool has(std::string_view key) const {
     return setting(key == "memory" ? "mcost" : key) != nullptr;
   }
+  // How the library of a lib: device computes it, whatever path the id ends with. Null if not.
+  [[nodiscard]] const LibraryUse* use_on(std::string_view device) const;
   // With each synonym replaced by its key.
   [[nodiscard]] Settings with_own_keys(Settings given) const;
   // Validates. The key "memory" may stand for "mcost", and rounds down.

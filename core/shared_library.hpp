@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -9,8 +10,11 @@ namespace gpubench {
 // drivers keep threads and exit handlers that would be left without their code.
 class SharedLibrary {
  public:
+  // With `own_first` it calls its own functions, even if this program has another copy of it.
+  enum class Lookup : std::uint8_t { usual, own_first };
+
   // Opens the first that loads. Throws a DeviceError with the loader's reason if none does.
-  explicit SharedLibrary(const std::vector<std::string>& names);
+  explicit SharedLibrary(const std::vector<std::string>& names, Lookup lookup = Lookup::usual);
   // Opens the file that the environment's `variable` names if it is set, else as above.
   SharedLibrary(const char* variable, const std::vector<std::string>& names);
 
@@ -19,6 +23,8 @@ class SharedLibrary {
   Function* function(const char* symbol) const {
     return reinterpret_cast<Function*>(address(symbol));
   }
+  // Where the loader found it, with no symbolic link.
+  [[nodiscard]] std::string file() const;
 
  private:
   [[nodiscard]] void* address(const char* symbol) const;

@@ -133,6 +133,17 @@ double parse_rate(std::string_view subject, std::string_view text) {
   return *rate;
 }
 
+double parse_cores(std::string_view subject, std::string_view text, std::uint64_t most) {
+  if (trimmed(text).starts_with("2^")) return real(parse_count(subject, text, 1, most));
+  if (const auto parts = split_number(text);
+      parts && (parts->second.empty() || parts->second == "m")) {
+    const double cores = parts->first / (parts->second.empty() ? 1 : 1000);
+    if (cores >= 0.001 && cores <= real(most)) return cores;
+  }
+  throw UsageError(subject, text,
+                   fmt::format("must be from 0.001 to {}, such as 4, 0.5 or 500m", most));
+}
+
 double parse_percent(std::string_view subject, std::string_view text, double least, double most) {
   const auto parts = split_number(text);
   if (!parts || (!parts->second.empty() && parts->second != "%") || parts->first < least ||

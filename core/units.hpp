@@ -23,6 +23,8 @@ std::uint64_t parse_size(std::string_view subject, std::string_view text);
 double parse_seconds(std::string_view subject, std::string_view text);
 // Events a second, from "40/s" or "600/min".
 double parse_rate(std::string_view subject, std::string_view text);
+// From "4", "0.5", or thousandths as Kubernetes writes them: "500m".
+double parse_cores(std::string_view subject, std::string_view text, std::uint64_t most);
 // From "99.9" or "99.9%".
 double parse_percent(std::string_view subject, std::string_view text, double least, double most);
 

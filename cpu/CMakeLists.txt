@@ -3,7 +3,7 @@ set(basics instruction_sets.cpp pages.cpp team.cpp)
 gpubench_library(cpu_basics ${basics})
 gpubench_for_liblyra2(gpubench_cpu_basics)
 target_link_libraries(gpubench_cpu_basics PUBLIC gpubench_bytes Threads::Threads)
-if(NOT PROJECT_IS_TOP_LEVEL)
+if(GPUBENCH_LIBRARY_ONLY)
   return()
 endif()
 

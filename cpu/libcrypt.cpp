@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstddef>
 #include <cstring>
 
 #include "core/arithmetic.hpp"
@@ -23,6 +24,11 @@ Bytes regrouped(ByteView numbers, unsigned from, unsigned to, std::size_t count,
     groups[bit / to] |= static_cast<std::uint8_t>(value << place(bit, to));
   }
   return groups;
+}
+
+Bytes hash_at_end(std::string_view stored, const CryptDigits& digits, std::size_t hash_bytes) {
+  const std::size_t letters = std::min<std::size_t>(divide_up(8 * hash_bytes, 6), stored.size());
+  return digits.decode(stored.substr(stored.size() - letters));
 }
 
 }  // namespace
@@ -55,8 +61,21 @@ Bytes libcrypt_hash(ByteView password, const std::string& setting, const CryptDi
         std::string("libcrypt lacks this scheme, or the memory for these parameters: ") +
         std::strerror(errno));
   }
-  const std::string_view text = stored;
-  return digits.decode(text.substr(text.size() - divide_up(8 * hash_bytes, 6)));
+  return hash_at_end(stored, digits, hash_bytes);
+}
+
+NativeCall libcrypt_call(const Bytes& password, const std::string& setting,
+                         const CryptDigits& digits, std::size_t hash_bytes) {
+  if (!libcrypt_takes(password)) {
+    throw Unsupported("libcrypt takes only a password of under 512 bytes, with no zero byte");
+  }
+  static_assert(offsetof(crypt_data, output) == 0);
+  return {"crypt_rn",
+          {password, to_bytes(setting), NativeCall::Output{sizeof(crypt_data)}, sizeof(crypt_data)},
+          NativeCall::Success::pointer,
+          [=](const std::string& data) {
+            return hash_at_end(data.substr(0, data.find('\0')), digits, hash_bytes);
+          }};
 }
 
 }  // namespace gpubench::cpu

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/bytes.hpp"
+#include "core/library.hpp"
 
 // The system's crypt(3), which takes and gives text.
 namespace gpubench::cpu {
@@ -21,5 +21,8 @@ bool libcrypt_takes(ByteView password);
 // The last `hash_bytes` of the stored string. Throws a DeviceError if libcrypt refuses.
 Bytes libcrypt_hash(ByteView password, const std::string& setting, const CryptDigits& digits,
                     std::size_t hash_bytes);
+// The same, for a lib: device to make. Throws Unsupported unless `libcrypt_takes` the password.
+NativeCall libcrypt_call(const Bytes& password, const std::string& setting,
+                         const CryptDigits& digits, std::size_t hash_bytes);
 
 }  // namespace gpubench::cpu

@@ -30,7 +30,11 @@ void allow(void* /*memory*/, std::size_t /*bytes*/) {}
 
 }  // namespace
 
-void wipe(void* memory, std::size_t bytes) { explicit_bzero(memory, bytes); }
+// What glibc's explicit_bzero does. Android's C library has none.
+void wipe(void* memory, std::size_t bytes) {
+  std::memset(memory, 0, bytes);
+  asm volatile("" : : "r"(memory) : "memory");
+}
 
 void wipe(Team& team, std::uint8_t* memory, std::uint64_t bytes) {
   const std::uint64_t share = divide_up(bytes, team.size());

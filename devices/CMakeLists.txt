@@ -2,8 +2,8 @@ set(shared foreign/channel.cpp foreign/printed_hash.cpp)
 gpubench_library(foreign ${shared})
 target_link_libraries(gpubench_foreign PUBLIC gpubench_core)
 
-# It must lie beside every program that opens a phs: or cmd: device.
-set(worker foreign/run_program.cpp foreign/worker_main.cpp)
+# It must lie beside every program that runs someone else's code.
+set(worker foreign/library_code.cpp foreign/program_code.cpp foreign/worker_main.cpp)
 add_executable(lyra2-gpubench-worker ${worker})
 gpubench_warnings(lyra2-gpubench-worker)
 target_link_libraries(lyra2-gpubench-worker PRIVATE gpubench_foreign)

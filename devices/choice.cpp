@@ -80,7 +80,8 @@ DeviceChoice choose_devices(Machine& machine, const Catalogue& catalogue,
       if (role && own != *role) {
         throw UsageError(
             keyed("device"), id,
-            "only cpu, cpu:SET, phs: and cmd: can be the defender; leave out " + keyed("role"));
+            "only cpu, cpu:SET, lib:, worker:, phs: and cmd: can be the defender; leave out " +
+                keyed("role"));
       }
       chosen.role = own;
       choice.devices.push_back(chosen);

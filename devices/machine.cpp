@@ -8,16 +8,13 @@
 #include "core/text.hpp"
 #include "cpu/device.hpp"
 #include "cuda/backend.hpp"
-#include "devices/cmd_device.hpp"
-#include "devices/phs_device.hpp"
+#include "devices/library_device.hpp"
+#include "devices/program_device.hpp"
 #include "opencl/backend.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench {
 namespace {
-
-constexpr std::string_view phs_prefix = "phs:";
-constexpr std::string_view cmd_prefix = "cmd:";
 
 std::string id_of(const cpu::InstructionSet& set) { return "cpu:" + set.name; }
 
@@ -83,8 +80,12 @@ DevicePtr Machine::open(const std::string& id) {
   for (const auto& api : apis_) {
     if (id == api.name || id.starts_with(api.name + ":")) return open_through(api, id);
   }
-  if (id.starts_with(phs_prefix)) return open_phs_device(id.substr(phs_prefix.size()));
-  if (id.starts_with(cmd_prefix)) return open_cmd_device(id.substr(cmd_prefix.size()));
+  for (const auto& [prefix, open_foreign] : {std::pair("lib:", &open_lib_device),
+                                             {"worker:", &open_worker_device},
+                                             {"phs:", &open_phs_device},
+                                             {"cmd:", &open_cmd_device}}) {
+    if (id.starts_with(prefix)) return open_foreign(id.substr(id.find(':') + 1));
+  }
   if (const auto address = pci_address(id); !address.empty()) return open_at(address, id);
   if (id.starts_with(model_prefix)) {
     throw UsageError(keyed("device"), id,
@@ -94,7 +95,7 @@ DevicePtr Machine::open(const std::string& id) {
   throw UsageError(
       keyed("device"), id,
       fmt::format("no such device; give {}, cuda:N, opencl:N, a PCI address, model:CARD, "
-                  "phs:LIBRARY or cmd:TEMPLATE",
+                  "lib:NAME, worker:COMMAND, phs:LIBRARY or cmd:TEMPLATE",
                   cpu_ids()));
 }
 

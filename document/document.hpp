@@ -60,6 +60,7 @@ struct Document {
   std::vector<Block> blocks{};
   // Reasons for doubt, for standard error. The blocks have them too.
   std::vector<std::string> warnings{};
+  bool is_one_page = false;  // it is set tightly, to fit one sheet in print
 
   void add(Block block) { blocks.push_back(std::move(block)); }
   void append(std::vector<Block> more);

@@ -128,7 +128,7 @@ Page to_html(const Document& document) {
 <style>
 {style}</style>
 </head>
-<body>
+<body{look}>
 <header>
 <h1>{title}</h1>
 <p class="note">{subtitle}</p>
@@ -143,7 +143,8 @@ Page to_html(const Document& document) {
                               fmt::arg("title", escaped_markup(document.title)),
                               fmt::arg("style", document::embedded_file("page.css")),
                               fmt::arg("subtitle", escaped_markup(document.subtitle)),
-                              fmt::arg("contents", writer.contents), fmt::arg("body", body)),
+                              fmt::arg("contents", writer.contents), fmt::arg("body", body),
+                              fmt::arg("look", document.is_one_page ? " class=\"one-page\"" : "")),
           .trouble = writer.trouble};
 }
 

@@ -13,4 +13,4 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/lyra2.map)
 target_link_options(lyra2 PRIVATE LINKER:--version-script=${exports} LINKER:-z,now LINKER:-z,relro
                                   LINKER:--as-needed)
 # The soname changes only if lyra2.h breaks, whatever the project's version does.
-set_target_properties(lyra2 PROPERTIES SOVERSION 1 VERSION 1.0.0 LINK_DEPENDS ${exports})
+set_target_properties(lyra2 PROPERTIES SOVERSION 1 VERSION 1.1.0 LINK_DEPENDS ${exports})

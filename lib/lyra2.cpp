@@ -2,16 +2,17 @@
 #include "lyra2.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <mutex>
 
-#include <unistd.h>
 #include "core/error.hpp"
 #include "cpu/instruction_sets.hpp"
 #include "lib/login.hpp"
 #include "lib/params.hpp"
 #include "lib/traces.hpp"
+#include "schemes/lyra2/phc_string.hpp"
 
 struct lyra2_arena {
   explicit lyra2_arena(std::size_t bytes) : matrix(bytes) {}
@@ -23,6 +24,8 @@ struct lyra2_arena {
 
 namespace gpubench::lib {
 namespace {
+
+using lyra2::PhcString;
 
 template <class Work>
 [[gnu::noinline]] int status_of(Work work) noexcept {
@@ -82,32 +85,33 @@ void compute(const Call& call, Bytes& hash) {
   }
 }
 
+// Every call that touches a password or a hash runs inside this.
+template <class Work>
+int guarded(Work work) {
+#ifdef PTHREAD_CANCEL_DISABLE  // Android cannot cancel a thread
+  // Joining a lane's thread is a cancellation point, and to be cancelled there would abort.
+  int cancel_state = 0;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+#endif
+  const int status = status_of(work);
+  wipe_thread_traces();
+#ifdef PTHREAD_CANCEL_DISABLE
+  pthread_setcancelstate(cancel_state, nullptr);
+#endif
+  return status;
+}
+
 // Hands the hash to `use`, which gives the status.
 template <class Use>
 int with_hash(const Call& call, Use use) {
   if (const lyra2_status status = check(call); status != LYRA2_OK) return status;
-  // Joining a lane's thread is a cancellation point, and to be cancelled there would abort.
-  int cancel_state = 0;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-  const int status = status_of([&] {
-    Bytes hash(call.hash_len);
-    const Wiper wiper(hash);
-    compute(call, hash);
-    return use(hash);
-  });
-  wipe_thread_traces();
-  pthread_setcancelstate(cancel_state, nullptr);
-  return status;
+  Bytes hash(call.hash_len);
+  const Wiper wiper(hash);
+  compute(call, hash);
+  return use(hash);
 }
 
-int hash_into(void* output, const Call& call) {
-  return with_hash(call, [&](const Bytes& hash) {
-    std::ranges::copy(hash, static_cast<std::uint8_t*>(output));
-    return LYRA2_OK;
-  });
-}
-
-int verify(const Call& call) {
+int compare(const Call& call) {
   return with_hash(call, [&](const Bytes& hash) {
     const auto* expected = static_cast<const std::uint8_t*>(call.hash);
     unsigned difference = 0;
@@ -120,10 +124,67 @@ int verify(const Call& call) {
   });
 }
 
+int hash_into(void* output, const Call& call) {
+  return guarded([&] {
+    return with_hash(call, [&](const Bytes& hash) {
+      std::ranges::copy(hash, static_cast<std::uint8_t*>(output));
+      return LYRA2_OK;
+    });
+  });
+}
+
+int verify(const Call& call) {
+  return guarded([&] { return compare(call); });
+}
+
+int hash_string(lyra2_arena* arena, const lyra2_params* params, const void* password,
+                std::size_t password_len, char* string, std::size_t string_size) {
+  static_assert(LYRA2_STRING_SIZE == sizeof(PhcString::Text));
+  if (string_size < LYRA2_STRING_SIZE) return LYRA2_ERROR_STRING_SIZE;
+  return guarded([&]() -> int {
+    std::array<std::uint8_t, PhcString::usual_salt> salt{};
+    if (getentropy(salt.data(), salt.size()) != 0) return LYRA2_ERROR_RANDOM;
+    const Call call{arena,       params,      password, password_len,
+                    salt.data(), salt.size(), string,   PhcString::usual_hash};
+    return with_hash(call, [&](const Bytes& hash) {
+      std::ranges::copy(lyra2::write_phc_string(shape_of(*params, hash.size()), salt, hash),
+                        string);
+      return LYRA2_OK;
+    });
+  });
+}
+
+// Hands a sound string and its parameters to `use`, which gives the status.
+template <class Use>
+int with_string(const char* string, std::size_t string_len, Use use) {
+  if (string == nullptr) return LYRA2_ERROR_NULL;
+  if (string_len >= LYRA2_STRING_SIZE) return LYRA2_ERROR_STRING;
+  return guarded([&]() -> int {
+    PhcString stored;
+    if (stored.read({string, string_len}) != nullptr) return LYRA2_ERROR_STRING;
+    const lyra2_params params = params_of(stored.shape);
+    // A matrix that is too large for this machine is no fault of the string.
+    const lyra2_status status = lib::check(&params);
+    if (status != LYRA2_OK && status != LYRA2_ERROR_MEMORY) return LYRA2_ERROR_STRING;
+    return use(stored, params);
+  });
+}
+
+int verify_string(lyra2_arena* arena, const lyra2_limits* limits, const void* password,
+                  std::size_t password_len, const char* string, std::size_t string_len) {
+  if (limits == nullptr) return LYRA2_ERROR_NULL;
+  return with_string(string, string_len, [&](const PhcString& stored, const lyra2_params& params) {
+    if (const int status = lib::check(params, *limits); status != LYRA2_OK) return status;
+    return compare({arena, &params, password, password_len, stored.salt.data(), stored.salt_bytes,
+                    stored.hash.data(), static_cast<std::size_t>(stored.shape.outlen)});
+  });
+}
+
 }  // namespace
 }  // namespace gpubench::lib
 
 namespace lib = gpubench::lib;
+using gpubench::lyra2::PhcString;
 
 int lyra2_hash(const lyra2_params* params, const void* password, size_t password_len,
                const void* salt, size_t salt_len, void* hash, size_t hash_len) {
@@ -149,6 +210,46 @@ int lyra2_arena_verify(lyra2_arena* arena, const lyra2_params* params, const voi
                        size_t hash_len) {
   if (arena == nullptr) return LYRA2_ERROR_NULL;
   return lib::verify({arena, params, password, password_len, salt, salt_len, hash, hash_len});
+}
+
+int lyra2_hash_string(const lyra2_params* params, const void* password, size_t password_len,
+                      char* string, size_t string_size) {
+  return lib::hash_string(nullptr, params, password, password_len, string, string_size);
+}
+
+int lyra2_verify_string(const lyra2_limits* limits, const void* password, size_t password_len,
+                        const char* string, size_t string_len) {
+  return lib::verify_string(nullptr, limits, password, password_len, string, string_len);
+}
+
+int lyra2_arena_hash_string(lyra2_arena* arena, const lyra2_params* params, const void* password,
+                            size_t password_len, char* string, size_t string_size) {
+  if (arena == nullptr) return LYRA2_ERROR_NULL;
+  return lib::hash_string(arena, params, password, password_len, string, string_size);
+}
+
+int lyra2_arena_verify_string(lyra2_arena* arena, const lyra2_limits* limits, const void* password,
+                              size_t password_len, const char* string, size_t string_len) {
+  if (arena == nullptr) return LYRA2_ERROR_NULL;
+  return lib::verify_string(arena, limits, password, password_len, string, string_len);
+}
+
+int lyra2_needs_rehash(const lyra2_params* params, const char* string, size_t string_len,
+                       int* needed) {
+  if (const lyra2_status status = lib::check(params); status != LYRA2_OK) return status;
+  if (needed == nullptr) return LYRA2_ERROR_NULL;
+  return lib::with_string(string, string_len, [&](const PhcString& stored, const lyra2_params&) {
+    *needed = stored.shape != lib::shape_of(*params, PhcString::usual_hash) ||
+              stored.salt_bytes != PhcString::usual_salt;
+    return LYRA2_OK;
+  });
+}
+
+int lyra2_limits_of(const lyra2_params* params, lyra2_limits* limits) {
+  if (const lyra2_status status = lib::check(params); status != LYRA2_OK) return status;
+  if (limits == nullptr) return LYRA2_ERROR_NULL;
+  *limits = lib::demands_of(*params);
+  return LYRA2_OK;
 }
 
 int lyra2_memory_bytes(const lyra2_params* params, size_t* bytes) {
@@ -225,6 +326,18 @@ const char* lyra2_strerror(int status) {
       return "the arena must hold at least what lyra2_memory_bytes gives";
     case LYRA2_ERROR_INTERNAL:
       return "an internal error in liblyra2";
+    case LYRA2_ERROR_STRING:
+      return "the stored string is damaged, or is not one of Lyra2";
+    case LYRA2_ERROR_STRING_SIZE:
+      return "string_size must be at least LYRA2_STRING_SIZE";
+    case LYRA2_ERROR_RANDOM:
+      return "the system gave no random bytes for the salt";
+    case LYRA2_ERROR_MEMORY_LIMIT:
+      return "the stored string asks for more memory than the limit";
+    case LYRA2_ERROR_WORK_LIMIT:
+      return "the stored string asks for more work than the limit";
+    case LYRA2_ERROR_THREADS_LIMIT:
+      return "the stored string asks for more threads than the limit";
     default:
       return "not a status of liblyra2";
   }

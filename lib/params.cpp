@@ -59,6 +59,37 @@ lyra2_status check(const lyra2_params* params) {
   return LYRA2_OK;
 }
 
+lyra2_params params_of(const Lyra2Shape& shape) {
+  const auto narrow = [](auto value) { return static_cast<std::uint32_t>(value); };
+  return {.size = sizeof(lyra2_params),
+          .variant = narrow(shape.variant),
+          .sponge = narrow(shape.sponge),
+          .blocks = narrow(shape.blocks),
+          .rounds = narrow(shape.rounds),
+          .columns = narrow(shape.columns),
+          .threads = narrow(shape.lanes),
+          .mcost = narrow(shape.rows),
+          .tcost = narrow(shape.tcost)};
+}
+
+lyra2_limits demands_of(const lyra2_params& params) {
+  // However short a row is, a pass must find it, wait for memory and meet the other lanes.
+  constexpr std::uint64_t least_columns = 64;
+  const std::uint64_t passes = (std::uint64_t{params.tcost} + 1) * params.mcost;
+  const std::uint64_t columns = std::max<std::uint64_t>(params.columns, least_columns);
+  return {.memory_bytes = unchecked_bytes(params),
+          .work = saturating_product(passes, columns * params.rounds),
+          .threads = params.threads};
+}
+
+lyra2_status check(const lyra2_params& params, const lyra2_limits& limits) {
+  const lyra2_limits demands = demands_of(params);
+  if (demands.memory_bytes > limits.memory_bytes) return LYRA2_ERROR_MEMORY_LIMIT;
+  if (demands.work > limits.work) return LYRA2_ERROR_WORK_LIMIT;
+  if (demands.threads > limits.threads) return LYRA2_ERROR_THREADS_LIMIT;
+  return LYRA2_OK;
+}
+
 Lyra2Shape shape_of(const lyra2_params& params, std::size_t hash_bytes) {
   return {.variant = static_cast<Lyra2Variant>(params.variant),
           .sponge = static_cast<Sponge>(params.sponge),
@@ -71,6 +102,8 @@ Lyra2Shape shape_of(const lyra2_params& params, std::size_t hash_bytes) {
           .outlen = hash_bytes};
 }
 
-std::size_t matrix_bytes(const lyra2_params& params) { return unchecked_bytes(params); }
+std::size_t matrix_bytes(const lyra2_params& params) {
+  return static_cast<std::size_t>(unchecked_bytes(params));
+}
 
 }  // namespace gpubench::lib

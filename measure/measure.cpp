@@ -73,7 +73,8 @@ class Measurement {
     const bool has_warm = !is_foreign(record_.device);
     make_answers(std::clamp<std::uint64_t>(at_once, 2, 3));
     // With one login at a time, the rate is the latency over again.
-    int series_left = (has_warm ? 2 : 1) * (at_once > 1 ? 2 : 1);
+    int series_left =
+        (has_warm ? 2 : 1) * (at_once > 1 ? 2 : 1) + (record_.device.api == "cmd" ? 1 : 0);
     const auto measure = [&](Workload workload, Quantity quantity, const std::string& label) {
       const auto hasher = prepare({.tuning = {.batch = quantity == Quantity::latency ? 1U : 0U},
                                    .workload = workload,
@@ -93,6 +94,7 @@ class Measurement {
     figures_.latency = latency;
     figures_.rate =
         at_once > 1 ? measure(Workload::cold_login, Quantity::rate, "rate") : rate_of(latency);
+    if (record_.device.api == "cmd") time_startup(latency.median);
     if (has_warm) {
       const Samples warm = measure(Workload::warm_login, Quantity::latency, "warm latency");
       figures_.warm_latency = warm;
@@ -155,9 +157,9 @@ class Measurement {
 
   [[nodiscard]] std::string explain(const Mismatch& error) const {
     std::string reason = fmt::format("{}, checked against {}", error.what(), checker_->id());
-    if (is_foreign(record_.device)) {
+    if (is_told_in_part(record_.device)) {
       reason += fmt::format("; {}", foreign_mismatch_hint);
-    } else if (!prepared_.kernel.empty()) {
+    } else if (!is_foreign(record_.device) && !prepared_.kernel.empty()) {
       reason += ", with kernel " + prepared_.kernel;
     }
     return reason;
@@ -183,6 +185,27 @@ class Measurement {
              .workload = workload,
              .patience_seconds = record_.options.patience_seconds});
     refuse_if_too_long("hashing and checking this point", expected, record_.options);
+  }
+
+  // A program's time at the scheme's least costs, where hashing is next to none of it.
+  void time_startup(double latency) try {
+    const Scheme& scheme = hashed_->scheme();
+    Settings settings;
+    for (const Field& field : hashed_->family_fields()) settings[field.key] = field.text();
+    settings[scheme.time.key] = std::to_string(scheme.time.least);
+    if (scheme.has("mcost")) {
+      settings["mcost"] = std::to_string(scheme.mcost_within(settings, 0));
+    }
+    const ParamsPtr least = scheme.parse(settings);
+    const auto hasher = device_->prepare(
+        least, {.tuning = {.batch = 1}, .patience_seconds = record_.options.patience_seconds});
+    const std::uint64_t seed = record_.options.seed;
+    const SamplingPlan plan{
+        .quantity = Quantity::latency, .label = "start-up", .deadline = deadline(), .seed = seed};
+    const Sampled sampled = sample(*hasher, checker_->answers(least, seed, 0), plan, *environment_);
+    figures_.startup_seconds = std::min(sampled.series.median, latency);
+  } catch (const std::runtime_error& error) {
+    note(fmt::format("the start-up is not known, since at the least costs {}", error.what()));
   }
 
   Tuned tune_device() {

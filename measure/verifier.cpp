@@ -39,9 +39,16 @@ class Verifier {
         ++counts.right[tuning.kernel];
       } catch (const Mismatch& error) {
         std::string why = error.what();
-        if (is_foreign(device_->info())) why += fmt::format("; {}", foreign_mismatch_hint);
+        if (is_told_in_part(device_->info())) why += fmt::format("; {}", foreign_mismatch_hint);
         if (!answer.hint.empty()) why += "; " + answer.hint;
         report(true, what, why);
+      } catch (const Unsupported& error) {
+        // No library has every scheme. Other code is named for the answers that it is given.
+        if (is_told_in_part(device_->info())) {
+          report(false, what, error.what());
+        } else {
+          ++counts.unsuited;
+        }
       } catch (const Infeasible& error) {
         report(false, what, error.what());
       } catch (const DeviceError& error) {

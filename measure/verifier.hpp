@@ -25,7 +25,7 @@ struct Verification {
   std::map<std::string, std::uint64_t> right{};  // by kernel
   std::uint64_t wrong = 0;
   std::uint64_t not_run = 0;
-  std::uint64_t unsuited = 0;  // answers that the chosen kernel does not take
+  std::uint64_t unsuited = 0;  // answers that the chosen kernel, or a library, does not take
 
   [[nodiscard]] bool passed() const { return wrong + not_run == 0 && !right.empty(); }
 };

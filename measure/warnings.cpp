@@ -103,18 +103,21 @@ void check_conditions(const Conditions& conditions, Warnings& warnings) {
              format_number(100 * (fastest.rate / conditions.chosen.rate - 1)),
              format_seconds(fastest.seconds), enough)});
   }
-  // The system counts CPU time in ticks, so a little of it shows nothing.
-  const double allowed = 0.05 + 0.1 * conditions.sampling_seconds * real(conditions.host_cores);
-  if (conditions.others_cpu_seconds > allowed) {
-    warnings.push_back(
-        {"busy-host", fmt::format("other processes kept {:.1f} of {} cores busy; repeat this on a "
-                                  "quiet machine",
-                                  conditions.others_cpu_seconds / conditions.sampling_seconds,
-                                  conditions.host_cores)});
-  }
+  if (const auto busy = busy_host_warning(conditions)) warnings.push_back(*busy);
 }
 
 }  // namespace
+
+std::optional<Warning> busy_host_warning(const Conditions& conditions) {
+  // The system counts CPU time in ticks, so a little of it shows nothing.
+  const double allowed = 0.05 + 0.1 * conditions.sampling_seconds * real(conditions.host_cores);
+  if (conditions.others_cpu_seconds <= allowed) return {};
+  return Warning{
+      "busy-host",
+      fmt::format("other processes kept {:.1f} of {} cores busy; repeat this on a quiet machine",
+                  conditions.others_cpu_seconds / conditions.sampling_seconds,
+                  conditions.host_cores)};
+}
 
 std::vector<Warning> warnings_for(const Record& record, const Conditions& conditions) {
   Warnings warnings;

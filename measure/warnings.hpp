@@ -16,6 +16,7 @@ struct Conditions {
   Trial chosen{};
 };
 
+std::optional<Warning> busy_host_warning(const Conditions& conditions);
 // Every reason to doubt a record's figures.
 std::vector<Warning> warnings_for(const Record& record, const Conditions& conditions);
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-// What `tune` adds to a defender's record. docs/choosing-parameters.md describes its JSON.
+// What `tune` adds to a defender's record. docs/record.md describes its JSON.
 namespace gpubench {
 
 // The question. Zero is a limit that was not given.
@@ -13,10 +13,16 @@ struct Budget {
   double latency_seconds = 0;
   double percentile = 99;
   std::uint64_t memory_bytes = 0;        // of one login
+  std::uint64_t least_memory_bytes = 0;  // of one login
   std::uint64_t total_memory_bytes = 0;  // of all logins at once
   double logins_per_second = 0;
   std::uint64_t cores = 1;    // the server's, which may be more than this machine has
+  double core_quota = 0;      // a container's share, where that is less than `cores`
   double attacker_below = 0;  // guesses a second; the cheapest that holds them there is wanted
+
+  [[nodiscard]] double core_share() const {
+    return core_quota > 0 ? core_quota : static_cast<double>(cores);
+  }
 };
 
 // What logins with one set of parameters come to on the budget's server.
@@ -43,18 +49,35 @@ struct Minimums {
   double owasp_hashes_per_second = 0;        // the ceiling of its first setting, on `against`
 };
 
+// The set with the lowest ceiling that the search expects to fit. No run has confirmed it.
+struct Optimum {
+  std::string flags{};
+  std::uint64_t memory_bytes = 0;
+  double hashes_per_second = 0;  // its ceiling, on `against`
+  std::optional<Minimums> minimums{};
+};
+
 struct Advice {
+  static constexpr const char* library = "library";  // a scheme's parameters for one library
+  static constexpr const char* current = "current";  // the parameters in use today
+
   bool recommended = false;
+  std::string kind{};      // one of those two, which have no rank; else empty
   std::string run{};       // shared by the records of one answer, since a file may hold several
   std::uint64_t rank = 0;  // 1 is the scheme's choice, then the next best; 0 does not fit
   std::string against{};   // the id of the attacker's device
   Budget budget{};
   std::optional<Load> load{};
   std::optional<Minimums> minimums{};
+  double allowed_seconds = 0;  // the hash time that the search aimed at
+  // Brings the ceiling to that of the scheme's optimum, as it was before any fresh run and
+  // stretched to take just the time allowed. 0 if it is not known.
+  double equal_time_factor = 0;
+  std::optional<Optimum> optimum{};
   std::uint64_t trials = 0;  // parameter sets that the search timed
   std::uint64_t misses = 0;  // fresh runs that missed the budget before this one
-  // Where nothing fits: "latency", "memory", "total-memory", "cores", "attacker-below" or
-  // "host", how it binds, and what would fit.
+  // Where nothing fits: "latency", "memory", "min-memory", "total-memory", "cores",
+  // "attacker-below" or "host", how it binds, and what would fit.
   std::string limit{};
   std::string reason{};
   std::string remedy{};

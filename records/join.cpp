@@ -174,6 +174,20 @@ std::optional<double> ParameterSet::latency() const {
   return defender->record->figures->latency->median;
 }
 
+std::optional<Samples> login_times(const Record& record) {
+  if (!record.figures) return {};
+  if (!record.advice || !record.advice->load || record.advice->load->hash_samples.empty())
+    return record.figures->latency;
+  Samples times = summarise(record.advice->load->hash_samples, "");
+  times.median = record.advice->load->hash_seconds;
+  return times;
+}
+
+std::optional<double> ParameterSet::login_seconds() const {
+  const std::optional<Samples> times = defender ? login_times(*defender->record) : std::nullopt;
+  return times ? std::optional(times->median) : std::nullopt;
+}
+
 std::optional<double> ParameterSet::advantage(double attacker_rate) const {
   if (!defender) return {};
   return attacker_rate / defender->rate();
@@ -199,7 +213,8 @@ Join join_records(std::span<const Record> records, const std::string& defender) 
     if (new_set) join.sets.push_back({.params = record.params});
     join.sets[set->second].entries.push_back(
         {.participant = participant->second, .record = &record});
-    if (record.advice) advised.push_back({.participant = participant->second, .record = &record});
+    if (record.advice && record.advice->kind.empty())
+      advised.push_back({.participant = participant->second, .record = &record});
   }
   label_participants(join.participants);
   order_by_family(join.sets);

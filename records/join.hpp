@@ -49,10 +49,16 @@ struct ParameterSet {
   [[nodiscard]] const Entry* result_of(std::size_t participant) const;
   // Of one login on the defender.
   [[nodiscard]] std::optional<double> latency() const;
+  // As `login_times` gives it, for a reader.
+  [[nodiscard]] std::optional<double> login_seconds() const;
   [[nodiscard]] std::optional<double> advantage(double attacker_rate) const;
   // The defender's cores that would hash as fast.
   [[nodiscard]] std::optional<double> worth_in_cores(double attacker_rate) const;
 };
+
+// A defender's latency; or, in a record of `tune`, the hash times that its advice rests on, so that
+// a reader meets the figure that `tune` printed.
+std::optional<Samples> login_times(const Record& record);
 
 // It points into the records, which must outlive it.
 struct Join {

@@ -79,6 +79,7 @@ struct Figures {
   std::uint64_t verified = 0;
   std::optional<double> cpu_seconds_per_hash{};
   std::optional<std::uint64_t> peak_memory_bytes{};  // of a program that makes one hash
+  std::optional<double> startup_seconds{};           // of such a program; part of every time here
   std::optional<Ceiling> ceiling{};
   std::optional<Probes> probes{};
   std::vector<CurvePoint> curve{};

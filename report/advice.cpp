@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "advice/family.hpp"
 #include "advice/minimums.hpp"
 #include "advice/queue.hpp"
 #include "ceiling/ceiling.hpp"
@@ -20,6 +21,7 @@ namespace {
 
 using advice::AdvisedSet;
 using advice::Answer;
+using advice::flags_of;
 
 constexpr std::size_t schemes_in_a_table = 2;
 
@@ -34,18 +36,26 @@ std::string describe(const Budget& budget) {
     parts.push_back(fmt::format("{} a login at p{}", format_seconds(budget.latency_seconds),
                                 budget.percentile));
   }
+  if (budget.least_memory_bytes != 0)
+    parts.push_back("at least " + format_size(budget.least_memory_bytes));
   if (budget.memory_bytes != 0) parts.push_back(format_size(budget.memory_bytes) + " a login");
   if (budget.total_memory_bytes != 0)
     parts.push_back(format_size(budget.total_memory_bytes) + " in all");
   if (budget.logins_per_second > 0)
     parts.push_back("logins at " + per_second(budget.logins_per_second));
-  parts.push_back(counted(budget.cores, "core"));
+  parts.push_back(cores_in_words(budget));
   return join(parts);
 }
 
 std::string explain_latency(const Budget& budget, const Record& defender) {
   const std::uint64_t here = defender.provenance.host.cores;
   const std::string hashing = "measured with allocation, and with the other cores hashing too";
+  if (budget.core_quota > 0) {
+    return fmt::format(
+        "hash times are measured on whole cores, with allocation; the latency is simulated from "
+        "them, with every hash {} times as slow for the quota",
+        format_number(real(budget.cores) / budget.core_quota));
+  }
   if (budget.cores > here) {
     return fmt::format(
         "this machine has {}, not {}: hash times are {}, and taken to hold on the larger server{}",
@@ -54,8 +64,7 @@ std::string explain_latency(const Budget& budget, const Record& defender) {
   }
   return budget.logins_per_second > 0
              ? "with allocation and the wait in the queue, under random arrivals: real ones, or "
-               "where too few "
-               "would come in the time, a queue simulated from measured hashes"
+               "where too few would come in the time, a queue simulated from measured hashes"
              : hashing + "; there is no queue without --rate";
 }
 
@@ -89,6 +98,10 @@ std::string samples_cell(const AdvisedSet& entry) {
 
 std::string cores_cell(const AdvisedSet& entry) {
   const Load load = load_of(entry);
+  if (const Budget& budget = entry.advice.budget; budget.core_quota > 0) {
+    return fmt::format("{} of {} busy on average", format_number(load.busy_cores),
+                       budget.core_quota);
+  }
   if (entry.advice.budget.logins_per_second == 0) {
     return fmt::format("{} a login, {} at once", load.cores_needed, counted(load.at_once, "login"));
   }
@@ -166,10 +179,13 @@ Table side_by_side(std::span<const AdvisedSet> choices, const Budget& budget) {
   });
   add("median latency",
       [](const AdvisedSet& entry) { return format_seconds(load_of(entry).median_seconds); });
-  if (budget.logins_per_second > 0) {
+  if (budget.logins_per_second > 0 || budget.core_quota > 0) {
     add("median hash",
         [](const AdvisedSet& entry) { return format_seconds(load_of(entry).hash_seconds); });
   }
+  add("allowed for a hash", [](const AdvisedSet& entry) {
+    return entry.advice.allowed_seconds > 0 ? format_seconds(entry.advice.allowed_seconds) : absent;
+  });
   add("logins timed", samples_cell);
   add("runs that missed",
       [](const AdvisedSet& entry) { return std::to_string(entry.advice.misses); });
@@ -216,13 +232,26 @@ List notes_on(const Answer& answer) {
         return bytes && 2 * *bytes <= answer.budget.memory_bytes;
       })) {
     notes.items.emplace_back(
-        "Memory is left unused where no larger size that was searched fits the time with a lower "
-        "ceiling.");
+        "Memory is left unused where no larger size that was searched fits the time with a ceiling "
+        "near the lowest.");
   }
   for (const AdvisedSet& choice : answer.choices) {
     const auto add = [&](const std::string& words) {
       notes.items.push_back(fmt::format("For {}, {}.", choice.scheme(), words));
     };
+    if (const std::optional<Optimum>& optimum = choice.advice.optimum) {
+      const std::string shortfall = shortfall_of(optimum->minimums);
+      add(
+          fmt::format("the pure GPU optimum would be {} ({}{}), with a ceiling of {} on {}; the "
+                      "advice gives up as much as a quarter on that for more memory",
+                      printable(optimum->flags), format_size(optimum->memory_bytes),
+                      shortfall.empty() ? "" : ", " + shortfall,
+                      per_second(optimum->hashes_per_second), short_id(choice.advice.against)));
+    }
+    if (const auto& figures = choice.defender.figures; figures && figures->startup_seconds) {
+      add(fmt::format("{} of each hash is the program's start-up; a worker: device leaves that out",
+                      format_seconds(*figures->startup_seconds)));
+    }
     if (choice.raised_ceiling) {
       add(fmt::format("the ceiling is from another build, and today's is {}; run tune again",
                       per_second(*choice.raised_ceiling)));
@@ -243,60 +272,55 @@ void add_next_best(const Answer& answer, Blocks& blocks) {
                "logins", "ceiling"},
               "lrlrrr"};
   bool simulated = false;
+  List warnings;
   for (const AdvisedSet& entry : answer.runners_up) {
     const Load load = load_of(entry);
     simulated = simulated || load.simulated;
-    table.rows.push_back({entry.scheme(), memory_cell(*entry.defender.params),
-                          flags_of(*entry.defender.params),
+    const std::string shortfall = shortfall_of(entry.advice.minimums);
+    if (!shortfall.empty()) {
+      warnings.items.push_back(fmt::format("! {} {} is {}.", entry.scheme(),
+                                           flags_of(*entry.defender.params), shortfall));
+    }
+    table.rows.push_back({entry.scheme() + (shortfall.empty() ? "" : " !"),
+                          memory_cell(*entry.defender.params), flags_of(*entry.defender.params),
                           (load.simulated ? "~" : "") + format_seconds(load.latency_seconds),
                           format_number(real(load.samples)), ceiling_cell(entry)});
   }
   blocks.emplace_back(std::move(table));
+  if (!warnings.items.empty()) blocks.emplace_back(std::move(warnings));
   blocks.emplace_back(Paragraph{
-      fmt::format(
-          "These were run only briefly{}; give one's parameters to `tune` to confirm it. "
-          "{} within 5% are a tie, which goes to fewer lanes and then to {}.",
-          simulated ? ", and ~ is a simulated queue" : "",
-          answer.budget.attacker_below > 0 ? "Costs" : "Ceilings",
-          answer.budget.attacker_below > 0 ? "less memory" : "more memory times serial time"),
+      fmt::format("These were run only briefly{}; give one's parameters to `tune` to confirm it.",
+                  simulated ? ", and ~ is simulated" : ""),
       Voice::note});
 }
 
-Table calls_of(const Params& params) {
-  const Scheme& scheme = params.scheme();
+// A call is given only with parameters that were measured to fit in its own library.
+void add_calls(const Answer& answer, const AdvisedSet& choice, Blocks& blocks) {
+  const Scheme& scheme = choice.defender.params->scheme();
   Table table{.alignment = "ll",
               .rows = {{"  shell", fmt::format("lyra2-gpubench hash --scheme {} {} --salt-hex SALT",
-                                               scheme.name, flags_of(params))}}};
-  if (scheme.library_calls == nullptr) return table;
-  for (const auto& [library, lines] : scheme.library_calls(params)) {
+                                               scheme.name, flags_of(*choice.defender.params))}}};
+  const auto add_call = [&](const AdvisedSet& entry) {
+    const LibraryUse* use = scheme.use_on(entry.defender.device.id);
+    if (use == nullptr || !entry.fits()) return;
+    const std::vector<std::string> lines = use->source(*entry.defender.params);
     for (const std::string& line : lines)
-      table.rows.push_back({&line == lines.data() ? "  " + library : "", line});
+      table.rows.push_back({&line == lines.data() ? "  " + use->library->title : "", line});
+  };
+  add_call(choice);
+  List notes;
+  for (const AdvisedSet& entry : answer.libraries) {
+    if (entry.scheme() != scheme.name) continue;
+    add_call(entry);
+    notes.items.push_back(explain_library(answer, entry));
   }
-  return table;
+  blocks.emplace_back(
+      Paragraph{fmt::format("To use {}, with a random salt of 16 bytes:", scheme.name)});
+  blocks.emplace_back(std::move(table));
+  if (!notes.items.empty()) blocks.emplace_back(std::move(notes));
 }
 
 }  // namespace
-
-std::string explain_refusal(const AdvisedSet& entry) {
-  const Params& params = *entry.defender.params;
-  const std::string tried =
-      flags_of(params) + (params.costly_bytes() ? " (" + params.swept_text() + ")" : "");
-  return entry.advice.limit.empty()
-             ? fmt::format("{} ended as {} with {}: {}.", entry.scheme(),
-                           name_of(entry.defender.status), tried, entry.defender.reason)
-             : fmt::format(
-                   "{} does not fit: the limit that binds is {}. With {}, {}. What would fit: {}.",
-                   entry.scheme(),
-                   entry.advice.limit == "host" ? "this machine" : "--" + entry.advice.limit, tried,
-                   entry.advice.reason, entry.advice.remedy);
-}
-
-std::string flags_of(const Params& params) {
-  std::vector<std::string> flags;
-  for (const Field& field : params.notable_fields())
-    flags.push_back(flag_for(field.key) + " " + field.text());
-  return join(flags, " ");
-}
 
 Blocks answer_blocks(const Answer& answer) {
   Blocks blocks{heading(answer)};
@@ -308,13 +332,10 @@ Blocks answer_blocks(const Answer& answer) {
   }
   if (!choices.empty()) blocks.emplace_back(notes_on(answer));
   if (!choices.empty() && !answer.runners_up.empty()) add_next_best(answer, blocks);
-  for (const AdvisedSet& choice : choices) {
-    blocks.emplace_back(
-        Paragraph{fmt::format("To use {}, with a random salt of 16 bytes:", choice.scheme())});
-    blocks.emplace_back(calls_of(*choice.defender.params));
-  }
+  for (const AdvisedSet& choice : choices) add_calls(answer, choice, blocks);
   for (const AdvisedSet& entry : answer.refusals)
     blocks.emplace_back(Paragraph{explain_refusal(entry)});
+  if (answer.current) blocks.emplace_back(Paragraph{explain_current(answer)});
   blocks.emplace_back(Paragraph{"Verdict: " + verdict(answer), Voice::lead});
   return blocks;
 }

@@ -11,10 +11,19 @@ std::string verdict(const advice::Answer& answer);
 // Which limit binds and what would fit, or how the defender failed.
 std::string explain_refusal(const advice::AdvisedSet& entry);
 
+// What was measured in one library, or why no call of it is given.
+std::string explain_library(const advice::Answer& answer, const advice::AdvisedSet& entry);
+// Today's parameters against each choice. Empty if the answer has none.
+std::string explain_current(const advice::Answer& answer);
+
+// "32 MiB of memory and a time cost of 2"
+std::string settings_in_words(const Params& params);
+// "under OWASP's minimum", naming each published one that is missed; or empty.
+std::string shortfall_of(const std::optional<Minimums>& minimums);
+// "4 cores", or "0.5 cores".
+std::string cores_in_words(const Budget& budget);
+
 // All that `tune` prints.
 Blocks answer_blocks(const advice::Answer& answer);
-
-// The parameters that a search sets, and any other that is not its default: "--mcost 64 ...".
-std::string flags_of(const Params& params);
 
 }  // namespace gpubench::report

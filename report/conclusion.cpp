@@ -10,6 +10,7 @@
 #include "core/units.hpp"
 #include "document/format.hpp"
 #include "records/modelled.hpp"
+#include "report/advice.hpp"
 #include "report/naming.hpp"
 #include "report/price.hpp"
 #include "report/sections.hpp"
@@ -71,8 +72,7 @@ std::string opening(const Outline& outline, const ParameterSet& focus) {
     std::string text =
         fmt::format("Recommended{}: {}.", budget_words(outline.recommended), listed(labels, 6));
     if (labels.size() == 1) return text;
-    return text + (compared ? fmt::format(" Of these, {} holds {} lowest.", label, attacker)
-                            : fmt::format(" The largest is {}.", label));
+    return text + fmt::format(" The figures that follow are those of {}.", label);
   }
   if (outline.join.sets.size() == 1) return fmt::format("The parameters are {}.", label);
   if (!compared) {
@@ -92,7 +92,7 @@ std::string opening(const Outline& outline, const ParameterSet& focus) {
 std::string login_sentence(const Outline& outline, const ParameterSet& set) {
   if (!set.defender) return "No defender has a rate for it, so there is no advantage to give.";
   const Record& record = *set.defender->record;
-  const std::optional<Samples>& latency = record.figures->latency;
+  const std::optional<Samples> latency = login_times(record);
   const std::uint64_t cores = busy_cores(record);
   return fmt::format(
       "On {}{}, {}{} {} logins a second.", outline.label(set.defender->participant),
@@ -132,12 +132,19 @@ const Entry* strongest(const ParameterSet& set, Source source, DeviceKind kind) 
   return best;
 }
 
-std::string cost_sentence(const Entry& attack, double dollars_per_hour) {
-  const Search search = search_of(0x1p40, attack.rate(), dollars_per_hour);
-  const char* bound = origin_of(*attack.record) == Origin::modelled ? "at least" : "at most";
-  return fmt::format("At {} an hour, searching 2^40 guesses on one {} takes {} {} and costs {} {}.",
-                     format_dollars(dollars_per_hour), device_name(*attack.record), bound,
-                     format_duration(search.seconds), bound, format_dollars(search.dollars));
+void add_costs(const ParameterSet& set, const Prices& prices, Sentences& sentences) {
+  const std::size_t before = sentences.size();
+  for (const Origin origin : {Origin::measured, Origin::modelled, Origin::imported}) {
+    const auto attack = cheapest_attack(set, prices, origin);
+    if (!attack || (origin == Origin::imported && sentences.size() > before)) continue;
+    const Search search = search_of(0x1p40, attack->rate, attack->dollars_per_hour);
+    const char* bound = origin == Origin::modelled ? "at least" : "at most";
+    sentences.push_back(fmt::format(
+        "At {} an hour, searching 2^40 guesses on one {} takes {} {} and costs {} {}{}.",
+        format_dollars(attack->dollars_per_hour), device_name(*attack->record), bound,
+        format_duration(search.seconds), bound, format_dollars(search.dollars),
+        prices.size() > 1 && origin == Origin::modelled ? ", the least of any priced card" : ""));
+  }
 }
 
 // What stands beside the ceiling that the conclusion has given.
@@ -197,11 +204,7 @@ Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
   }
   if (const auto shortcut = set.params->shortcut())
     sentences.push_back(fmt::format("Here {}.", shortcut->explanation));
-  for (const Entry* priced : {gpu, model, imported}) {
-    if (priced == nullptr || !outline.options.dollars_per_hour) continue;
-    sentences.push_back(cost_sentence(*priced, *outline.options.dollars_per_hour));
-    break;
-  }
+  add_costs(set, outline.options.prices, sentences);
   return sentences;
 }
 
@@ -246,6 +249,10 @@ Blocks conclusion(const Outline& outline) {
       opening(outline, *focus) + " " + login_sentence(outline, *focus) + load_sentence(*focus),
       Voice::lead});
   blocks.emplace_back(Paragraph{join(attack_sentences(outline, *focus), " "), Voice::lead});
+  if (const auto& answer = outline.answer) {
+    blocks.emplace_back(Paragraph{"Verdict: " + verdict(*answer), Voice::lead});
+    if (answer->current) blocks.emplace_back(Paragraph{explain_current(*answer), Voice::lead});
+  }
   if (std::string parity = parity_sentence(outline, *focus); !parity.empty()) {
     blocks.emplace_back(Paragraph{std::move(parity), Voice::lead});
   }

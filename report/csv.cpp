@@ -75,7 +75,7 @@ std::vector<std::string> columns_for(const Results& results, const ReportOptions
       "memory_time_byte_seconds peak_memory_bytes cores batch device_memory_bytes defender "
       "defender_hashes_per_second defender_latency_seconds advantage defender_cores",
       ' ');
-  if (options.dollars_per_hour) {
+  if (!options.prices.empty()) {
     columns.emplace_back("guesses_per_dollar");
     for (const int exponent : search_exponents) {
       columns.push_back(fmt::format("seconds_2^{}", exponent));
@@ -175,7 +175,8 @@ void put_entry(Sheet& sheet, const Join& join, const ParameterSet& set, const En
     sheet.number("advantage", set.advantage(entry.rate()));
     sheet.number("defender_cores", set.worth_in_cores(entry.rate()));
   }
-  if (options.dollars_per_hour && is_gpu) put_price(sheet, entry.rate(), *options.dollars_per_hour);
+  if (const auto price = price_of(options.prices, record.device); price && is_gpu)
+    put_price(sheet, entry.rate(), *price);
 }
 
 void put_tradeoff(Sheet& sheet, const TradeoffRecord& record) {

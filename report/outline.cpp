@@ -152,6 +152,10 @@ Outline::Outline(const Results& results, ReportOptions given)
   for (const ParameterSet* set : rows) {
     if (set->recommended) recommended.push_back(set);
   }
+  std::set<std::string> runs;
+  for (const ParameterSet* set : recommended) runs.insert(set->advice->run);
+  if (runs.size() == 1 && !runs.begin()->empty())
+    answer = advice::gather(results.records, "", *runs.begin());
   curves = choose_curves(*this);
 }
 

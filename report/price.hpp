@@ -1,11 +1,39 @@
 #pragma once
 
 #include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "document/figure.hpp"
+#include "records/join.hpp"
 
 namespace gpubench::report {
 
 // The searches that a report prices, as powers of two.
 inline constexpr std::array search_exponents{30, 40, 50, 60};
+
+struct Price {
+  std::string card;  // a device's id or name, or a card of the catalogue; empty for any other GPU
+  double dollars_per_hour;
+};
+using Prices = std::vector<Price>;
+
+std::optional<double> price_of(const Prices& prices, const DeviceInfo& device);
+
+// Gives each priced card of the catalogue a modelled record for every parameter set at which the
+// records lack it. Throws a UsageError for a card that is in neither.
+void add_priced_cards(const Prices& prices, std::vector<Record>& records);
+
+struct PricedAttack {
+  const Record* record;
+  double rate;
+  double dollars_per_hour;
+};
+// The priced GPU on which a guess at the set costs least, by rates of that origin. A measured
+// card's ceiling counts as modelled.
+std::optional<PricedAttack> cheapest_attack(const ParameterSet& set, const Prices& prices,
+                                            Origin origin);
 
 // Trying every one of so many guesses, on one card.
 struct Search {

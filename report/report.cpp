@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "core/error.hpp"
+#include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "report/commands.hpp"
@@ -106,12 +107,14 @@ Blocks command_blocks(const Join& join, const Results& results) {
   }
   const bool runs_other_code =
       std::ranges::any_of(join.participants, [](const Participant& participant) {
-        return participant.first->device.id.starts_with("cmd:") ||
-               participant.first->device.id.starts_with("phs:");
+        const std::string& id = participant.first->device.id;
+        // lib:NAME alone loads the system's own library.
+        return is_foreign_id(id) && (!id.starts_with("lib:") || id.rfind(':') != id.find(':'));
       });
   if (runs_other_code) {
     blocks.emplace_back(
-        Paragraph{"A cmd: or phs: device runs the program or library that the record names, so "
+        Paragraph{"A cmd:, worker:, lib: or phs: device runs the program or library that the "
+                  "record names, so "
                   "read it first.",
                   Voice::note});
   }

@@ -7,19 +7,23 @@
 #include "document/document.hpp"
 #include "records/files/results.hpp"
 #include "records/join.hpp"
+#include "report/price.hpp"
 
 namespace gpubench::report {
 
 struct ReportOptions {
-  std::string defender{};                    // as --defender takes it; empty chooses one
-  std::optional<double> dollars_per_hour{};  // for one GPU
-  bool figures = true;                       // false also drops the words on those left out
-  bool commands = true;                      // that repeat the runs
+  std::string defender{};  // as --defender takes it; empty chooses one
+  Prices prices{};
+  bool figures = true;   // false also drops the words on those left out
+  bool commands = true;  // that repeat the runs
 };
 
 // The conclusion, then sections: figures, tables, hardware and commands. The blocks before the
 // first heading are the conclusion and the warnings.
 Document make_report(const Results& results, const ReportOptions& options);
+
+// One page on an answer of `tune`, for someone who decides. Throws a UsageError if there is none.
+Document make_brief(const Results& results, const ReportOptions& options);
 
 // The devices and hosts, under their heading.
 std::vector<Block> hardware_section(const Join& join);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "advice/answer.hpp"
 #include "document/document.hpp"
 #include "records/join.hpp"
 #include "report/report.hpp"
@@ -41,6 +42,7 @@ struct Outline {
   std::vector<Family> sweeps;             // the families that figures draw
   std::vector<const ParameterSet*> rows;  // the sets that tables list
   std::vector<const ParameterSet*> recommended;
+  std::optional<advice::Answer> answer;  // where one run of `tune` recommended them all
   // In the order of `attackers`. CPUs have them only if no GPU does.
   std::vector<AdvantageCurve> curves;
 

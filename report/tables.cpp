@@ -59,7 +59,8 @@ Table joined_table(const Outline& outline, const std::vector<const ParameterSet*
     for (const Row& attack : attacks) {
       const bool first = &attack == attacks.data();
       Row& row = table.rows.emplace_back(set_cells(*set, first));
-      row.emplace_back(first ? (set->latency() ? format_duration(*set->latency()) : absent) : "");
+      row.emplace_back(
+          first ? (set->login_seconds() ? format_duration(*set->login_seconds()) : absent) : "");
       extend(row, attack);
     }
   }
@@ -80,14 +81,13 @@ Table defender_table(const Outline& outline) {
           return {row};
         }
         const Figures& figures = *record.figures;
+        const std::optional<Samples> latency = login_times(record);
         const double mebibytes = real(set.params->memory_bytes()) / 0x1p20;
-        extend(
-            row,
-            {count_cell(record.cores), time_cell(figures.latency), time_cell(figures.warm_latency),
-             format_value(entry.rate(), Unit::number), spread_cell(figures.rate),
-             figures.latency && set.params->costly_bytes()
-                 ? format_value(mebibytes * figures.latency->median, Unit::number) + " MiB·s"
-                 : absent});
+        extend(row, {count_cell(record.cores), time_cell(latency), time_cell(figures.warm_latency),
+                     format_value(entry.rate(), Unit::number), spread_cell(figures.rate),
+                     latency && set.params->costly_bytes()
+                         ? format_value(mebibytes * latency->median, Unit::number) + " MiB·s"
+                         : absent});
         return {row};
       });
 }
@@ -170,6 +170,11 @@ std::vector<std::string> details_of(const Record& record) {
   } else if (figures.ceiling && figures.ceiling->kept_share < 1) {
     facts.push_back(fmt::format("the ceiling is for a trade-off that keeps {}% of the memory",
                                 format_number(100 * figures.ceiling->kept_share)));
+  }
+  if (figures.startup_seconds && figures.latency) {
+    facts.push_back(fmt::format("start-up is {}, {:.0f}% of the time",
+                                format_seconds(*figures.startup_seconds),
+                                100 * *figures.startup_seconds / figures.latency->median));
   }
   if (figures.peak_memory_bytes)
     facts.push_back("peak memory " + format_size(*figures.peak_memory_bytes));

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "advice/minimums.hpp"
 #include "core/text.hpp"
@@ -22,27 +21,34 @@ struct Range {
   std::string name;
   double ceiling = 0;
   std::optional<double> measured{};
+  double factor = 1;  // to equal defender time
 };
 
 // A rate over its ceiling shows that the ceiling is no bound.
 double top_of(const Range& range) { return std::max(range.ceiling, range.measured.value_or(0)); }
 
+double equal_top_of(const Range& range) { return range.factor * top_of(range); }
+
 bool is_far_below(const Range& one, const Range& other) {
-  return other.ceiling > decisive_ratio * top_of(one);
+  return other.factor * other.ceiling > decisive_ratio * equal_top_of(one);
 }
+// As it was measured, and not only because the other was given less time.
 bool is_clear_of(const Range& one, const Range& other) {
-  return other.measured && top_of(one) < *other.measured;
+  return other.measured && top_of(one) < *other.measured &&
+         equal_top_of(one) < other.factor * *other.measured;
 }
 
-std::string compare(std::vector<Range> ranges) {
-  std::ranges::sort(ranges, {}, top_of);
+// `basis` starts the sentence of reasons.
+std::string compare(std::vector<Range> ranges, const char* basis) {
+  std::ranges::sort(ranges, {}, equal_top_of);
   const Range& best = ranges.front();
   std::vector<std::string> close;
   std::vector<std::string> reasons;
   bool all_measured = best.measured.has_value();
   for (const Range& other : std::span(ranges).subspan(1)) {
-    std::string reason = fmt::format("{}'s ceiling is {:.2f} times {}'s", other.name,
-                                     other.ceiling / best.ceiling, best.name);
+    std::string reason =
+        fmt::format("{}'s ceiling is {:.2f} times {}'s", other.name,
+                    other.factor * other.ceiling / (best.factor * best.ceiling), best.name);
     if (is_clear_of(best, other)) {
       reason += fmt::format(", and its measured rate is over {}'s ceiling", best.name);
     } else if (!is_far_below(best, other)) {
@@ -52,21 +58,38 @@ std::string compare(std::vector<Range> ranges) {
     reasons.push_back(reason);
   }
   if (close.empty())
-    return fmt::format("{} costs the attacker more. {}.", best.name, join(reasons, "; "));
+    return fmt::format("{} costs the attacker more. {}{}.", best.name, basis, join(reasons, "; "));
   return fmt::format(
-      "too close to call between {} and {}. {}. Within a factor of 2 the ceilings do not decide, "
+      "too close to call between {} and {}. {}{}. Within a factor of 2 the ceilings do not decide, "
       "and {}.",
-      best.name, join(close), join(reasons, "; "),
+      best.name, join(close), basis, join(reasons, "; "),
       all_measured
           ? "the ranges from measured rate to ceiling overlap"
           : "with no rate measured on a GPU, how near an attacker comes to each is unknown");
 }
 
-// Noise lowers what fits, and need not strike the schemes alike.
-bool was_disturbed(const AdvisedSet& entry) {
-  return std::ranges::any_of(entry.defender.warnings, [](const Warning& warning) {
-    return warning.flag == "busy-host" || warning.flag == "long-tail";
-  });
+// Other work lowers what fits, and need not strike the schemes alike.
+bool had_busy_host(const AdvisedSet& entry) {
+  return std::ranges::count(entry.defender.warnings, "busy-host", &Warning::flag) != 0;
+}
+
+// "X is under OWASP's minimum", for those that are.
+std::string shortfalls_in(const Answer& answer) {
+  std::vector<std::string> weak;
+  std::vector<std::string> under_owasp;
+  for (const AdvisedSet& choice : answer.choices) {
+    const Minimums minimums = choice.advice.minimums.value_or(Minimums{});
+    const std::string& name = choice.defender.params->scheme().title;
+    if (minimums.rule_hashes_per_second >= advice::rule_limit) weak.push_back(name);
+    if (minimums.meets_owasp == false) under_owasp.push_back(name);
+  }
+  std::string text;
+  if (!under_owasp.empty())
+    text += fmt::format(" OWASP's minimum is not met by {}.", join(under_owasp, " or "));
+  if (weak.empty()) return text;
+  return text +
+         fmt::format(" The 10,000 guesses/s rule is not met by {}: allow a login more if you can.",
+                     join(weak, " or "));
 }
 
 double core_seconds(const AdvisedSet& entry) {
@@ -85,24 +108,27 @@ std::string verdict(const Answer& answer) {
   }
   std::vector<Range> ranges;
   std::vector<std::string> names;
-  std::vector<std::string> weak;
+  const bool at_equal_time = std::ranges::all_of(
+      answer.choices, [](const AdvisedSet& choice) { return choice.advice.equal_time_factor > 0; });
   for (const AdvisedSet& choice : answer.choices) {
     const std::string& name = names.emplace_back(choice.defender.params->scheme().title);
-    if (choice.ceiling)
-      ranges.push_back({name, choice.ceiling->hashes_per_second, choice.measured_rate});
-    if (choice.advice.minimums &&
-        choice.advice.minimums->rule_hashes_per_second >= advice::rule_limit)
-      weak.push_back(name);
+    if (!choice.ceiling) continue;
+    ranges.push_back({name, choice.ceiling->hashes_per_second, choice.measured_rate,
+                      at_equal_time ? choice.advice.equal_time_factor : 1});
   }
 
   std::string text;
   if (names.size() == 1) {
     text = names.front() + (answer.refusals.empty() ? " fits, and no other scheme was asked for."
                                                     : " is the only scheme that fits.");
+  } else if (std::ranges::any_of(answer.choices, had_busy_host)) {
+    text =
+        "none, since the machine was busy with other work, which can favour any scheme. Repeat "
+        "this on a quiet one.";
   } else if (ranges.size() < names.size()) {
     text = "none, since not every choice has a ceiling on this GPU.";
   } else {
-    text = compare(ranges);
+    text = compare(ranges, at_equal_time ? "At equal defender time, and each at its best, " : "");
   }
   if (answer.budget.attacker_below > 0 && names.size() > 1) {
     std::vector<std::string> costs;
@@ -112,16 +138,7 @@ std::string verdict(const Answer& answer) {
     }
     text += fmt::format(" In core time, a login costs {}.", join(costs));
   }
-  if (names.size() > 1 && std::ranges::any_of(answer.choices, was_disturbed)) {
-    text +=
-        " The machine was busy or unsteady, which can favour either: repeat this on a quiet one.";
-  }
-  if (!weak.empty()) {
-    text +=
-        fmt::format(" The 10,000 guesses/s rule is not met by {}: allow a login more if you can.",
-                    join(weak, " or "));
-  }
-  return text;
+  return text + shortfalls_in(answer);
 }
 
 }  // namespace gpubench::report

@@ -1,5 +1,6 @@
-// What the schemes' readers of stored strings share. Any part of a broken string may be a salt or a
-// hash, so none reaches a setting unless it is a short number, and no error repeats one.
+// What the schemes' readers and writers of stored strings share. Any part of a broken string may be
+// a salt or a hash, so none reaches a setting unless it is a short number, and no error repeats
+// one.
 #pragma once
 
 #include <fmt/core.h>
@@ -102,6 +103,14 @@ inline void require_letters(std::string_view text, std::size_t letters, std::str
   if (is_left_out(text) || (text.size() == letters && is_base64(text))) return;
   throw UsageError(fmt::format(
       "its {} must be {} letters of base64; write ... for what you leave out", what, letters));
+}
+
+// For a writer.
+inline void require_bytes(std::string_view what, ByteView bytes, std::size_t least,
+                          std::size_t most) {
+  if (bytes.size() >= least && bytes.size() <= most) return;
+  throw UsageError(fmt::format("this stored string takes a {} of {} to {} bytes, not {}", what,
+                               least, most, bytes.size()));
 }
 
 // The value of a letter in crypt(3)'s base64.

@@ -9,18 +9,25 @@
 
 // How the program and a worker talk. Numbers travel as text.
 //
-//   program                             worker
-//   patience, "program"                 error, or nothing
-//   patience, "library", path, T, R, L  error, or nothing
+//   program                                    worker
+//   patience, "program"                        error, or nothing
+//   patience, "server", its words              error, or nothing
+//   patience, "library", start, symbol, files  error, or the file that was loaded
 // and then, any number of times:
-//   a count of jobs; each job; "go"     error, or: start, end, CPU time, peak memory, each output
+//   patience, a count of jobs; each job; "go"  error, or: start, end, CPU time, peak memory,
+//   outputs
 //
-// A library's job is a password and a salt. A program's is its standard input, then its words.
+// A program's job is its standard input, then its words. A server's is one line. A library's is a
+// function and its arguments, each after a letter of ArgumentTag; its output is the eight bytes
+// that the function returned, then what it wrote. `start` is called, and `symbol` must exist;
+// either may be empty.
 namespace gpubench::foreign {
 
 using Message = std::vector<std::string>;
 
 inline constexpr int worker_socket = 3;
+
+enum class ArgumentTag : char { number = 'n', bytes = 'b', output = 'o', result_of = 'f' };
 
 class Descriptor {
  public:

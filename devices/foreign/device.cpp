@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 #include <limits>
+#include <ranges>
 
 #include "core/error.hpp"
 #include "core/foreign.hpp"
 #include "core/host.hpp"
-#include "devices/foreign/fingerprint.hpp"
-#include "devices/foreign/worker.hpp"
 
 namespace gpubench::foreign {
 namespace {
@@ -18,11 +16,22 @@ namespace {
 // The workers live from run to run, so that a library is as warm as in a server.
 class WorkerPool final : public ForeignHasher {
  public:
-  WorkerPool(std::unique_ptr<Caller> caller, Setup setup, double patience_seconds)
-      : caller_(std::move(caller)), setup_(std::move(setup)) {
+  // Takes workers from `idle`, and gives them back unless a run has failed.
+  WorkerPool(std::unique_ptr<Caller> caller, Setup setup, double patience_seconds,
+             const Message& code, Workers& idle)
+      : caller_(std::move(caller)),
+        setup_(std::move(setup)),
+        patience_seconds_(patience_seconds),
+        idle_(&idle) {
     while (workers_.size() < setup_.tuning.batch) {
-      workers_.emplace_back(caller_->code(), patience_seconds);
+      if (idle.empty()) idle.emplace_back(code, patience_seconds);
+      workers_.splice(workers_.end(), idle, idle.begin());
     }
+  }
+  WorkerPool(const WorkerPool&) = delete;
+  WorkerPool& operator=(const WorkerPool&) = delete;
+  ~WorkerPool() override {
+    if (is_sound_) idle_->splice(idle_->begin(), workers_);
   }
 
   [[nodiscard]] const Setup& setup() const override { return setup_; }
@@ -32,7 +41,7 @@ class WorkerPool final : public ForeignHasher {
     outputs_.clear();
     for (const Input& input : inputs) {
       if (!input.data.empty() || !input.secret.empty() || !input.prior.empty()) {
-        throw Infeasible("someone else's code can be given only a password and a salt");
+        throw Unsupported("someone else's code can be given only a password and a salt");
       }
       jobs_.push_back(caller_->job(input));
     }
@@ -40,25 +49,32 @@ class WorkerPool final : public ForeignHasher {
 
   // From the first worker's first hash to the last one's last, so no message is timed.
   double run() override {
-    const std::size_t busy = std::min(workers_.size(), jobs_.size());
-    for (std::size_t i = 0; i < busy; ++i) {
-      const std::size_t first = i * jobs_.size() / busy;
-      workers_[i].load(std::span(jobs_).subspan(first, (i + 1) * jobs_.size() / busy - first));
+    is_sound_ = false;
+    const std::size_t count = std::min(workers_.size(), jobs_.size());
+    const std::ranges::subrange busy(
+        workers_.begin(), std::next(workers_.begin(), static_cast<std::ptrdiff_t>(count)));
+    for (std::size_t i = 0; Worker& worker : busy) {
+      const std::size_t first = i++ * jobs_.size() / count;
+      worker.load(std::span(jobs_).subspan(first, i * jobs_.size() / count - first),
+                  patience_seconds_);
     }
-    for (std::size_t i = 0; i < busy; ++i) workers_[i].start();
+    for (Worker& worker : busy) worker.start();
 
     double start = std::numeric_limits<double>::max();
     double end = 0;
     outputs_.clear();
     peak_memory_bytes_ = 0;
-    for (std::size_t i = 0; i < busy; ++i) {
-      const Report report = workers_[i].finish();
+    std::vector<std::string> outputs;
+    for (Worker& worker : busy) {
+      const Report report = worker.finish();
       start = std::min(start, report.start);
       end = std::max(end, report.end);
       cpu_seconds_ += report.cpu_seconds;
       peak_memory_bytes_ = std::max(peak_memory_bytes_, report.peak_memory_bytes);
-      for (const std::string& output : report.outputs) append(outputs_, caller_->hash_in(output));
+      outputs.insert(outputs.end(), report.outputs.begin(), report.outputs.end());
     }
+    is_sound_ = true;
+    for (const std::string& output : outputs) append(outputs_, caller_->hash_in(output));
     return end - start;
   }
 
@@ -72,7 +88,10 @@ class WorkerPool final : public ForeignHasher {
  private:
   std::unique_ptr<Caller> caller_;
   Setup setup_;
-  std::deque<Worker> workers_;
+  double patience_seconds_;
+  Workers* idle_;
+  Workers workers_;
+  bool is_sound_ = true;
   std::vector<Message> jobs_;
   Bytes outputs_;
   double cpu_seconds_ = 0;
@@ -81,15 +100,16 @@ class WorkerPool final : public ForeignHasher {
 
 }  // namespace
 
-ForeignDevice::ForeignDevice(const std::string& api, const std::string& what,
-                             const std::vector<std::string>& files)
+ForeignDevice::ForeignDevice(const std::string& api, const std::string& what, Message code,
+                             std::string driver)
     : info_{.id = api + ":" + what,
             .name = host::cpu_name(),
             .kind = DeviceKind::cpu,
             .api = api,
-            .driver = fingerprint(files),
+            .driver = std::move(driver),
             .memory_bytes = host::total_memory(),
-            .compute_units = host::cores()} {}
+            .compute_units = host::cores()},
+      code_(std::move(code)) {}
 
 std::vector<std::string> ForeignDevice::kernel_names(const Scheme& /*scheme*/) const {
   return {info_.api};
@@ -114,11 +134,11 @@ std::unique_ptr<Hasher> ForeignDevice::prepare(const ParamsPtr& params, const Re
   const auto free = host::free_memory();
   const std::uint64_t batch =
       std::min(calls, fit_batch(request, calls, params->memory_bytes(), free.bytes, free.limit));
-  return std::make_unique<WorkerPool>(caller_for(*params),
+  return std::make_unique<WorkerPool>(caller_for(params),
                                       Setup{.tuning = {.kernel = info_.api, .batch = batch},
                                             .memory_bytes = batch * params->memory_bytes(),
                                             .max_inputs = unlimited},
-                                      request.patience_seconds);
+                                      request.patience_seconds, code_, idle_);
 }
 
 }  // namespace gpubench::foreign

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <list>
 #include <string>
 
 #include "core/device.hpp"
-#include "devices/foreign/channel.hpp"
+#include "devices/foreign/worker.hpp"
 
 namespace gpubench::foreign {
+
+using Workers = std::list<Worker>;
 
 // How to put one parameter set to someone else's code, and read its answer.
 class Caller {
@@ -13,18 +16,16 @@ class Caller {
   virtual ~Caller() = default;
 
   // As channel.hpp describes them.
-  [[nodiscard]] virtual Message code() const = 0;
   [[nodiscard]] virtual Message job(const Input& input) const = 0;
   [[nodiscard]] virtual Bytes hash_in(const std::string& output) const = 0;
 };
 
-// What phs: and cmd: share: a worker process for each hash in flight, and a kernel named as the
-// api.
+// What the devices for someone else's code share: a worker process for each hash in flight, and a
+// kernel named as the api.
 class ForeignDevice : public Device {
  public:
-  // `files` are those that may hold the code.
-  ForeignDevice(const std::string& api, const std::string& what,
-                const std::vector<std::string>& files);
+  // `code` is as channel.hpp describes it, and `driver` tells it from a rebuilt one.
+  ForeignDevice(const std::string& api, const std::string& what, Message code, std::string driver);
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
   [[nodiscard]] std::vector<std::string> kernel_names(const Scheme& scheme) const override;
@@ -34,9 +35,12 @@ class ForeignDevice : public Device {
 
  private:
   // Throws Infeasible if the code cannot be told these parameters.
-  [[nodiscard]] virtual std::unique_ptr<Caller> caller_for(const Params& params) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Caller> caller_for(const ParamsPtr& params) const = 0;
 
   DeviceInfo info_;
+  Message code_;
+  // They outlast their hashers, so that a virtual machine starts and warms up only once.
+  Workers idle_;
 };
 
 }  // namespace gpubench::foreign

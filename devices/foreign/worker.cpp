@@ -62,23 +62,28 @@ pid_t spawn_worker(int socket) {
 
 }  // namespace
 
-Worker::Worker(const Message& code, double patience_seconds)
-    : patience_seconds_(std::clamp(patience_seconds, 1e-3, 1e8)) {
+Worker::Worker(const Message& code, double patience_seconds) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     fail_to("make a socket for a worker");
   }
   socket_ = Descriptor(ends[0]);
   process_ = spawn_worker(Descriptor(ends[1]).get());
-  Message setup{fmt::format("{}", patience_seconds_)};
+  Message setup{take_patience(patience_seconds)};
   setup.insert(setup.end(), code.begin(), code.end());
   send(setup);
-  receive();
+  file_ = receive().back();
 }
 
-void Worker::load(std::span<const Message> jobs) {
+// Returns it as a message holds it.
+std::string Worker::take_patience(double seconds) {
+  patience_seconds_ = std::clamp(seconds, 1e-3, 1e8);
+  return fmt::format("{}", patience_seconds_);
+}
+
+void Worker::load(std::span<const Message> jobs, double patience_seconds) {
   jobs_ = jobs.size();
-  send({std::to_string(jobs_)});
+  send({take_patience(patience_seconds), std::to_string(jobs_)});
   for (const Message& job : jobs) send(job);
 }
 
@@ -96,7 +101,9 @@ Report Worker::finish() {
 }
 
 void Worker::send(const Message& message) {
-  if (!send_message(socket_.get(), message)) fail(false);
+  if (send_message(socket_.get(), message)) return;
+  receive();  // it may have said why it stopped
+  fail(false);
 }
 
 Message Worker::receive() {

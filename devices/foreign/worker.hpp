@@ -34,17 +34,22 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker() { stop(); }
 
-  void load(std::span<const Message> jobs);
+  // The library that was loaded, if the code is one.
+  [[nodiscard]] const std::string& file() const { return file_; }
+
+  void load(std::span<const Message> jobs, double patience_seconds);
   void start();
   Report finish();
 
  private:
+  std::string take_patience(double seconds);
   void send(const Message& message);
   Message receive();
   int stop();
   [[noreturn]] void fail(bool timed_out);
 
-  double patience_seconds_;
+  double patience_seconds_ = 0;
+  std::string file_;
   Descriptor socket_;
   pid_t process_ = 0;
   std::size_t jobs_ = 0;

@@ -8,22 +8,14 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <functional>
 
 #include "core/clock.hpp"
-#include "core/device.hpp"
 #include "core/error.hpp"
 #include "core/host.hpp"
-#include "core/shared_library.hpp"
-#include "devices/foreign/channel.hpp"
-#include "devices/foreign/run_program.hpp"
+#include "devices/foreign/code.hpp"
 
 namespace gpubench::foreign {
 namespace {
-
-using Phs = int(void* out, std::size_t outlen, const void* in, std::size_t inlen, const void* salt,
-                std::size_t saltlen, unsigned int t_cost, unsigned int m_cost);
-using Code = std::function<Outcome(const Message& job)>;
 
 // SIGALRM ends this process, which the program takes for a hang. Zero disarms it.
 void die_in(double seconds) {
@@ -35,20 +27,10 @@ void die_in(double seconds) {
 // This process leads the group, which holds whatever the code has started.
 void end_group(int /*signal*/) { kill(0, SIGKILL); }
 
-Code load_code(const Message& setup) {
-  if (setup.at(1) == "program") {
-    return [](const Message& job) { return run_program(std::span(job).subspan(1), job.at(0)); };
-  }
-  return [phs = SharedLibrary(std::vector{setup.at(2)}).function<Phs>("PHS"),
-          tcost = static_cast<unsigned int>(std::stoul(setup.at(3))),
-          mcost = static_cast<unsigned int>(std::stoul(setup.at(4))),
-          length = std::stoul(setup.at(5))](const Message& job) {
-    std::string hash(length, static_cast<char>(poison_byte));
-    const int status = phs(hash.data(), length, job[0].data(), job[0].size(), job[1].data(),
-                           job[1].size(), tcost, mcost);
-    if (status != 0) throw DeviceError(fmt::format("PHS() returned {}", status));
-    return Outcome{.output = std::move(hash)};
-  };
+Code load_code(std::span<const std::string> words) {
+  if (words.front() == "program") return program_code();
+  if (words.front() == "server") return server_code(words.subspan(1));
+  return library_code(words[1], words[2], words.subspan(3));
 }
 
 Message receive() {
@@ -56,20 +38,21 @@ Message receive() {
   throw DeviceError("the program has gone");
 }
 
-Message run_jobs(const Code& code, const std::vector<Message>& jobs, double patience) {
+Message run_tasks(const Code& code, const std::vector<Task>& tasks, double patience) {
   std::vector<std::string> outputs;
-  outputs.reserve(jobs.size());
+  outputs.reserve(tasks.size());
   std::uint64_t peak = 0;
-  const double cpu_start = host::own_cpu_seconds();
+  const auto cpu_so_far = [&] { return host::own_cpu_seconds() + code.living_cpu_seconds(); };
+  const double cpu_start = cpu_so_far();
   const double start = wall_clock();
-  for (const Message& job : jobs) {
+  for (const Task& task : tasks) {
     die_in(patience);
-    Outcome outcome = code(job);
+    Outcome outcome = task();
     peak = std::max(peak, outcome.peak_memory_bytes);
     outputs.push_back(std::move(outcome.output));
   }
   const double end = wall_clock();
-  const double cpu_seconds = host::own_cpu_seconds() - cpu_start;
+  const double cpu_seconds = std::max(cpu_so_far() - cpu_start, 0.0);
   die_in(0);
   Message reply{"", fmt::format("{}", start), fmt::format("{}", end),
                 fmt::format("{}", cpu_seconds), std::to_string(peak)};
@@ -79,16 +62,18 @@ Message run_jobs(const Code& code, const std::vector<Message>& jobs, double pati
 
 [[noreturn]] void serve() {
   const Message setup = receive();
-  const double patience = std::stod(setup.at(0));
-  die_in(patience);
-  const Code code = load_code(setup);
+  die_in(std::stod(setup.at(0)));
+  const Code code = load_code(std::span(setup).subspan(1));
   die_in(0);
-  send_message(worker_socket, {""});
+  send_message(worker_socket, {"", code.file});
   while (true) {
-    std::vector<Message> jobs(std::stoul(receive().at(0)));
+    const Message heading = receive();
+    std::vector<Message> jobs(std::stoul(heading.at(1)));
     std::ranges::generate(jobs, receive);
+    std::vector<Task> tasks(jobs.size());
+    std::ranges::transform(jobs, tasks.begin(), code.task_for);
     receive();
-    send_message(worker_socket, run_jobs(code, jobs, patience));
+    send_message(worker_socket, run_tasks(code, tasks, std::stod(heading.at(0))));
   }
 }
 
@@ -98,7 +83,7 @@ Message run_jobs(const Code& code, const std::vector<Message>& jobs, double pati
 int main() {
   using namespace gpubench::foreign;
   if (getpgrp() != getpid() || fcntl(worker_socket, F_SETFD, FD_CLOEXEC) != 0) {
-    std::fputs("lyra2-gpubench starts this itself, for phs: and cmd: devices\n", stderr);
+    std::fputs("lyra2-gpubench starts this itself, to run someone else's code\n", stderr);
     return 2;
   }
   // Ctrl-C does not reach this group, so it ends when the program does.

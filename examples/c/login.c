@@ -1,21 +1,19 @@
-/* Stores a password, then checks two logins against it.
+/* Stores a password, checks two logins against it, and then moves it to costlier parameters.
  *
  *   cc login.c $(pkg-config --cflags --libs lyra2) -o login && ./login
  */
 #include <lyra2.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/random.h>
 
-struct account {
-  lyra2_params params; /* kept with each hash, so that new accounts can get costlier ones */
-  unsigned char salt[16];
-  unsigned char hash[32];
-};
-
-static int log_in(lyra2_arena* arena, const struct account* account, const char* password) {
-  return lyra2_arena_verify(arena, &account->params, password, strlen(password), account->salt,
-                            sizeof account->salt, account->hash, sizeof account->hash);
+/* After a right password, `stored` may have been replaced, and should be saved again. */
+static int log_in(const lyra2_params* params, const lyra2_limits* limits, const char* password,
+                  char stored[LYRA2_STRING_SIZE]) {
+  int outdated = 0;
+  int status = lyra2_verify_string(limits, password, strlen(password), stored, strlen(stored));
+  if (status == LYRA2_OK) status = lyra2_needs_rehash(params, stored, strlen(stored), &outdated);
+  if (status != LYRA2_OK || !outdated) return status;
+  return lyra2_hash_string(params, password, strlen(password), stored, LYRA2_STRING_SIZE);
 }
 
 static int failed(int status) {
@@ -25,25 +23,19 @@ static int failed(int status) {
 
 int main(void) {
   const char* password = "correct horse battery staple";
-  struct account account = {.params = LYRA2_PARAMS_INIT};
-  account.params.mcost = 1024; /* 24 MiB; take yours from `lyra2-gpubench tune` */
-
-  if (getentropy(account.salt, sizeof account.salt) != 0) {
-    perror("login: getentropy");
+  char stored[LYRA2_STRING_SIZE];
+  lyra2_params params = LYRA2_PARAMS_INIT;
+  params.mcost = 1024; /* 24 MiB; take yours from `lyra2-gpubench tune` */
+  if (failed(lyra2_hash_string(&params, password, strlen(password), stored, sizeof stored)))
     return 1;
-  }
-  if (failed(lyra2_hash(&account.params, password, strlen(password), account.salt,
-                        sizeof account.salt, account.hash, sizeof account.hash))) {
-    return 1;
-  }
+  printf("stored: %s\n", stored);
 
-  /* A server keeps an arena for each login that it serves at once. */
-  size_t bytes = 0;
-  lyra2_arena* arena = NULL;
-  if (failed(lyra2_memory_bytes(&account.params, &bytes))) return 1;
-  if (failed(lyra2_arena_create(bytes, &arena))) return 1;
-  printf("right password: %s\n", lyra2_strerror(log_in(arena, &account, password)));
-  printf("wrong password: %s\n", lyra2_strerror(log_in(arena, &account, "hunter2")));
-  lyra2_arena_destroy(arena);
+  /* Some years later. No stored string may cost more than a new one does. */
+  params.tcost = 2;
+  lyra2_limits limits;
+  if (failed(lyra2_limits_of(&params, &limits))) return 1;
+  printf("wrong password: %s\n", lyra2_strerror(log_in(&params, &limits, "hunter2", stored)));
+  printf("right password: %s\n", lyra2_strerror(log_in(&params, &limits, password, stored)));
+  printf("stored: %s\n", stored);
   return 0;
 }

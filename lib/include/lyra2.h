@@ -2,7 +2,8 @@
  *
  *   lyra2_params params = LYRA2_PARAMS_INIT;
  *   params.mcost = 1024;
- *   int status = lyra2_hash(&params, password, password_len, salt, 16, hash, 32);
+ *   char stored[LYRA2_STRING_SIZE];
+ *   int status = lyra2_hash_string(&params, password, password_len, stored, sizeof stored);
  *   if (status != LYRA2_OK) fprintf(stderr, "%s\n", lyra2_strerror(status));
  *
  * Any thread may call any function at any time. Before a function returns, it wipes the matrix,
@@ -47,7 +48,13 @@ enum lyra2_status {
   LYRA2_ERROR_HASH_LENGTH = -15,
   LYRA2_ERROR_MEMORY = -16,
   LYRA2_ERROR_ARENA_SIZE = -17,
-  LYRA2_ERROR_INTERNAL = -18
+  LYRA2_ERROR_INTERNAL = -18,
+  LYRA2_ERROR_STRING = -19, /* it is damaged, or is not a stored string of Lyra2 */
+  LYRA2_ERROR_STRING_SIZE = -20,
+  LYRA2_ERROR_RANDOM = -21,
+  LYRA2_ERROR_MEMORY_LIMIT = -22, /* these three: the string asks for more than lyra2_limits */
+  LYRA2_ERROR_WORK_LIMIT = -23,
+  LYRA2_ERROR_THREADS_LIMIT = -24
 };
 
 /* The drafts are for hashes that are already stored. They take only the BLAKE2b sponge, 12 blocks,
@@ -67,8 +74,8 @@ enum lyra2_sponge {
 /* The longest password, salt or hash, in bytes. */
 #define LYRA2_MAX_LENGTH 1048576
 
-/* Each field but `size` changes the hash, and has the name of its flag in lyra2-gpubench. Store
- * them beside the hash. Fields will only ever be added at the end, with 0 meaning "as before". */
+/* Each field but `size` changes the hash, and has the name of its flag in lyra2-gpubench.
+ * Fields will only ever be added at the end, with 0 meaning "as before". */
 typedef struct lyra2_params {
   uint32_t size;    /* sizeof(lyra2_params) */
   uint32_t variant; /* a lyra2_variant */
@@ -100,6 +107,39 @@ LYRA2_API LYRA2_CHECKED int lyra2_verify(const lyra2_params* params, const void*
 /* Checks the parameters, and gives the size of their matrix: mcost * columns * blocks * 8. */
 LYRA2_API LYRA2_CHECKED int lyra2_memory_bytes(const lyra2_params* params, size_t* bytes);
 
+/* A stored string holds the parameters, the salt and the hash: $lyra2$m=1024,t=1,p=1$SALT$HASH. It
+ * is in the PHC string format, but the form is this project's own. This is room for any, with its
+ * NUL. */
+#define LYRA2_STRING_SIZE 256
+
+/* Writes the stored string of a 32-byte hash with a fresh salt of 16 bytes, and a NUL; or leaves
+ * `string` alone and fails. `string_size` must be at least LYRA2_STRING_SIZE. */
+LYRA2_API LYRA2_CHECKED int lyra2_hash_string(const lyra2_params* params, const void* password,
+                                              size_t password_len, char* string,
+                                              size_t string_size);
+
+/* The most that a stored string may ask for. Zero admits nothing, and UINT64_MAX anything. */
+typedef struct lyra2_limits {
+  uint64_t memory_bytes; /* as lyra2_memory_bytes gives */
+  uint64_t work;         /* bounds the CPU time: (tcost + 1) * mcost * max(columns, 64) * rounds */
+  uint64_t threads;
+} lyra2_limits;
+
+/* Gives the least limits that admit these parameters. */
+LYRA2_API LYRA2_CHECKED int lyra2_limits_of(const lyra2_params* params, lyra2_limits* limits);
+
+/* As lyra2_verify, against a stored string, which need not be trusted and need not end in a NUL.
+ * One that is damaged or passes a limit is refused, with its own status, before anything is
+ * allocated or hashed. */
+LYRA2_API LYRA2_CHECKED int lyra2_verify_string(const lyra2_limits* limits, const void* password,
+                                                size_t password_len, const char* string,
+                                                size_t string_len);
+
+/* Sets `*needed` to 0 if the string has these parameters and the lengths of salt and hash that
+ * lyra2_hash_string gives, and otherwise to 1. Ask after a login, while you have the password. */
+LYRA2_API LYRA2_CHECKED int lyra2_needs_rehash(const lyra2_params* params, const char* string,
+                                               size_t string_len, int* needed);
+
 /* Memory that is kept from hash to hash, which saves asking the system for it each time. It serves
  * any parameters that fit. Calls on one arena take turns, so make one for each login in flight.
  * A child of fork() may use its parent's arenas, but gets fresh memory for each call that finds the
@@ -119,6 +159,13 @@ LYRA2_API LYRA2_CHECKED int lyra2_arena_verify(lyra2_arena* arena, const lyra2_p
                                                const void* password, size_t password_len,
                                                const void* salt, size_t salt_len, const void* hash,
                                                size_t hash_len);
+LYRA2_API LYRA2_CHECKED int lyra2_arena_hash_string(lyra2_arena* arena, const lyra2_params* params,
+                                                    const void* password, size_t password_len,
+                                                    char* string, size_t string_size);
+LYRA2_API LYRA2_CHECKED int lyra2_arena_verify_string(lyra2_arena* arena,
+                                                      const lyra2_limits* limits,
+                                                      const void* password, size_t password_len,
+                                                      const char* string, size_t string_len);
 
 /* These three return static text, and never NULL. */
 LYRA2_API const char* lyra2_strerror(int status);

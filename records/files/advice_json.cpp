@@ -6,9 +6,11 @@ void each_field(Budget& budget, const auto& visit) {
   visit("latency_seconds", budget.latency_seconds);
   visit("percentile", budget.percentile);
   visit("memory_bytes", budget.memory_bytes);
+  visit("least_memory_bytes", budget.least_memory_bytes);
   visit("total_memory_bytes", budget.total_memory_bytes);
   visit("logins_per_second", budget.logins_per_second);
   visit("cores", budget.cores);
+  visit("core_quota", budget.core_quota);
   visit("attacker_below", budget.attacker_below);
 }
 
@@ -34,7 +36,15 @@ void each_field(Minimums& minimums, const auto& visit) {
   visit("owasp_hashes_per_second", minimums.owasp_hashes_per_second);
 }
 
+void each_field(Optimum& optimum, const auto& visit) {
+  visit("flags", optimum.flags);
+  visit("memory_bytes", optimum.memory_bytes);
+  visit("hashes_per_second", optimum.hashes_per_second);
+  visit("minimums", optimum.minimums);
+}
+
 void each_field(Advice& advice, const auto& visit) {
+  visit("kind", advice.kind);
   visit("run", advice.run);
   visit("rank", advice.rank);
   visit("against", advice.against);
@@ -46,6 +56,9 @@ void each_field(Advice& advice, const auto& visit) {
   visit("budget", advice.budget);
   visit("load", advice.load);
   visit("minimums", advice.minimums);
+  visit("allowed_seconds", advice.allowed_seconds);
+  visit("equal_time_factor", advice.equal_time_factor);
+  visit("optimum", advice.optimum);
 }
 
 void add_advice(Json& record, const Advice& advice) {

@@ -89,6 +89,7 @@ void each_field(Power& power, const auto& visit) {
 void each_field(Figures& figures, const auto& visit) {
   visit("cpu_seconds_per_hash", figures.cpu_seconds_per_hash);
   visit("peak_memory_bytes", figures.peak_memory_bytes);
+  visit("startup_seconds", figures.startup_seconds);
   visit("batch", figures.tuning.batch, FieldRule::always);
   visit("device_memory_bytes", figures.device_memory_bytes, FieldRule::always);
   visit("hashes_timed", figures.hashes_timed, FieldRule::always);

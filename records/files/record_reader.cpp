@@ -17,7 +17,7 @@ DeviceInfo read_device(const JsonField& json) {
   if (!json["api"]) {
     const std::string prefix = device.id.substr(0, device.id.find(':'));
     if (prefix == "cpu") device.api = "native";
-    for (const char* api : {"cuda", "opencl", "model", "phs", "cmd"}) {
+    for (const char* api : {"cuda", "opencl", "model", "lib", "worker", "phs", "cmd"}) {
       if (prefix == api) device.api = api;
     }
   }

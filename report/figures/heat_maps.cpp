@@ -95,7 +95,8 @@ void add_heat_maps(const Outline& outline, FigureList& drawn) {
           {.label = "Guesses a second, " + who, .unit = Unit::rate, .log = true}));
     }
   }
-  const auto grid = fullest_grid(outline, [](const ParameterSet& set) { return set.latency(); });
+  const auto grid =
+      fullest_grid(outline, [](const ParameterSet& set) { return set.login_seconds(); });
   if (grid) {
     const std::size_t participant = *outline.join.defender;
     const std::string who =

@@ -24,7 +24,8 @@ std::vector<Series> scheme_series(const Outline& outline, std::size_t participan
     std::vector<Coordinate> points;
     for (const ParameterSet& set : family) {
       const Entry* attack = set.result_of(participant);
-      if (attack != nullptr && set.latency()) points.push_back({*set.latency(), attack->rate()});
+      if (attack != nullptr && set.login_seconds())
+        points.push_back({*set.login_seconds(), attack->rate()});
     }
     if (points.empty()) continue;
     auto& best = longest[number_of(*family.front().params)];
@@ -81,7 +82,8 @@ void add_recommended(const Outline& outline, std::size_t participant, FigureList
   for (const ParameterSet* set : thinned(outline.recommended, 12)) {
     const Entry* attack = set->result_of(participant);
     if (attack == nullptr) continue;
-    const std::string time = set->latency() ? ", " + format_duration(*set->latency()) : "";
+    const std::string time =
+        set->login_seconds() ? ", " + format_duration(*set->login_seconds()) : "";
     bars.push_back(
         {set_label(*set->params) + time, origin_of(*attack->record), attack->rate(), bars.size()});
   }
@@ -90,7 +92,7 @@ void add_recommended(const Outline& outline, std::size_t participant, FigureList
       drawn.figures.begin(),
       bar_figure({.name = "recommended",
                   .title = "The recommended sets",
-                  .caption = "Each with the time of one login alone. Fewer guesses are better."},
+                  .caption = "Each with the time of one login. Fewer guesses are better."},
                  bars, outline.label(participant)));
 }
 

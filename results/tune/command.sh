@@ -2,10 +2,11 @@
 # Measures the answers that docs/choosing-parameters.md shows.
 set -euo pipefail
 cd "$(dirname "$0")"
-rm -f server.jsonl reverse.jsonl refusal.jsonl
+rm -f server.jsonl refusal.jsonl
 
-lyra2-gpubench tune --latency 250ms --memory 256MiB --rate 40/s --cores 16 -o server.jsonl
-lyra2-gpubench tune --attacker-below 1000/s --max-time 45s -o reverse.jsonl
+# shellcheck disable=SC2016  # the $ signs are the stored string's
+lyra2-gpubench tune --latency 250ms --total-memory 400MiB --rate 20/s --cores 1 \
+  --current '$argon2id$v=19$m=19456,t=2,p=1$...' -o server.jsonl
 # Nothing fits, so this one exits 1.
 lyra2-gpubench tune --latency 1s --rate 400/s --cores 8 --max-time 5s \
   --scheme argon2id --mcost 65536 --tcost 3 --threads 1 -o refusal.jsonl || [ $? -eq 1 ]

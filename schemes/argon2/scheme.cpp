@@ -1,36 +1,10 @@
 #include "schemes/argon2/scheme.hpp"
 
-#include <fmt/core.h>
-
 #include "schemes/argon2/params.hpp"
 
 namespace gpubench {
 
 namespace {
-
-std::vector<LibraryCall> library_calls(const Params& params) {
-  const auto& p = dynamic_cast<const Argon2Params&>(params);
-  if (p.version != 19) {
-    const std::string type = p.scheme().name.substr(std::string_view("argon2").size());
-    return {
-        {"libargon2",
-         {fmt::format("argon2_hash({}, {}, {}, password, password_len, salt, 16, hash, {}, NULL, "
-                      "0, Argon2_{}, ARGON2_VERSION_10)",
-                      p.tcost, p.mcost, p.lanes, p.outlen, type)}}};
-  }
-  std::vector<LibraryCall> calls{
-      {"libargon2",
-       {fmt::format("{}_hash_raw({}, {}, {}, password, password_len, salt, 16, hash, {})",
-                    p.scheme().name, p.tcost, p.mcost, p.lanes, p.outlen)}}};
-  // libsodium has one lane, and hashes of 16 bytes or more.
-  if (p.type == Argon2Type::id && p.lanes == 1 && p.outlen >= 16) {
-    calls.push_back({"libsodium",
-                     {fmt::format("crypto_pwhash(hash, {}, password, password_len, salt, {}, {}, "
-                                  "crypto_pwhash_ALG_ARGON2ID13)",
-                                  p.outlen, p.tcost, 1024 * p.mcost)}});
-  }
-  return calls;
-}
 
 Scheme variant(const std::string& letters, decltype(Scheme::build) build) {
   static const cpu::Engine engine{cpu::argon2_reference, cpu::argon2_hash, cpu::max_interleave};
@@ -50,7 +24,8 @@ Scheme variant(const std::string& letters, decltype(Scheme::build) build) {
       .kernels = &kernels,
       .attacks = &attacks,
       .read_stored = argon2::read_stored,
-      .library_calls = library_calls};
+      .write_stored = argon2::write_stored,
+      .libraries = argon2::library_uses()};
 }
 
 }  // namespace

@@ -10,6 +10,8 @@ namespace gpubench {
 namespace argon2 {
 gpu::KernelFiles embedded_file;
 StoredReader read_stored;
+std::vector<LibraryUse> library_uses();
+StoredWriter write_stored;
 }  // namespace argon2
 namespace cpu {
 ReferenceFunction argon2_reference;

@@ -10,6 +10,7 @@ namespace gpubench {
 namespace bcrypt {
 gpu::KernelFiles embedded_file;
 StoredReader read_stored;
+std::vector<LibraryUse> library_uses();
 }  // namespace bcrypt
 namespace cpu {
 ReferenceFunction bcrypt_reference;

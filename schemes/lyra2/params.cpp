@@ -13,12 +13,13 @@
 namespace gpubench {
 namespace {
 
-std::vector<std::string> variant_names() { return {"v3", "v2.5-rot128", "v2.5-rot256"}; }
-std::vector<std::string> sponge_names() { return {"blake2b", "blamka", "half-round-blamka"}; }
+std::vector<std::string> choices(std::span<const std::string_view> names) {
+  return {names.begin(), names.end()};
+}
 
 Sponge parse_sponge(const Settings& settings, bool draft) {
   if (!settings.contains("sponge")) return draft ? Sponge::blake2b : Sponge::blamka;
-  return static_cast<Sponge>(choice_setting(settings, "sponge", sponge_names()));
+  return static_cast<Sponge>(choice_setting(settings, "sponge", choices(sponge_names)));
 }
 
 std::uint64_t parse_blocks(const Settings& settings) {
@@ -72,7 +73,8 @@ double rows_moved_wandering(const Lyra2Params& params) {
 
 Lyra2Shape parse_shape(const Settings& settings) {
   Lyra2Shape shape{};
-  shape.variant = static_cast<Lyra2Variant>(choice_setting(settings, "variant", variant_names()));
+  shape.variant =
+      static_cast<Lyra2Variant>(choice_setting(settings, "variant", choices(variant_names)));
   shape.sponge = parse_sponge(settings, shape.is_draft());
   shape.blocks = parse_blocks(settings);
   shape.rounds = count_setting(settings, "rounds", 1, 12);
@@ -95,16 +97,16 @@ Lyra2Params::Lyra2Params(const Settings& settings) : Lyra2Shape(parse_shape(sett
   }
 }
 
-std::vector<Field> Lyra2Params::fields() const {
-  return {{"variant", variant_names()[static_cast<std::size_t>(variant)]},
-          {"sponge", sponge_names()[static_cast<std::size_t>(sponge)]},
-          {"blocks", blocks},
-          {"rounds", rounds},
-          {"columns", columns},
-          {"threads", lanes},
-          {"mcost", rows},
-          {"tcost", tcost},
-          {"outlen", outlen}};
+std::vector<Field> fields_of(const Lyra2Shape& shape) {
+  return {{"variant", std::string(variant_names[static_cast<std::size_t>(shape.variant)])},
+          {"sponge", std::string(sponge_names[static_cast<std::size_t>(shape.sponge)])},
+          {"blocks", shape.blocks},
+          {"rounds", shape.rounds},
+          {"columns", shape.columns},
+          {"threads", shape.lanes},
+          {"mcost", shape.rows},
+          {"tcost", shape.tcost},
+          {"outlen", shape.outlen}};
 }
 
 std::uint64_t Lyra2Params::memory_bytes() const { return saturating_product(rows, row_bytes()); }

@@ -5,12 +5,14 @@
 
 namespace gpubench {
 
+std::vector<Field> fields_of(const Lyra2Shape& shape);
+
 class Lyra2Params final : public Params, public Lyra2Shape {
  public:
   explicit Lyra2Params(const Settings& settings);
   static std::uint64_t mcost_within(const Settings& settings, std::uint64_t bytes);
 
-  [[nodiscard]] std::vector<Field> fields() const override;
+  [[nodiscard]] std::vector<Field> fields() const override { return fields_of(*this); }
   [[nodiscard]] std::uint64_t memory_bytes() const override;
   [[nodiscard]] std::uint64_t output_bytes() const override { return outlen; }
   [[nodiscard]] std::uint64_t parallelism() const override { return lanes; }

@@ -1,10 +1,5 @@
 #include "schemes/lyra2/scheme.hpp"
 
-#include <fmt/core.h>
-
-#include <cctype>
-
-#include "core/text.hpp"
 #include "schemes/lyra2/hash.hpp"
 #include "schemes/lyra2/params.hpp"
 
@@ -15,29 +10,6 @@ namespace {
 void hash_jobs(const Params& params, cpu::Isa isa, std::span<const cpu::Job> jobs,
                cpu::Team& team) {
   cpu::lyra2_hash_jobs(dynamic_cast<const Lyra2Params&>(params), isa, jobs, team);
-}
-
-std::string constant_for(std::string name) {
-  for (char& letter : name) {
-    const auto byte = static_cast<unsigned char>(letter);
-    letter = std::isalnum(byte) != 0 ? static_cast<char>(std::toupper(byte)) : '_';
-  }
-  return name;
-}
-
-std::vector<LibraryCall> library_calls(const Params& params) {
-  std::vector<std::string> assignments;
-  for (const Field& field : params.notable_fields()) {
-    if (field.key == "outlen") continue;
-    const bool is_name = std::holds_alternative<std::string>(field.value);
-    assignments.push_back(fmt::format(
-        "params.{} = {};", field.key,
-        is_name ? constant_for("lyra2_" + field.key + "_" + field.text()) : field.text()));
-  }
-  return {{"liblyra2",
-           {"lyra2_params params = LYRA2_PARAMS_INIT;", join(assignments, " "),
-            fmt::format("lyra2_hash(&params, password, password_len, salt, 16, hash, {})",
-                        params.output_bytes())}}};
 }
 
 }  // namespace
@@ -53,7 +25,7 @@ std::vector<Scheme> lyra2_schemes() {
                          "",
                          "blake2b, blamka (default; drafts: blake2b), half-round-blamka",
                          {},
-                         {"blamka", "blake2b", "half-round-blamka"}},
+                         {"blamka", "blake2b"}},
                         {"blocks", "12", "words in a cell: 8, 10 or 12"},
                         {"rounds", "1", "rounds of the reduced permutation, 1 to 12"},
                         {"columns", "256", "cells in a row"},
@@ -66,7 +38,9 @@ std::vector<Scheme> lyra2_schemes() {
            .engine = &engine,
            .kernels = &kernels,
            .attacks = &attacks,
-           .library_calls = library_calls}};
+           .read_stored = lyra2::read_stored,
+           .write_stored = lyra2::write_stored,
+           .libraries = lyra2::library_uses()}};
 }
 
 }  // namespace gpubench

@@ -9,7 +9,10 @@ namespace gpubench {
 
 namespace lyra2 {
 gpu::KernelFiles embedded_file;
-}
+StoredReader read_stored;
+std::vector<LibraryUse> library_uses();
+StoredWriter write_stored;
+}  // namespace lyra2
 namespace cpu {
 ReferenceFunction lyra2_reference;
 

@@ -1,7 +1,5 @@
 #include "schemes/pbkdf2/scheme.hpp"
 
-#include <fmt/core.h>
-
 #include "core/arithmetic.hpp"
 #include "pebbling/known_attacks.hpp"
 #include "schemes/pbkdf2/params.hpp"
@@ -12,14 +10,6 @@ namespace {
 
 std::string number_of(Sha sha) {
   return sha == Sha::sha1 ? "1" : std::to_string(static_cast<unsigned>(sha));
-}
-
-std::vector<LibraryCall> library_calls(const Params& params) {
-  const auto& p = dynamic_cast<const Pbkdf2Params&>(params);
-  return {{"OpenSSL",
-           {fmt::format("PKCS5_PBKDF2_HMAC(password, password_len, salt, 16, {}, EVP_sha{}(), {}, "
-                        "hash)",
-                        p.iterations, number_of(p.sha), p.outlen)}}};
 }
 
 // Its heading leaves out the first iteration. Old releases print no count, and had others.
@@ -52,7 +42,7 @@ Scheme variant(const char* usual_iterations, const std::vector<HashcatBenchmark>
       .kernels = &kernels,
       .attacks = &none,
       .read_stored = pbkdf2::read_stored,
-      .library_calls = library_calls,
+      .libraries = pbkdf2::library_uses(),
       .hashcat = hashcat};
 }
 

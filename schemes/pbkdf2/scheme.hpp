@@ -9,6 +9,7 @@ namespace gpubench {
 namespace pbkdf2 {
 gpu::KernelFiles embedded_file;
 StoredReader read_stored;
+std::vector<LibraryUse> library_uses();
 }  // namespace pbkdf2
 namespace cpu {
 ReferenceFunction pbkdf2_reference;

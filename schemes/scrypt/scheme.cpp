@@ -1,20 +1,10 @@
 #include "schemes/scrypt/scheme.hpp"
 
-#include <fmt/core.h>
-
 #include "schemes/scrypt/params.hpp"
 
 namespace gpubench {
 
 namespace {
-
-std::vector<LibraryCall> library_calls(const Params& params) {
-  const auto& p = dynamic_cast<const ScryptParams&>(params);
-  return {{"libsodium",
-           {fmt::format("crypto_pwhash_scryptsalsa208sha256_ll(password, password_len, "
-                        "salt, 16, {}, {}, {}, hash, {})",
-                        p.n, p.r, p.p, p.outlen)}}};
-}
 
 // From each mode's self-test hash in hashcat's source. A build between two releases bears the
 // earlier one's number: 57a8923b8, a 6.1.1, changed mode 8900 and began to print N as iterations.
@@ -57,7 +47,7 @@ std::vector<Scheme> scrypt_schemes() {
            .kernels = &kernels,
            .attacks = &attacks,
            .read_stored = scrypt::read_stored,
-           .library_calls = library_calls,
+           .libraries = scrypt::library_uses(),
            .hashcat = hashcat_benchmarks()}};
 }
 

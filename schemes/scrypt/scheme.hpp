@@ -10,6 +10,7 @@ namespace gpubench {
 namespace scrypt {
 gpu::KernelFiles embedded_file;
 StoredReader read_stored;
+std::vector<LibraryUse> library_uses();
 }  // namespace scrypt
 namespace cpu {
 ReferenceFunction scrypt_reference;

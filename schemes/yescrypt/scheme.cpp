@@ -1,23 +1,8 @@
 #include "schemes/yescrypt/scheme.hpp"
 
-#include <fmt/core.h>
-
 #include "schemes/yescrypt/params.hpp"
 
 namespace gpubench {
-
-namespace {
-
-// crypt_gensalt can ask for only a few parameter sets, so the call spells out the prefix.
-std::vector<LibraryCall> library_calls(const Params& params) {
-  return {{"libcrypt",
-           {"crypt_gensalt_rn(\"$y$\", 0, salt, 16, usual, sizeof usual)",
-            fmt::format(R"(snprintf(setting, sizeof setting, "{}%s", strrchr(usual, '$') + 1))",
-                        dynamic_cast<const YescryptParams&>(params).prefix()),
-            "crypt_rn(password, setting, &data, sizeof data)"}}};
-}
-
-}  // namespace
 
 std::vector<Scheme> yescrypt_schemes() {
   static const cpu::Engine engine{cpu::yescrypt_reference, cpu::yescrypt_hash, 1, "libcrypt"};
@@ -36,7 +21,7 @@ std::vector<Scheme> yescrypt_schemes() {
            .kernels = &kernels,
            .attacks = &attacks,
            .read_stored = yescrypt::read_stored,
-           .library_calls = library_calls}};
+           .libraries = yescrypt::library_uses()}};
 }
 
 }  // namespace gpubench

@@ -10,6 +10,7 @@ namespace gpubench {
 namespace yescrypt {
 gpu::KernelFiles embedded_file;
 StoredReader read_stored;
+std::vector<LibraryUse> library_uses();
 }  // namespace yescrypt
 namespace cpu {
 ReferenceFunction yescrypt_reference;

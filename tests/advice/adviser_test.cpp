@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -5,6 +6,8 @@
 
 #include "advice/adviser.hpp"
 #include "advice/answer.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
 #include "records/files/results.hpp"
 #include "report/advice.hpp"
 #include "schemes/list.hpp"
@@ -95,12 +98,12 @@ TEST_F(Tune, RaisesTToFillTheBudgetWhenMemoryIsCapped) {
   ASSERT_EQ(answer.choices.size(), 2);
   for (const AdvisedSet& choice : answer.choices) {
     EXPECT_THAT(choice.defender.params->memory_bytes(), AllOf(Ge(16 * MiB), Le(64 * MiB)));
-    EXPECT_THAT(load_of(choice).latency_seconds, AllOf(Ge(0.085), Le(0.1)));
+    EXPECT_THAT(load_of(choice).latency_seconds, AllOf(Ge(0.07), Le(0.085)));
     EXPECT_EQ(load_of(choice).latency_seconds, steady(*choice.defender.params));
     EXPECT_THAT(flags_of(choice), Contains("few-samples"));
   }
   EXPECT_EQ(answer.runners_up.size(), 4);
-  EXPECT_LE(now, 36);
+  EXPECT_LE(now, 40);
 }
 
 TEST_F(Tune, FindsTheBestPointOfACostWithACliff) {
@@ -109,13 +112,15 @@ TEST_F(Tune, FindsTheBestPointOfACostWithACliff) {
     const AdvisedSet choice = choose();
     double best = 1e9;
     for (std::uint64_t size = 7 * KiB; size <= 64 * KiB; size += KiB) {
-      for (std::uint64_t t = 1; cpu->seconds(*argon2id(size, t)) <= 0.1; ++t) {
+      for (std::uint64_t t = 1; cpu->seconds(*argon2id(size, t)) <= 0.085; ++t) {
         best = std::min(best, attacker.ceiling(*argon2id(size, t)).hashes_per_second);
       }
     }
     EXPECT_LE(choice.defender.params->memory_bytes(), cliff);
-    // The search aims 7% under the budget, and 5% is a tie.
-    EXPECT_LE(ceiling_of(choice), best / 0.93 * 1.07) << cliff / MiB;
+    const double optimum =
+        choice.advice.optimum ? choice.advice.optimum->hashes_per_second : ceiling_of(choice);
+    EXPECT_NEAR(optimum / best, 1, 0.07) << cliff / MiB;
+    EXPECT_LE(ceiling_of(choice), 1.25 * optimum) << cliff / MiB;
   }
 }
 
@@ -130,13 +135,17 @@ TEST_F(Tune, DoesNotTradeMemoryForPassesInsideASmallCache) {
   EXPECT_GE(choose().defender.params->memory_bytes(), 7 * MiB);
 }
 
-TEST_F(Tune, PicksTheFastestSpongeAndBreaksATieByTheLongerChain) {
+TEST_F(Tune, PicksTheDesignersSpongeUnlessAnotherFullRoundOneIsFaster) {
   question.spaces = {{&find_scheme("lyra2")}};
   EXPECT_THAT(choose().defender.params->describe(), HasSubstr("sponge=blamka"));
   cpu->seconds = [](const Params& params) {
-    return steady(params) * (params.describe().find("blake2b") != std::string::npos ? 0.7 : 1);
+    const std::string words = params.describe();
+    if (words.find("half-round") != std::string::npos) return 0.3 * steady(params);
+    return steady(params) * (words.find("blake2b") != std::string::npos ? 0.7 : 1);
   };
   EXPECT_THAT(choose().defender.params->describe(), HasSubstr("sponge=blake2b"));
+  question.spaces[0].pinned = {{"sponge", "half-round-blamka"}};
+  EXPECT_THAT(choose().defender.params->describe(), HasSubstr("sponge=half-round"));
 }
 
 TEST_F(Tune, TakesLanesOnlyWhileCoresAreSpare) {
@@ -221,6 +230,7 @@ TEST_F(Tune, KeepsWithinTheTotalMemoryAndTheCgroup) {
 
 TEST_F(Tune, ConfirmsUnderRealLoadWhereItFits) {
   question.budget.logins_per_second = 30;
+  question.max_seconds = 60;
   const Load load = load_of(choose());
   EXPECT_FALSE(load.simulated);
   EXPECT_GT(load.latency_seconds, 1.5 * load.hash_seconds);
@@ -242,7 +252,7 @@ TEST_F(Tune, StepsDownWhenTheFreshRunMisses) {
   const AdvisedSet choice = choose();
   EXPECT_EQ(choice.advice.misses, 1);
   EXPECT_EQ(long_hashes, 5);
-  EXPECT_THAT(load_of(choice).latency_seconds, AllOf(Ge(0.085), Le(0.1)));
+  EXPECT_THAT(load_of(choice).latency_seconds, AllOf(Ge(0.08), Le(0.1)));
 }
 
 TEST_F(Tune, OneStallCostsLittleAndALastingTailIsFlagged) {
@@ -253,7 +263,7 @@ TEST_F(Tune, OneStallCostsLittleAndALastingTailIsFlagged) {
   cpu->seconds = [&](const Params& params) {
     return steady(params) * (++since_confirming == 3 ? 5 : 1);
   };
-  EXPECT_GE(load_of(choose()).median_seconds, 0.07);
+  EXPECT_GE(load_of(choose()).median_seconds, 0.065);
 
   int hashes = 0;
   cpu->seconds = [&](const Params& params) {
@@ -278,10 +288,166 @@ TEST_F(Tune, EndsWithin45SecondsHoweverNoisyTheHost) {
       return steady(params) * (1 - noise * std::log1p(-real(random() % 1000) / 1000));
     };
     const Answer answer = ask();
-    EXPECT_LE(now, 42) << noise;
+    EXPECT_LE(now, 45) << noise;
     EXPECT_EQ(answer.choices.size(), 2);
     for (const AdvisedSet& choice : answer.choices)
       EXPECT_GE(load_of(choice).median_seconds, noise < 0.2 ? 0.05 : 0.015) << noise;
+  }
+}
+
+// The ratio that the verdict states.
+double ratio_in(const Answer& answer) {
+  const auto at_equal_time = [&](std::size_t scheme) {
+    return ceiling_of(answer.choices.at(scheme)) *
+           answer.choices.at(scheme).advice.equal_time_factor;
+  };
+  return at_equal_time(0) / at_equal_time(1);
+}
+
+TEST_F(Tune, StallsInOneSchemesRunsDoNotChangeTheVerdict) {
+  question.budget = {
+      .latency_seconds = 0.25, .total_memory_bytes = 400 * MiB, .logins_per_second = 20};
+  question.spaces.push_back({&find_scheme("lyra2")});
+  const auto first_sentence = [](const Answer& answer) {
+    return split(report::verdict(answer), '.').front();
+  };
+  const Answer calm = ask();
+  for (const std::string stalled : {"argon2id", "lyra2"}) {
+    for (std::uint64_t seed = 1; seed <= 2; ++seed) {
+      std::mt19937_64 random(seed);
+      cpu->seconds = [&](const Params& params) {
+        const bool stalls = params.scheme().name == stalled && random() % 5 == 0;
+        return steady(params) * (stalls ? 6 : 1);
+      };
+      const Answer answer = ask();
+      const std::size_t victim = stalled == "lyra2" ? 1 : 0;
+      // Its advice must allow for the stalls, so the plain ceilings would mislead.
+      EXPECT_GT(answer.choices.at(victim).advice.misses, 0);
+      EXPECT_EQ(first_sentence(answer), first_sentence(calm)) << stalled << seed;
+      EXPECT_NEAR(ratio_in(answer) / ratio_in(calm), 1, 0.1) << stalled << seed;
+    }
+  }
+}
+
+TEST_F(Tune, TheSchemesTakeTurnsAndGetOneAllowance) {
+  question.spaces.push_back({&find_scheme("lyra2")});
+  // The machine is slow for its first six seconds.
+  cpu->seconds = [&](const Params& params) { return steady(params) * (now < 6 ? 2 : 1); };
+  const Answer slowed = ask();
+  cpu->seconds = steady;
+  EXPECT_NEAR(ratio_in(slowed) / ratio_in(ask()), 1, 0.15);
+  for (const AdvisedSet& choice : slowed.choices)
+    EXPECT_DOUBLE_EQ(choice.advice.allowed_seconds, 0.085);
+}
+
+TEST_F(Tune, ABusyHostGetsAdviceButNoVerdict) {
+  question.spaces.push_back({&find_scheme("lyra2")});
+  test_host.environment.others_cpu = [&] { return 0.5 * now; };
+  const Answer answer = ask();
+  EXPECT_EQ(answer.choices.size(), 2);
+  EXPECT_THAT(report::verdict(answer), testing::StartsWith("none, since the machine was busy"));
+}
+
+TEST_F(Tune, TakesTheMostMemoryWithinAQuarterOfTheOptimum) {
+  question.budget.memory_bytes = 0;
+  const AdvisedSet choice = choose();
+  const Optimum optimum = choice.advice.optimum.value_or(Optimum{});
+  EXPECT_GT(choice.defender.params->memory_bytes(), optimum.memory_bytes);
+  EXPECT_LE(ceiling_of(choice), 1.25 * optimum.hashes_per_second);
+  // The sizes that are searched lie up to 6% apart.
+  for (std::uint64_t size = choice.defender.params->memory_bytes() / KiB * 107 / 100;
+       size < 200 * KiB; size += KiB) {
+    for (std::uint64_t t = 1; steady(*argon2id(size, t)) <= 0.085; ++t) {
+      EXPECT_GT(attacker.ceiling(*argon2id(size, t)).hashes_per_second,
+                1.2 * optimum.hashes_per_second);
+    }
+  }
+}
+
+TEST_F(Tune, KeepsToTheLeastMemory) {
+  question.spaces = {{&find_scheme("lyra2")}, {&find_scheme("bcrypt")}};
+  cpu->seconds = with_cliff(16 * MiB);
+  question.budget.least_memory_bytes = 32 * MiB;
+  const Answer answer = ask();
+  EXPECT_EQ(answer.choices.size(), 1);
+  for (const Record& record : records) {
+    if (record.figures) {
+      EXPECT_GE(record.params->memory_bytes(), 32 * MiB);
+    }
+  }
+  EXPECT_EQ(answer.refusals.at(0).advice.limit, "min-memory");
+  question.budget.latency_seconds = 0.001;
+  EXPECT_THAT(refusal().advice.remedy, HasSubstr("a lower --min-memory"));
+}
+
+TEST_F(Tune, HalfACoreGetsHalfTheTime) {
+  question.budget.core_quota = 0.5;
+  const AdvisedSet choice = choose();
+  const Load load = load_of(choice);
+  EXPECT_DOUBLE_EQ(choice.advice.allowed_seconds, 0.085 / 2);
+  EXPECT_EQ(load.hash_seconds, steady(*choice.defender.params));
+  EXPECT_EQ(load.latency_seconds, 2 * load.hash_seconds);
+  EXPECT_TRUE(load.simulated);
+
+  fix_the_candidate();
+  question.budget = {.latency_seconds = 0.4, .core_quota = 0.5};
+  EXPECT_THAT(refusal().advice.remedy, testing::StartsWith("--cores 1, or --latency"));
+}
+
+TEST_F(Tune, MarksANextBestUnderAPublishedMinimum) {
+  question.owasp = {argon2id(64 * KiB, 100)};
+  const Answer answer = ask();
+  const std::string text = to_text(report::answer_blocks(answer));
+  for (const AdvisedSet& entry : answer.runners_up)
+    EXPECT_THAT(text, HasSubstr("! argon2id " + advice::flags_of(*entry.defender.params) +
+                                " is under OWASP's"));
+  EXPECT_FALSE(answer.runners_up.empty());
+  EXPECT_THAT(report::verdict(answer), HasSubstr("OWASP's minimum is not met by Argon2id"));
+}
+
+TEST_F(Tune, EachLibraryGetsParametersThatFitInIt) {
+  have_cores(4);
+  const auto slow = std::make_shared<ScriptedCpu>(now, "lib:argon2");
+  const auto fast = std::make_shared<ScriptedCpu>(now, "lib:sodium");
+  slow->seconds = [](const Params& params) { return 3.6 * steady(params); };
+  fast->seconds = steady;
+  test_host.open_library = [&](const std::string& id) { return id == "lib:argon2" ? slow : fast; };
+  Answer answer = ask();
+  ASSERT_EQ(answer.libraries.size(), 2);
+  EXPECT_EQ(answer.choices.at(0).defender.params->parallelism(), 2);
+  EXPECT_THAT(slow->seconds(*answer.libraries[0].defender.params), AllOf(Ge(0.06), Le(0.1)));
+  EXPECT_EQ(answer.libraries[1].defender.params->parallelism(), 1);
+  const Params& theirs = *answer.libraries[0].defender.params;
+  EXPECT_THAT(to_text(report::answer_blocks(answer)),
+              HasSubstr(fmt::format("argon2id_hash_raw({}, {}, 2,",
+                                    theirs.count("tcost").value_or(0), theirs.swept_cost())));
+
+  have_cores(1);
+  slow->seconds = [](const Params&) -> double { throw DeviceError("it is missing"); };
+  answer = ask();
+  EXPECT_EQ(answer.libraries.at(1).defender.params->describe(),
+            answer.choices.at(0).defender.params->describe());
+  const std::string text = to_text(report::answer_blocks(answer));
+  EXPECT_THAT(text, HasSubstr("libargon2 was not timed: it is missing."));
+  EXPECT_THAT(text,
+              AllOf(HasSubstr("crypto_pwhash("), testing::Not(HasSubstr("argon2id_hash_raw"))));
+}
+
+TEST_F(Tune, SetsTodaysParametersBesideTheAdviceEvenIfTheyDoNotFit) {
+  for (const std::uint64_t kibibytes : {4 * KiB, 256 * KiB}) {
+    const ParamsPtr today = argon2id(kibibytes, 2);
+    question.current = {&today->scheme(), {{"mcost", std::to_string(kibibytes)}, {"tcost", "2"}}};
+    const Answer answer = ask();
+    const AdvisedSet& choice = answer.choices.at(0);
+    const double dearer = attacker.ceiling(*today).hashes_per_second / ceiling_of(choice);
+    const bool is_small = kibibytes == 4 * KiB;
+    const std::string text = report::explain_current(answer);
+    EXPECT_THAT(text,
+                HasSubstr(fmt::format(
+                    "is {} times {} to attack, for {} times the login time",
+                    format_number(is_small ? dearer : 1 / dearer), is_small ? "dearer" : "CHEAPER",
+                    format_number(steady(*choice.defender.params) / steady(*today)))));
+    EXPECT_EQ(text.find("misses the budget") == std::string::npos, is_small);
   }
 }
 

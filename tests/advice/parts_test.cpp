@@ -85,6 +85,10 @@ TEST(Units, TakeRatesAndPercents) {
   EXPECT_EQ(parse_rate("--rate", "40/s"), 40);
   EXPECT_DOUBLE_EQ(parse_rate("--rate", "600 /min"), 10);
   EXPECT_EQ(parse_percent("--percentile", "99.9%", 50, 100), 99.9);
+  EXPECT_EQ(parse_cores("--cores", "500m", 8), 0.5);
+  EXPECT_EQ(parse_cores("--cores", "1.5", 8), 1.5);
+  for (const char* bad : {"0", "9", "500M", "0,5", "-1", "0.1m", ""})
+    EXPECT_THROW(parse_cores("--cores", bad, 8), UsageError) << bad;
 }
 
 class Serving : public testing::Test {
@@ -92,9 +96,8 @@ class Serving : public testing::Test {
   Logins serve(const LoginPlan& plan) {
     Checker checker(std::make_shared<ScriptedCpu>(now));
     const auto answers = checker.answers(params, 1, 0, 1);
-    return serve_logins(
-        cpu, params, answers, plan, [&] { return now.load(); },
-        [&](double seconds) { now += seconds; });
+    return serve_logins(cpu, params, answers, plan, {.clock = [&] { return now.load(); }},
+                        [&](double seconds) { now += seconds; });
   }
 
   std::atomic<double> now = 0;
@@ -172,11 +175,20 @@ TEST(Verdict, NeedsAFactorOfTwoOrRangesThatDoNotOverlap) {
       StartsWith("too close to call between Argon2id and Lyra2."));
 }
 
-TEST(Verdict, IsQualifiedByABusyHost) {
+TEST(Verdict, IsWithheldOnABusyHost) {
   std::vector choices{entry_of("lyra2", 300), entry_of("argon2id", 100)};
   EXPECT_THAT(verdict_on(choices), testing::Not(HasSubstr("quiet")));
   choices[0].defender.warnings = {{.flag = "busy-host"}};
-  EXPECT_THAT(verdict_on(choices), HasSubstr("repeat this on a quiet one"));
+  EXPECT_THAT(verdict_on(choices), StartsWith("none, since the machine was busy"));
+}
+
+TEST(Verdict, IsAtEqualDefenderTime) {
+  std::vector choices{entry_of("lyra2", 100), entry_of("argon2id", 240)};
+  choices[0].advice.equal_time_factor = 1;
+  choices[1].advice.equal_time_factor = 0.5;
+  EXPECT_THAT(verdict_on(choices), StartsWith("too close to call between Lyra2 and Argon2id. At "
+                                              "equal defender time, and each at its best, "
+                                              "Argon2id's ceiling is 1.20 times"));
 }
 
 TEST(Answer, TakesInAGpuThatWasMeasuredLater) {

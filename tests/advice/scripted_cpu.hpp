@@ -12,7 +12,8 @@ namespace gpubench::advice {
 // and share the clock's advance as if they ran side by side.
 class ScriptedCpu final : public Device {
  public:
-  explicit ScriptedCpu(std::atomic<double>& clock) : now_(&clock) {}
+  explicit ScriptedCpu(std::atomic<double>& clock, const std::string& id = "cpu")
+      : now_(&clock), info_{.id = id, .name = "Scripted", .api = id == "cpu" ? "native" : "lib"} {}
 
   std::function<double(const Params&)> seconds = [](const Params&) { return 1e-6; };
   bool is_wrong = false;
@@ -72,7 +73,7 @@ class ScriptedCpu final : public Device {
   };
 
   std::atomic<double>* now_;
-  DeviceInfo info_{.id = "cpu", .name = "Scripted", .api = "native"};
+  DeviceInfo info_;
   std::uint64_t hashers_ = 0;
   std::uint64_t bytes_held_ = 0;
 };

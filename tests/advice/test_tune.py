@@ -64,6 +64,26 @@ class Tune(ProgramTest):
         wrong = self.exits(1, program(words, PHS_DEVICE, "--sponge", "blake2b")).lines()
         self.assertEqual([(r["status"], r["recommended"]) for r in wrong], [("mismatch", False)])
 
+    def test_a_share_of_a_core_and_a_least_memory(self) -> None:
+        for cores in ("0.5", "500m"):
+            words = f"{SMALL} --scheme lyra2 --max-time 1s --min-memory 200KiB --json --cores {cores}"
+            records = self.exits(0, program(words)).lines()
+            budget = records[0]["advice"]["budget"]
+            self.assertEqual((budget["cores"], budget["core_quota"]), (1, 0.5))
+            self.assertGreaterEqual(min(r["memory_bytes"] for r in records), 200 * 1024)
+        self.assertIn("more than --memory", self.exits(2, program(f"{SMALL} --min-memory 1MiB")).err)
+
+    def test_todays_parameters_come_from_a_string_or_a_preset(self) -> None:
+        words = f"{SMALL} --scheme lyra2 --max-time 1s --current"
+        for current, today in [("$2b$04$...", "bcrypt with a time cost of 4"), ("owasp", "Argon2id")]:
+            text = " ".join(self.exits(0, program(words, current)).out.split())
+            self.assertIn(f"Today's setting is {today}", text)
+            self.assertRegex(text, r"times (dearer|CHEAPER) to attack, for [\d.]+ times the login")
+        for bad in ("hunter2hunter2", "$2b$04$hunter2hunter2"):
+            error = self.exits(2, program(words, bad)).err
+            self.assertRegex(error, r"\Aerror: --current: ")
+            self.assertNotIn("hunter2", error)
+
     def test_bad_budgets(self) -> None:
         units = {"--latency": "ms", "--memory": "MiB", "--total-memory": "GiB"}
         units |= {"--rate": "/s", "--attacker-below": "/s"}
@@ -76,7 +96,7 @@ class Tune(ProgramTest):
         cases += [("--cores", "0"), ("--cores", "100000"), ("--max-time", "3"), ("--tcost", "1,2")]
         cases += [("--scheme", "md5"), ("--multiplies", "3"), ("--sponge", "keccak")]
         cases += [("--device", "model:h100"), ("--against", "cpu"), ("--against", "gpu")]
-        cases += [("--against", "model:none")]
+        cases += [("--against", "model:none"), ("--min-memory", "40"), ("--cores", "500M")]
         file = self.folder / "never.jsonl"
         for flag, value in cases:
             with self.subTest(flag=flag, value=value):

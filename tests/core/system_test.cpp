@@ -36,6 +36,7 @@ TEST_F(ScratchFolder, CgroupV2LimitsApplyFromAnyAncestor) {
   EXPECT_EQ(host::free_memory(root).bytes, 2500U);
   EXPECT_EQ(host::free_memory(root).limit, "the cgroup limit");
   EXPECT_EQ(host::cores(root), 1U);
+  EXPECT_EQ(host::core_share(root), std::min(1.5, host::core_share()));
 }
 
 TEST_F(ScratchFolder, CgroupV1LimitsApplyInAContainer) {
@@ -46,6 +47,7 @@ TEST_F(ScratchFolder, CgroupV1LimitsApplyInAContainer) {
   write("/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
   EXPECT_EQ(host::free_memory(root).bytes, 4000U);
   EXPECT_EQ(host::cores(root), 1U);
+  EXPECT_EQ(host::core_share(root), 0.5);
 }
 
 TEST_F(ScratchFolder, TheCacheKeepsBytesAndDropsADamagedEntry) {

@@ -54,7 +54,7 @@ check_archive() {
   done
 }
 
-logs_in() { [[ $("$1") == "right password: success"* ]] || fail "$1 did not log in"; }
+logs_in() { [[ $("$1") == *"right password: success"* ]] || fail "$1 did not log in"; }
 
 links_to() {
   local example=$1/share/doc/lyra2-gpubench/examples/c

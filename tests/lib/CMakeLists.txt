@@ -7,8 +7,16 @@ endfunction()
 
 lyra2_c_program(lib_api_tests api_test.c)
 lyra2_c_program(lib_vectors_tests vectors_test.c)
-gpubench_sanitized_test(lib.api lib_api_tests)
+lyra2_c_program(lib_strings_tests strings_test.c)
 add_test(NAME lib.vectors COMMAND lib_vectors_tests ${PROJECT_SOURCE_DIR}/tests/vectors/lyra2.jsonl)
+if(GPUBENCH_LIBRARY_ONLY)
+  add_test(NAME lib.api COMMAND lib_api_tests)
+  add_test(NAME lib.strings COMMAND lib_strings_tests)
+  return()
+endif()
+
+gpubench_sanitized_test(lib.api lib_api_tests)
+gpubench_sanitized_test(lib.strings lib_strings_tests)
 # Slow under the sanitizers, so there it waits for `tools/test --full`.
 set_tests_properties(lib.vectors PROPERTIES LABELS program)
 

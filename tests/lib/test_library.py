@@ -1,13 +1,15 @@
 """liblyra2 from the outside: what it exports and needs, what it leaves behind, and its examples."""
 
+import base64
 import os
 import random
 import re
 import subprocess
+import sys
 from array import array
 from pathlib import Path
 
-from program import SOURCE, ProgramTest, execute, program
+from program import SOURCE, ProgramTest, Result, execute, program
 
 LIBRARY = Path(os.environ["LIBLYRA2"])
 HEADER = SOURCE / "lib/include/lyra2.h"
@@ -61,9 +63,11 @@ class Linking(ProgramTest):
     def test_exports_just_what_the_header_declares(self) -> None:
         declared = re.findall(r"^LYRA2_API .*?(\w+)\(", HEADER.read_text(), re.MULTILINE)
         table = self.exits(0, execute(["nm", "--dynamic", "--defined-only", LIBRARY])).out
-        exported = {line.split()[-1] for line in table.splitlines()} - {"LYRA2_1"}
+        exported = {line.split()[-1] for line in table.splitlines()} - {"LYRA2_1", "LYRA2_1.1"}
         self.assertIn("PHS", declared)
-        self.assertEqual(exported, {f"{name}@@LYRA2_1" for name in declared})
+        later = re.compile("_string|_limits_of|_needs_rehash")
+        versioned = {f"{name}@@LYRA2_1" + (".1" if later.search(name) else "") for name in declared}
+        self.assertEqual(exported, versioned)
 
     def test_needs_only_the_compilers_own_libraries(self) -> None:
         headers = self.exits(0, execute(["objdump", "--private-headers", LIBRARY])).out
@@ -84,11 +88,25 @@ class Linking(ProgramTest):
 
 
 class Examples(ProgramTest):
+    def assert_logs_in(self, result: Result, wrong: str, right: str) -> None:
+        """The program must give the very strings that the example stored."""
+        before, *logins, after = self.exits(0, result).out.splitlines()
+        self.assertEqual(logins, [f"wrong password: {wrong}", f"right password: {right}"])
+        for line, tcost in ((before, 1), (after, 2)):
+            salt = base64.b64decode(line.split("$")[3] + "==").hex()
+            ours = program(
+                f"hash --encoded --mcost 1024 --tcost {tcost} --salt-hex {salt} --password",
+                "correct horse battery staple",
+            )
+            self.assertEqual(line, "stored: " + ours.out.strip())
+
     def test_c(self) -> None:
-        self.assertEqual(
-            self.exits(0, execute([os.environ["LOGIN_EXAMPLE"]])).out,
-            "right password: success\nwrong password: the password does not match the hash\n",
-        )
+        result = execute([os.environ["LOGIN_EXAMPLE"]])
+        self.assert_logs_in(result, "the password does not match the hash", "success")
+
+    def test_python(self) -> None:
+        command = [sys.executable, SOURCE / "examples/python/lyra2.py"]
+        self.assert_logs_in(execute(command, LD_LIBRARY_PATH=str(LIBRARY.parent)), "False", "True")
 
     def test_java(self) -> None:
         if not JNA.exists():
@@ -98,8 +116,7 @@ class Examples(ProgramTest):
             0, execute(["javac", "-Xlint:all", "-Werror", "-cp", JNA, "-d", self.folder, *sources])
         )
         java = ["java", "-cp", f"{JNA}:{self.folder}", f"-Djna.library.path={LIBRARY.parent}"]
-        login = self.exits(0, execute([*java, "Login"]))
-        self.assertEqual(login.out, "right password: true\nwrong password: false\n")
+        self.assert_logs_in(execute([*java, "Login"]), "false", "true")
 
         thesis = SOURCE / "tests/vectors/lyra2-thesis.jsonl"
         checked = self.exits(0, execute([*java, "KnownAnswers", thesis]))

@@ -6,7 +6,7 @@ import re
 import shutil
 
 from made_up import ReportTest, advice, defender, failed, gpu, study
-from program import Json, execute
+from program import SOURCE, Json, Result, execute, program
 
 HOSTILE = "</title></text><script>top.ran=1</script><img src=x onerror=top.ran=1>\"'&" + "W" * 80
 
@@ -44,11 +44,10 @@ onload = () => {
 
 
 class Page(ReportTest):
-    def look(self) -> list[Json]:
+    def browse(self, action: str, page: str) -> Result:
         browser = shutil.which("chromium") or shutil.which("chromium-browser")
         if browser is None:
             self.fail("this test needs chromium")
-        (self.folder / "inspector.html").write_text(INSPECTOR)
         flags = [
             "--headless",
             "--no-sandbox",
@@ -58,11 +57,12 @@ class Page(ReportTest):
             "--host-resolver-rules=MAP * ~NOTFOUND",
             "--allow-file-access-from-files",
             f"--user-data-dir={self.folder}/profile",
-            "--dump-dom",
         ]
-        result = self.exits(
-            0, execute([browser, *flags, (self.folder / "inspector.html").as_uri()])
-        )
+        return self.exits(0, execute([browser, *flags, action, (self.folder / page).as_uri()]))
+
+    def look(self) -> list[Json]:
+        (self.folder / "inspector.html").write_text(INSPECTOR)
+        result = self.browse("--dump-dom", "inspector.html")
         found = re.search(r'<pre id="found">(.+?)</pre>', result.out, re.DOTALL)
         if found is None:
             self.fail("the browser found nothing: " + result.err)
@@ -96,3 +96,13 @@ class Page(ReportTest):
         self.assertEqual(len({figure["left"] for figure in wide["figures"]}), 2)
         self.assertIn(HOSTILE, attacked["text"])
         self.assertGreater(len(attacked["figures"]), 0)
+
+    def test_the_brief_fits_a_phone_and_one_printed_page(self) -> None:
+        answer = SOURCE / "results/tune/server.jsonl"
+        for name in ("plain.html", "hostile.html"):
+            words = "report --brief --gpu-price h100=2.50/h --gpu-price rtx4090=0.40/h -o"
+            self.exits(0, program(words, self.folder / name, answer))
+        for view in self.look():
+            self.assertEqual((view["overflow"], view["cut_off"], len(view["figures"])), (0, [], 1))
+        self.browse(f"--print-to-pdf={self.folder}/brief.pdf", "plain.html")
+        self.assertRegex(execute(["pdfinfo", self.folder / "brief.pdf"]).out, r"Pages: +1\n")

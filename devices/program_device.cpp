@@ -1,4 +1,4 @@
-#include "devices/cmd_device.hpp"
+#include "devices/program_device.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -12,6 +12,7 @@
 #include "core/host.hpp"
 #include "core/text.hpp"
 #include "devices/foreign/device.hpp"
+#include "devices/foreign/fingerprint.hpp"
 #include "devices/foreign/printed_hash.hpp"
 #include "schemes/list.hpp"
 
@@ -21,16 +22,16 @@ namespace {
 using foreign::Message;
 using Words = std::vector<std::string>;
 
-[[noreturn]] void refuse(const std::string& text, const std::string& why) {
-  throw UsageError(keyed("device"), "cmd:" + text, why);
+[[noreturn]] void refuse(const std::string& id, const std::string& why) {
+  throw UsageError(keyed("device"), id, why);
 }
 
 // Blanks part words, except inside quotes of either kind. Nothing else is special.
-Words split_words(const std::string& text) {
+Words split_words(const std::string& id) {
   Words words;
   bool in_word = false;
   char quote = 0;
-  for (const char letter : text) {
+  for (const char letter : id.substr(id.find(':') + 1)) {
     if (quote == 0 && std::string_view(" \t\n").find(letter) != std::string_view::npos) {
       in_word = false;
       continue;
@@ -44,7 +45,7 @@ Words split_words(const std::string& text) {
       words.back() += letter;
     }
   }
-  if (quote != 0) refuse(text, fmt::format("a {} quote is never closed", quote));
+  if (quote != 0) refuse(id, fmt::format("a {} quote is never closed", quote));
   return words;
 }
 
@@ -72,7 +73,7 @@ std::set<std::string> placeholders_in(std::span<const std::string> words) {
   return names;
 }
 
-void check_placeholders(const std::string& text, const Words& words) {
+void check_placeholders(const std::string& id, const Words& words) {
   Words known{"password", "salt", "scheme"};
   for (const Scheme& scheme : schemes()) {
     for (const Setting& setting : scheme.settings) {
@@ -82,7 +83,7 @@ void check_placeholders(const std::string& text, const Words& words) {
   }
   for (const std::string& name : placeholders_in(words)) {
     if (std::ranges::count(known, name) != 0) continue;
-    refuse(text, fmt::format("{{{}}} is no placeholder; there are {}", name, join(known)));
+    refuse(id, fmt::format("{{{}}} is no placeholder; there are {}", name, join(known)));
   }
 }
 
@@ -100,22 +101,34 @@ std::string locate(const std::string& program) {
   return "";
 }
 
-// The program, and any argument such as a script or a jar.
-Words possible_files(Words words) {
+void require_program(const std::string& id, const std::string& program) {
+  if (!locate(program).empty()) return;
+  refuse(id, fmt::format("found no program {} that can be run; no shell reads the template, "
+                         "so write ./NAME for one here, and ~ in full",
+                         printable(program)));
+}
+
+// Of the program, and of any argument such as a script or a jar.
+std::string fingerprint_of(Words words) {
   words.front() = locate(words.front());
-  return words;
+  return foreign::fingerprint(words);
+}
+
+// Every parameter, even one that records leave out while it has its default.
+Settings values_of(const Params& params) {
+  Settings values;
+  for (const Setting& setting : params.scheme().settings) {
+    if (!setting.fallback.empty() && !setting.hash_only) values[setting.key] = setting.fallback;
+  }
+  for (const Field& field : params.fields()) values[field.key] = field.text();
+  return values;
 }
 
 class CmdCaller final : public foreign::Caller {
  public:
   CmdCaller(Words words, const Params& params)
-      : words_(std::move(words)),
-        values_{{"scheme", params.scheme().name}, {"password", ""}, {"salt", ""}},
-        output_bytes_(params.output_bytes()) {
-    for (const Setting& setting : params.scheme().settings) {
-      if (!setting.fallback.empty() && !setting.hash_only) values_[setting.key] = setting.fallback;
-    }
-    for (const Field& field : params.fields()) values_[field.key] = field.text();
+      : words_(std::move(words)), values_(values_of(params)), output_bytes_(params.output_bytes()) {
+    values_.insert({{"scheme", params.scheme().name}, {"password", ""}, {"salt", ""}});
     for (const std::string& name : placeholders_in(words_)) {
       if (name == "password") feeds_password_ = false;
       if (values_.contains(name)) continue;
@@ -123,8 +136,6 @@ class CmdCaller final : public foreign::Caller {
           fmt::format("the template has {{{}}}, which {} lacks", name, params.scheme().name));
     }
   }
-
-  [[nodiscard]] Message code() const override { return {"program"}; }
 
   [[nodiscard]] Message job(const Input& input) const override {
     Settings values = values_;
@@ -153,31 +164,74 @@ class CmdCaller final : public foreign::Caller {
 class CmdDevice final : public foreign::ForeignDevice {
  public:
   CmdDevice(const std::string& text, Words words)
-      : ForeignDevice("cmd", text, possible_files(words)), words_(std::move(words)) {}
+      : ForeignDevice("cmd", text, {"program"}, fingerprint_of(words)), words_(std::move(words)) {}
 
  private:
-  [[nodiscard]] std::unique_ptr<foreign::Caller> caller_for(const Params& params) const override {
-    return std::make_unique<CmdCaller>(words_, params);
+  [[nodiscard]] std::unique_ptr<foreign::Caller> caller_for(
+      const ParamsPtr& params) const override {
+    return std::make_unique<CmdCaller>(words_, *params);
   }
 
   Words words_;
 };
 
+class LineCaller final : public foreign::Caller {
+ public:
+  explicit LineCaller(const Params& params)
+      : start_(params.scheme().name), output_bytes_(params.output_bytes()) {
+    for (const auto& [key, value] : values_of(params)) start_ += fmt::format(" {}={}", key, value);
+  }
+
+  [[nodiscard]] Message job(const Input& input) const override {
+    return {fmt::format("{} password={} salt={}\n", start_, to_hex(input.password),
+                        to_hex(input.salt))};
+  }
+
+  [[nodiscard]] Bytes hash_in(const std::string& line) const override {
+    const std::string word = line.substr(0, line.find(' '));
+    const std::string why = foreign::excerpt(trimmed(std::string_view(line).substr(word.size())));
+    if (word == "unsupported") throw Unsupported("the worker does not take this; it says " + why);
+    if (word == "error") throw DeviceError("the worker failed; it says " + why);
+    return foreign::printed_hash(line, output_bytes_);
+  }
+
+ private:
+  std::string start_;
+  std::uint64_t output_bytes_;
+};
+
+class WorkerDevice final : public foreign::ForeignDevice {
+ public:
+  using ForeignDevice::ForeignDevice;
+
+ private:
+  [[nodiscard]] std::unique_ptr<foreign::Caller> caller_for(
+      const ParamsPtr& params) const override {
+    return std::make_unique<LineCaller>(*params);
+  }
+};
+
 }  // namespace
 
 DevicePtr open_cmd_device(const std::string& text) {
-  const Words words = split_words(text);
+  const std::string id = "cmd:" + text;
+  const Words words = split_words(id);
   if (words.empty()) {
-    refuse(text,
-           "give a command, as in 'cmd:./my-hash {password} {salt} {outlen} {tcost} {mcost}'");
+    refuse(id, "give a command, as in 'cmd:./my-hash {password} {salt} {outlen} {tcost} {mcost}'");
   }
-  check_placeholders(text, words);
-  if (placeholders_in(std::span(words).first(1)).empty() && locate(words.front()).empty()) {
-    refuse(text, fmt::format("found no program {} that can be run; no shell reads the template, "
-                             "so write ./NAME for one here, and ~ in full",
-                             printable(words.front())));
-  }
+  check_placeholders(id, words);
+  if (placeholders_in(std::span(words).first(1)).empty()) require_program(id, words.front());
   return std::make_shared<CmdDevice>(text, words);
+}
+
+DevicePtr open_worker_device(const std::string& text) {
+  const std::string id = "worker:" + text;
+  const Words words = split_words(id);
+  if (words.empty()) refuse(id, "give a command, as in 'worker:python3 my_worker.py'");
+  require_program(id, words.front());
+  Message code{"server"};
+  code.insert(code.end(), words.begin(), words.end());
+  return std::make_shared<WorkerDevice>("worker", text, code, fingerprint_of(words));
 }
 
 }  // namespace gpubench

@@ -11,4 +11,8 @@ namespace gpubench {
 // program that can be run.
 DevicePtr open_cmd_device(const std::string& text);
 
+// A program that stays alive, and answers a line with a line as docs/other-code.md describes.
+// Throws a UsageError if there is no such program.
+DevicePtr open_worker_device(const std::string& text);
+
 }  // namespace gpubench

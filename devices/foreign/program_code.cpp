@@ -1,5 +1,3 @@
-#include "devices/foreign/run_program.hpp"
-
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
@@ -9,11 +7,14 @@
 
 #include <array>
 #include <cstdio>
+#include <ctime>
+#include <memory>
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
-#include "devices/foreign/channel.hpp"
+#include "devices/foreign/code.hpp"
 #include "devices/foreign/printed_hash.hpp"
 
 namespace gpubench::foreign {
@@ -81,11 +82,12 @@ void read_some(Pipe& pipe) {
   }
 }
 
-void collect(pid_t child, Pipe& output, Pipe& errors) {
+// Until the program has ended, or there is enough.
+void collect(pid_t child, Pipe& output, Pipe& errors, const auto& is_enough) {
   // A process that the program leaves behind can keep the pipes open.
   constexpr int milliseconds_between_looks = 20;
   bool ended = false;
-  while (output.reader.get() >= 0 || errors.reader.get() >= 0) {
+  while ((output.reader.get() >= 0 || errors.reader.get() >= 0) && !is_enough()) {
     std::array<pollfd, 2> waits{
         {{output.reader.get(), POLLIN, 0}, {errors.reader.get(), POLLIN, 0}}};
     if (poll(waits.data(), waits.size(), ended ? 0 : milliseconds_between_looks) == 0) {
@@ -97,8 +99,6 @@ void collect(pid_t child, Pipe& output, Pipe& errors) {
   }
 }
 
-}  // namespace
-
 Outcome run_program(std::span<const std::string> words, const std::string& input) {
   Pipe output;
   Pipe errors;
@@ -106,7 +106,7 @@ Outcome run_program(std::span<const std::string> words, const std::string& input
       start(words, {file_holding(input).get(), output.writer.get(), errors.writer.get()});
   output.writer = Descriptor();
   errors.writer = Descriptor();
-  collect(child, output, errors);
+  collect(child, output, errors, [] { return false; });
 
   int status = 0;
   rusage usage{};
@@ -118,6 +118,80 @@ Outcome run_program(std::span<const std::string> words, const std::string& input
   }
   return {.output = std::move(output.text),
           .peak_memory_bytes = static_cast<std::uint64_t>(usage.ru_maxrss) * KiB};
+}
+
+// Python's traceback ends with its cause, which an excerpt of the start would miss.
+std::string_view cause_in(std::string_view errors) {
+  errors = trimmed(errors);
+  return errors.starts_with("Traceback") ? errors.substr(errors.rfind('\n') + 1) : errors;
+}
+
+// It ends with the worker, whose process group it is in.
+class Server {
+ public:
+  explicit Server(std::span<const std::string> words) {
+    child_ = start(words, {input_.reader.get(), output_.writer.get(), errors_.writer.get()});
+    output_.writer = Descriptor();
+    errors_.writer = Descriptor();
+    if (const std::string line = next_line(); line != "ready") {
+      throw DeviceError(fmt::format("the worker's first line must be \"ready\", but it printed {}",
+                                    excerpt(line)));
+    }
+  }
+
+  // We keep the pipe's other end open too, so a worker that has died shows as the end of its
+  // output.
+  std::string answer(const std::string& line) {
+    errors_.text.clear();
+    if (write(input_.writer.get(), line.data(), line.size()) != std::ssize(line)) {
+      fail_to("write to the worker");
+    }
+    return next_line();
+  }
+
+  [[nodiscard]] double cpu_seconds() const {
+    clockid_t clock = 0;
+    timespec time{};
+    if (clock_getcpuclockid(child_, &clock) != 0 || clock_gettime(clock, &time) != 0) return 0;
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  }
+
+ private:
+  std::string next_line() {
+    const auto has_line = [&] { return output_.text.find('\n') != std::string::npos; };
+    collect(child_, output_, errors_, has_line);
+    if (!has_line()) {
+      int status = 0;
+      waitpid(child_, &status, 0);
+      throw DeviceError(
+          fmt::format("the worker {}; it printed {}", describe_end(status),
+                      excerpt(cause_in(errors_.text.empty() ? output_.text : errors_.text))));
+    }
+    const std::string text = std::exchange(output_.text, {});
+    if (text.find('\n') + 1 == text.size()) return std::string(trimmed(text));
+    throw DeviceError("the worker must answer with one line, but it printed " + excerpt(text));
+  }
+
+  Pipe input_;
+  Pipe output_;
+  Pipe errors_;
+  pid_t child_ = 0;
+};
+
+}  // namespace
+
+Code program_code() {
+  return {.task_for = [](const Message& job) -> Task {
+    return [&job] { return run_program(std::span(job).subspan(1), job.at(0)); };
+  }};
+}
+
+Code server_code(std::span<const std::string> words) {
+  const auto server = std::make_shared<Server>(words);
+  return {.task_for = [server](const Message& job) -> Task {
+            return [server, &job] { return Outcome{.output = server->answer(job.at(0))}; };
+          },
+          .living_cpu_seconds = [server] { return server->cpu_seconds(); }};
 }
 
 }  // namespace gpubench::foreign

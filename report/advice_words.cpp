@@ -1,0 +1,138 @@
+// The sentences about an answer that `tune` and the brief share.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "advice/family.hpp"
+#include "advice/minimums.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "report/advice.hpp"
+
+namespace gpubench::report {
+namespace {
+
+using advice::AdvisedSet;
+using advice::Answer;
+
+// So that 8 KiB which "does not fit" is not blamed on the hash.
+std::string startup_clause(const AdvisedSet& entry) {
+  const std::optional<Figures>& figures = entry.defender.figures;
+  if (!figures || !figures->startup_seconds) return "";
+  return fmt::format(
+      " The program's start-up is {} of each hash, which a server would pay only once; a worker: "
+      "device leaves it out.",
+      format_seconds(*figures->startup_seconds));
+}
+
+std::string shortfall_sentence(const AdvisedSet& entry) {
+  const std::string shortfall = shortfall_of(entry.advice.minimums);
+  return shortfall.empty() ? "" : fmt::format(" That is {}.", shortfall);
+}
+
+}  // namespace
+
+std::string settings_in_words(const Params& params) {
+  const std::string& time = params.scheme().time.key;
+  std::vector<std::string> parts;
+  if (const auto bytes = params.costly_bytes()) parts.push_back(format_size(*bytes) + " of memory");
+  parts.push_back("a time cost of " + format_number(real(params.count(time).value_or(0))));
+  for (const Field& field : params.notable_fields()) {
+    if (field.key == "mcost" || field.key == time) continue;
+    if (field.key != "threads") {
+      parts.push_back(std::holds_alternative<std::string>(field.value)
+                          ? fmt::format("the {} {}", field.text(), field.key)
+                          : fmt::format("{} {}", replaced(field.key, "_", " "), field.text()));
+    } else if (field.text() != "1") {
+      parts.push_back(field.text() + " lanes");
+    }
+  }
+  return listed(parts, parts.size());
+}
+
+std::string shortfall_of(const std::optional<Minimums>& minimums) {
+  std::vector<std::string> missed;
+  if (minimums && minimums->meets_owasp == false) missed.emplace_back("OWASP's minimum");
+  if (minimums && minimums->rule_hashes_per_second >= advice::rule_limit)
+    missed.emplace_back("the 10,000 guesses/s rule's minimum");
+  return missed.empty() ? "" : "under " + join(missed, " and ");
+}
+
+std::string cores_in_words(const Budget& budget) {
+  return budget.core_quota > 0 ? fmt::format("{} cores", budget.core_quota)
+                               : counted(budget.cores, "core");
+}
+
+std::string explain_refusal(const AdvisedSet& entry) {
+  const Params& params = *entry.defender.params;
+  const std::string tried =
+      advice::flags_of(params) + (params.costly_bytes() ? " (" + params.swept_text() + ")" : "");
+  if (entry.advice.limit.empty()) {
+    return fmt::format("{} ended as {} with {}: {}.", entry.scheme(),
+                       name_of(entry.defender.status), tried, entry.defender.reason);
+  }
+  return fmt::format(
+      "{} does not fit: the limit that binds is {}. With {}, {}.{} What would fit: {}.",
+      entry.scheme(), entry.advice.limit == "host" ? "this machine" : "--" + entry.advice.limit,
+      tried, entry.advice.reason, startup_clause(entry), entry.advice.remedy);
+}
+
+std::string explain_library(const Answer& answer, const AdvisedSet& entry) {
+  const Params& params = *entry.defender.params;
+  const LibraryUse* use = params.scheme().use_on(entry.defender.device.id);
+  const std::string title = use != nullptr ? use->library->title : entry.defender.device.id;
+  if (!entry.advice.limit.empty()) {
+    return fmt::format("In {}, {} does not fit: with {}, {}.", title, params.scheme().title,
+                       settings_in_words(params), entry.advice.reason);
+  }
+  if (!entry.fits()) return fmt::format("{} was not timed: {}.", title, entry.defender.reason);
+
+  const Load load = entry.advice.load.value_or(Load{});
+  const std::string times =
+      fmt::format("a hash takes {}, and {:g}% of logins end within {}{}",
+                  format_seconds(load.hash_seconds), answer.budget.percentile,
+                  format_seconds(load.latency_seconds), load.simulated ? " (simulated)" : "");
+  const auto choice = std::ranges::find(answer.choices, entry.scheme(), &AdvisedSet::scheme);
+  const bool has_choice = choice != answer.choices.end();
+  if (has_choice && choice->defender.params->describe() == params.describe()) {
+    return fmt::format("In {}, the same {} settings fit: {}.", title, params.scheme().title, times);
+  }
+  std::string text = fmt::format("In {}, {} fits with {}: {}.", title, params.scheme().title,
+                                 settings_in_words(params), times);
+  if (has_choice && choice->ceiling && entry.ceiling) {
+    text += fmt::format(
+        " The attacker's ceiling is then {} times as high.",
+        format_number(entry.ceiling->hashes_per_second / choice->ceiling->hashes_per_second));
+  }
+  return text + shortfall_sentence(entry);
+}
+
+std::string explain_current(const Answer& answer) {
+  if (!answer.current) return "";
+  const AdvisedSet& today = *answer.current;
+  const Params& params = *today.defender.params;
+  std::string text = fmt::format("Today's setting is {} with {}.{}", params.scheme().title,
+                                 settings_in_words(params), shortfall_sentence(today));
+  const std::optional<Load> load = today.defender.figures ? today.advice.load : std::nullopt;
+  if (!load) {
+    text += fmt::format(" It was not timed: {}.", today.defender.reason);
+  } else {
+    text += fmt::format(" On the same code a hash takes {}{}.", format_seconds(load->hash_seconds),
+                        today.fits() ? "" : ", and that misses the budget: " + today.advice.reason);
+  }
+  for (const AdvisedSet& choice : answer.choices) {
+    if (!choice.ceiling || !today.ceiling) continue;
+    const double dearer = today.ceiling->hashes_per_second / choice.ceiling->hashes_per_second;
+    text += fmt::format(
+        " The advice for {} is {} times {} to attack", choice.defender.params->scheme().title,
+        format_number(std::max(dearer, 1 / dearer)), dearer >= 1 ? "dearer" : "CHEAPER");
+    if (load && choice.advice.load) {
+      text += fmt::format(", for {} times the login time",
+                          format_number(choice.advice.load->hash_seconds / load->hash_seconds));
+    }
+    text += ".";
+  }
+  return text;
+}
+
+}  // namespace gpubench::report
