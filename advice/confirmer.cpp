@@ -94,7 +94,9 @@ Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
     result.load.latency_seconds = percentile_of(latencies, budget.percentile);
     result.load.median_seconds = percentile_of(latencies, 50);
   }
-  result.meets = server_->meets(result.load);
+  result.meets =
+      server_->meets(result.load) &&
+      (margin_ == 1 || server_->headroom(result.load.hash_samples, result.load.at_once) >= margin_);
   return result;
 }
 
@@ -102,7 +104,7 @@ void Confirmer::step_down(const Confirmation& miss, double tail, double most_sha
   std::vector<double> believed = miss.load.hash_samples;
   for (double& seconds : believed) seconds = std::min(seconds, tail * miss.load.hash_seconds);
   const double headroom = server_->headroom(believed, miss.load.at_once);
-  choices_->step_down(miss.candidate, std::min(most_share, least_step * headroom));
+  choices_->step_down(miss.candidate, std::min(most_share, least_step * headroom / margin_));
 }
 
 Confirmation Confirmer::settle(const Candidate& lightest, double deadline, double last_deadline) {
@@ -117,7 +119,9 @@ Confirmation Confirmer::settle(const Candidate& lightest, double deadline, doubl
     step_down(result, runs_past_time > 0 ? whole_tail : std::pow(tail_step, real(misses_)),
               std::pow(least_step, 1 + 4 * runs_past_time));
   }
-  return confirm(lightest, deadline - now());
+  Confirmation last = confirm(lightest, deadline - now());
+  last.meets = server_->meets(last.load);  // nothing lighter could leave a margin
+  return last;
 }
 
 std::optional<Confirmation> Confirmer::runner_up(const Choices::Filter& wanted, double deadline) {

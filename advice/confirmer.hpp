@@ -19,12 +19,15 @@ struct Confirmation {
 // run that played no part in choosing a candidate can pass it.
 class Confirmer {
  public:
-  // All four must outlive it.
-  Confirmer(const TestHost& test_host, const Server& server, Choices& choices, Checker& checker)
+  // All four must outlive it. A run passes only if it would still do so with hashes `margin` times
+  // as slow.
+  Confirmer(const TestHost& test_host, const Server& server, Choices& choices, Checker& checker,
+            double margin)
       : test_host_(&test_host),
         server_(&server),
         choices_(&choices),
         checker_(&checker),
+        margin_(margin),
         conditions_{.host_cores = test_host.environment.host_cores} {}
 
   // As Trial.
@@ -54,6 +57,7 @@ class Confirmer {
   const Server* server_;
   Choices* choices_;
   Checker* checker_;
+  double margin_;
   Conditions conditions_;
   ParamsPtr last_run_;
   std::uint64_t runs_ = 0;

@@ -20,6 +20,8 @@ constexpr double closing_hashes = 60;
 constexpr double long_tail = 1.4;
 // Another defender's choice gets a fresh run here if it takes at most this much of the allowance.
 constexpr double worth_confirming = 1.1;
+// A library's runs are short, and so say less about the next minute.
+constexpr double library_margin = 1.1;
 
 // Room is left for stacks and for whatever else the host does meanwhile.
 Reach reach_of(const TestHost& test_host) {
@@ -44,7 +46,8 @@ Consultation::Consultation(Brief brief, TestHost test_host, Attacker& attacker)
       server_(brief_.budget, test_host_.seed),
       choices_(brief_.families, server_, reach_of(test_host_), attacker),
       checker_(test_host_.quickly_trusted, test_host_.environment.clock),
-      confirmer_(test_host_, server_, choices_, checker_) {}
+      confirmer_(test_host_, server_, choices_, checker_,
+                 brief_.advice.kind == Advice::library ? library_margin : 1) {}
 
 double Consultation::login_seconds() {
   const auto lightest = choices_.lightest();

@@ -68,7 +68,7 @@ std::string search_cell(const Option& option, double guesses) {
   if (option.cheapest) {
     const Search search =
         search_of(guesses, option.cheapest->rate, option.cheapest->dollars_per_hour);
-    return fmt::format("at least {}, and {}", format_dollars(search.dollars),
+    return fmt::format("at least {} ({})", format_dollars(search.dollars),
                        format_duration(search.seconds));
   }
   if (!option.set->ceiling) return absent;
@@ -103,7 +103,8 @@ Table options_table(const std::vector<Option>& options, const Budget& budget) {
   add("Published minimums", [](const Option& option) -> Cell {
     if (!option.set->advice.minimums) return absent;
     const std::string shortfall = shortfall_of(option.set->advice.minimums);
-    return shortfall.empty() ? Cell("met", Tone::good) : Cell(shortfall, Tone::bad);
+    if (!shortfall.empty()) return {shortfall, Tone::bad};
+    return {option.set->advice.minimums->meets_owasp ? "met" : "met; OWASP sets none", Tone::good};
   });
   for (const auto& [words, guesses] :
        {std::pair("a million", 1e6), {"a billion", 1e9}, {"2^40", 0x1p40}}) {
@@ -213,11 +214,12 @@ Document make_brief(const Results& results, const ReportOptions& options) {
   if (answer.choices.empty() && answer.refusals.empty())
     throw UsageError(keyed("brief") +
                      ": the records of the schemes' own advice are missing from these files");
-  Document document{.title = "Password hashing: what to use, and what it buys",
+  Document document{.title = "How to hash our passwords",
                     .subtitle = provenance_of(answer),
                     .warnings = doubts(outline.join, results),
                     .is_one_page = true};
-  document.add(Paragraph{question_in_words(answer.budget)});
+  document.add(Paragraph{fmt::format("{} A setting's ceiling is the most guesses a second that an attacker could make with one {}; the lower it is, the dearer an attack.",
+  question_in_words(answer.budget), answer.attacker.name.empty() ? "graphics card" : answer.attacker.name)});
   if (answer.current) document.add(Paragraph{explain_current(answer), Voice::lead});
   document.add(Paragraph{"Verdict: " + verdict(answer), Voice::lead});
   for (const std::string& doubt : doubts_of(answer)) document.add(Paragraph{doubt, Voice::warning});

@@ -415,7 +415,7 @@ TEST_F(Tune, EachLibraryGetsParametersThatFitInIt) {
   Answer answer = ask();
   ASSERT_EQ(answer.libraries.size(), 2);
   EXPECT_EQ(answer.choices.at(0).defender.params->parallelism(), 2);
-  EXPECT_THAT(slow->seconds(*answer.libraries[0].defender.params), AllOf(Ge(0.06), Le(0.1)));
+  EXPECT_THAT(slow->seconds(*answer.libraries[0].defender.params), AllOf(Ge(0.06), Le(0.1 / 1.1)));
   EXPECT_EQ(answer.libraries[1].defender.params->parallelism(), 1);
   const Params& theirs = *answer.libraries[0].defender.params;
   EXPECT_THAT(to_text(report::answer_blocks(answer)),
