@@ -29,6 +29,22 @@ Reach reach_of(const TestHost& test_host) {
           .memory_bytes = test_host.free_memory.bytes / 5 * 4};
 }
 
+// A fresh run has many more logins than a record's own series, and the advice rests on it.
+void take_rate_from(const Load& load, std::uint64_t at_once, Record& record) {
+  if (!record.figures) return;
+  Figures& figures = *record.figures;
+  std::vector<double> rates = load.hash_samples;
+  for (double& rate : rates) rate = real(at_once) / rate;
+  figures.rate = summarise(rates, "time");
+  if (at_once == 1) figures.latency = summarise(load.hash_samples, "time");
+  figures.hashes_timed += rates.size();
+  figures.verified += rates.size();
+  // These spoke of the samples that are gone.
+  std::erase_if(record.warnings, [](const Warning& warning) {
+    return warning.flag == "outliers" || warning.flag == "throttling";
+  });
+}
+
 }  // namespace
 
 // With no rate there is no queue to count the wait behind a login that holds every core, so lanes
@@ -211,6 +227,7 @@ Record& Consultation::add(const Confirmation& confirmed, std::uint64_t rank) {
   checker.answers(params, options.seed, 0, std::clamp<std::uint64_t>(at_once, 2, 3));
   Record record =
       Measurer(options, test_host_.environment).defender(*test_host_.defender, params, checker);
+  if (test_host_.has_whole_core) take_rate_from(confirmed.load, at_once, record);
 
   Advice advice = brief_.advice;
   if (record.status == Status::ok) {

@@ -39,7 +39,7 @@ void wipe(void* memory, std::size_t bytes) {
 void wipe(Team& team, std::uint8_t* memory, std::uint64_t bytes) {
   const std::uint64_t share = divide_up(bytes, team.size());
   const auto wipe_share = [&](std::uint64_t part) {
-    wipe(memory + part * share, std::min(share, bytes - part * share));
+    wipe(memory + part * share, static_cast<std::size_t>(std::min(share, bytes - part * share)));
   };
   // By reference, so that wiping never needs memory.
   team.for_each(divide_up(bytes, share), std::ref(wipe_share));
@@ -49,7 +49,7 @@ Pages::Pages(std::uint64_t bytes) {
   constexpr std::size_t huge_page = 2 * MiB;
   // Below this, clearing a whole huge page costs more than the faults that it saves.
   const bool huge = bytes >= huge_page / 4;
-  const std::size_t used = huge ? round_up(bytes, huge_page) : bytes;
+  const auto used = static_cast<std::size_t>(huge ? round_up(bytes, huge_page) : bytes);
   mapped_bytes_ = (huge ? used + huge_page : used) + 2 * guard;
   mapping_ =
       mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -65,7 +65,7 @@ Pages::Pages(std::uint64_t bytes) {
   }
   data_ = static_cast<std::uint8_t*>(start);
   forbid(mapping_, mapped_bytes_);
-  allow(data_, bytes);
+  allow(data_, static_cast<std::size_t>(bytes));
 }
 
 Pages::~Pages() {

@@ -11,12 +11,12 @@ constexpr std::size_t page_width = 118;
 
 using TextRow = std::vector<std::string>;
 
-std::string wrap(std::string_view text, std::size_t indent = 0) {
+std::string wrap(std::string_view text, std::size_t indent = 0, std::size_t width = page_width) {
   std::string wrapped;
   std::size_t column = indent;
   for (const std::string& word : split(text, ' ')) {
     if (column > indent) {
-      const bool fits = column + 1 + width_of(word) <= page_width;
+      const bool fits = column + 1 + width_of(word) <= width;
       wrapped += fits ? " " : "\n" + std::string(indent, ' ');
       column = fits ? column + 1 : indent;
     }
@@ -52,6 +52,20 @@ std::string lay_out(const std::vector<TextRow>& rows, std::string_view alignment
   return text;
 }
 
+// Gives each of `columns` an equal share of the page, by going on in further rows.
+std::vector<TextRow> folded(const std::vector<TextRow>& rows, std::size_t columns) {
+  std::vector<TextRow> lines;
+  for (const TextRow& row : rows) {
+    const std::size_t first = lines.size();
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::vector<std::string> parts = split(wrap(row[i], 0, page_width / columns - 2), '\n');
+      lines.resize(std::max(lines.size(), first + parts.size()), TextRow(columns));
+      for (std::size_t line = 0; line < parts.size(); ++line) lines[first + line][i] = parts[line];
+    }
+  }
+  return lines;
+}
+
 std::string underlined(const std::string& text, char rule) {
   const std::string line = printable(text);
   return line + '\n' + std::string(std::min(width_of(line), page_width), rule) + '\n';
@@ -85,8 +99,9 @@ struct TextWriter {
     std::string alignment = table.alignment;
     const std::size_t columns = table.header.empty() ? alignment.size() : table.header.size();
     alignment.resize(columns, 'l');
+    const bool is_all_prose = alignment == std::string(columns, 'w');
     // To lay_out, a column past the last makes the last one wrap.
-    if (alignment.ends_with('w')) alignment += 'l';
+    if (alignment.ends_with('w') && !is_all_prose) alignment += 'l';
     std::ranges::replace(alignment, 'w', 'l');
     std::vector<TextRow> rows(table.header.empty() ? 0 : 1);
     for (const std::string& title : table.header) rows.back().push_back(printable(title));
@@ -96,7 +111,7 @@ struct TextWriter {
       for (const Cell& cell : cells) rows.back().push_back(printable(cell.text));
       if (cells.size() > columns) rows.back().resize(columns);
     }
-    return lay_out(rows, alignment);
+    return lay_out(is_all_prose ? folded(rows, columns) : rows, alignment);
   }
 
   std::string operator()(const Figure& /*figure*/) const { return ""; }

@@ -285,7 +285,8 @@ Blocks result_tables(const Outline& outline) {
             parity_table(outline));
   add_table(blocks, "Defenders",
             "A login is one hash alone, with allocation and wiping; a warm one reuses its memory. "
-            "Memory × time is that of one login.",
+            "For a set that tune timed, the other cores were hashing too. Memory × time is that of "
+            "one login.",
             defender_table(outline));
   add_table(blocks, "Details", "", detail_table(outline));
   return blocks;

@@ -33,7 +33,7 @@ class InterleavedHashes {
         wide_(loops_.interleaved.at(jobs.size() - 1)),
         jobs_(jobs),
         rows_(p_.lane_rows()),
-        chains_(jobs.size() * p_.lanes) {}
+        chains_(jobs.size() * static_cast<std::size_t>(p_.lanes)) {}
   ~InterleavedHashes() { wipe(chains_.data(), chains_.size() * sizeof(Chain)); }
   InterleavedHashes(const InterleavedHashes&) = delete;
   InterleavedHashes& operator=(const InterleavedHashes&) = delete;
@@ -53,7 +53,9 @@ class InterleavedHashes {
  private:
   using Rows = std::array<std::uint64_t*, 4>;
 
-  Chain& chain(std::size_t job, std::uint64_t lane) { return chains_[lane * jobs_.size() + job]; }
+  Chain& chain(std::size_t job, std::uint64_t lane) {
+    return chains_[static_cast<std::size_t>(lane) * jobs_.size() + job];
+  }
 
   [[nodiscard]] std::uint64_t* row(std::size_t job, std::uint64_t lane, std::uint64_t index) const {
     return static_cast<std::uint64_t*>(jobs_[job].memory) +

@@ -94,7 +94,7 @@ struct RowLoops {
   static std::uint64_t chosen_cell(const States& states, std::size_t i, std::uint64_t columns) {
     constexpr int bits = std::countr_zero(blocks);
     const std::uint64_t mask = columns - 1;
-    if (__builtin_expect(columns & mask, 0) != 0)
+    if (__builtin_expect(static_cast<long>(columns & mask), 0) != 0)
       return states.template choice<index>(i, 0) % columns * blocks;
     std::uint64_t scaled = states.template choice<index>(i, bits) & mask << bits;
     asm("" : "+r"(scaled));

@@ -64,7 +64,7 @@ class Sponges {
       } else {
         blake2_round<sponge == 1>(grids_);
       }
-    } while (__builtin_expect(--rounds, 0) != 0);
+    } while (__builtin_expect(static_cast<long>(--rounds), 0) != 0);
   }
 
   [[nodiscard]] Words rate(std::size_t i) const { return {grids_[i].a, grids_[i].b, grids_[i].c}; }

@@ -68,5 +68,5 @@ class Encoded(ProgramTest):
         strings = [self.encoded(f"--mcost 4 --password {n}") for n in range(3)]
         file.write_text("".join(f"user{n}:{string}\n" for n, string in enumerate(strings)))
         result = program("check --json", file)
-        (found,) = result.lines()
+        found, _totals = result.lines()
         self.assertEqual((found["scheme"], found["params"]["mcost"], found["count"]), ("lyra2", 4, 3))

@@ -8,10 +8,10 @@ from program import PROGRAM, ProgramTest, execute, program
 QUICK = "run --max-time 100ms --json"
 ARGON2 = "--scheme argon2id --mcost 64"
 USES = {
-    "lyra2": ("--mcost 8 --sponge blake2b --threads 2 --columns 16 --outlen 20", ["lyra2"]),
+    "lyra2": ("--mcost 8 --tcost 2 --sponge blake2b --threads 2 --columns 16 --outlen 20", ["lyra2"]),
     "argon2id": ("--mcost 64 --tcost 2", ["argon2", "sodium"]),
     "argon2i": ("--mcost 64 --tcost 3", ["argon2", "sodium"]),
-    "argon2d": ("--mcost 64 --threads 2 --argon2-version 16", ["argon2"]),
+    "argon2d": ("--mcost 64 --tcost 1 --threads 2 --argon2-version 16", ["argon2"]),
     "scrypt": ("--mcost 32768 --threads 1", ["sodium", "openssl"]),
     "bcrypt": ("--tcost 4", ["crypt"]),
     "yescrypt": ("--mcost 64 --tcost 1", ["crypt"]),

@@ -99,7 +99,9 @@ static void keeps_within_its_arena(void) {
   CHECK(lyra2_arena_create(1, NULL) == LYRA2_ERROR_NULL);
   CHECK(lyra2_arena_create(0, &arena) == LYRA2_ERROR_ARENA_SIZE && arena == NULL);
   CHECK(lyra2_arena_create(SIZE_MAX, &arena) == LYRA2_ERROR_MEMORY);
+#if SIZE_MAX > UINT32_MAX /* half of a 32-bit address space can be had */
   CHECK(lyra2_arena_create(SIZE_MAX / 2, &arena) == LYRA2_ERROR_MEMORY);
+#endif
   lyra2_arena_destroy(NULL);
   CHECK(lyra2_memory_bytes(&p, &bytes) == LYRA2_OK);
   CHECK(lyra2_arena_create(bytes - 1, &arena) == LYRA2_OK);

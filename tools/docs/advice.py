@@ -1,8 +1,9 @@
 """The worked examples of docs/choosing-parameters.md."""
 
+import re
 from pathlib import Path
 
-from .common import code, program
+from .common import code, lines_of, number, program, size, table
 
 
 def brief_table(answer: Path) -> str:
@@ -11,11 +12,30 @@ def brief_table(answer: Path) -> str:
     return next(part for part in parts if "To try a million" in part)
 
 
+def repeats_table(folder: Path) -> str:
+    rows = []
+    for path in sorted(folder.glob("repeat-*.jsonl")):
+        records = lines_of(path)
+        ceilings = {
+            str(r["params"]): r["hashes_per_second"] for r in records if r["role"] == "attacker"
+        }
+        choices = [
+            f"{size(r['memory_bytes'])}, T = {r['params']['tcost']}: "
+            f"≤ {number(ceilings[str(r['params'])])}/s"
+            for r in records
+            if r.get("recommended")
+        ]
+        verdict = " ".join(program("tune", "--from", path).split("Verdict: ")[1].split())
+        ratio = re.findall(r"is ([\d.]+) times", verdict)
+        rows.append([*choices, *ratio, re.split(r" between|\.", verdict)[0]])
+    return table(["Lyra2", "Argon2id", "the verdict's ratio", "verdict"], rows)
+
+
 def blocks(results: Path) -> dict[str, str]:
-    answers = {
-        f"tune-{path.stem}": code(
-            program("tune", "--from", path, status=int(path.stem == "refusal"))
-        )
-        for path in sorted(results.glob("tune/*.jsonl"))
+    folder = results / "tune"
+    return {
+        "tune-server": code(program("tune", "--from", folder / "server.jsonl")),
+        "tune-refusal": code(program("tune", "--from", folder / "refusal.jsonl", status=1)),
+        "tune-brief": code(brief_table(folder / "server.jsonl")),
+        "tune-repeats": repeats_table(folder),
     }
-    return answers | {"tune-brief": code(brief_table(results / "tune/server.jsonl"))}
