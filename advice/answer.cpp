@@ -51,19 +51,6 @@ void add_attacker(const Records& records, const DeviceInfo& device, AdvisedSet& 
   }
 }
 
-// `run --from` measures only the choices, so on its GPU the others' ceilings are computed here.
-void add_ceiling(const Records& records, const DeviceInfo& device, AdvisedSet& entry) {
-  add_attacker(records, device, entry);
-  for (const Record* record : records) {
-    if (entry.ceiling) return;
-    if (record->device.id != device.id || record->device.name != device.name || !record->figures)
-      continue;
-    Record other = *record;
-    other.params = entry.defender.params;
-    if (const auto rate = todays_ceiling(other)) entry.ceiling = {.hashes_per_second = *rate};
-  }
-}
-
 bool is_of_tune(const Record& record) { return record.advice && !record.advice->run.empty(); }
 
 }  // namespace
@@ -123,8 +110,8 @@ Answer gather(std::span<const Record> records, const std::string& against, const
   }
   for (AdvisedSet& entry : answer.choices) add_attacker(standing, answer.attacker, entry);
   for (AdvisedSet& entry : answer.runners_up) add_attacker(standing, answer.attacker, entry);
-  for (AdvisedSet& entry : answer.libraries) add_ceiling(standing, answer.attacker, entry);
-  if (answer.current) add_ceiling(standing, answer.attacker, *answer.current);
+  for (AdvisedSet& entry : answer.libraries) add_attacker(standing, answer.attacker, entry);
+  if (answer.current) add_attacker(standing, answer.attacker, *answer.current);
   return answer;
 }
 

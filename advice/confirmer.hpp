@@ -28,7 +28,7 @@ class Confirmer {
         choices_(&choices),
         checker_(&checker),
         margin_(margin),
-        conditions_{.host_cores = test_host.environment.host_cores} {}
+        conditions_{.host_cores = test_host.visible_cores} {}
 
   // As Trial.
   double trial(const Candidate& candidate);

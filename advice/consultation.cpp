@@ -35,8 +35,8 @@ void take_rate_from(const Load& load, std::uint64_t at_once, Record& record) {
   Figures& figures = *record.figures;
   std::vector<double> rates = load.hash_samples;
   for (double& rate : rates) rate = real(at_once) / rate;
-  figures.rate = summarise(rates, "time");
-  if (at_once == 1) figures.latency = summarise(load.hash_samples, "time");
+  figures.rate = summarise(rates, "max-time");
+  if (at_once == 1) figures.latency = summarise(load.hash_samples, "max-time");
   figures.hashes_timed += rates.size();
   figures.verified += rates.size();
   // These spoke of the samples that are gone.

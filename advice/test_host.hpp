@@ -16,6 +16,8 @@ struct TestHost {
   // Opens a lib: device. With none, no library is timed.
   std::function<DevicePtr(const std::string& id)> open_library{};
   Environment environment{};
+  // Those that `others_cpu` covers. A container sees more than its quota lets it use.
+  std::uint64_t visible_cores = 1;
   bool has_whole_core = true;  // or this process runs under a smaller quota
   Sleep sleep = sleep_for;
   host::FreeMemory free_memory = host::free_memory();

@@ -4,3 +4,5 @@ gpubench_folder(cli EXCEPT main.cpp help/completion.cpp help/main.cpp help/manua
 add_executable(lyra2-gpubench main.cpp)
 gpubench_warnings(lyra2-gpubench)
 target_link_libraries(lyra2-gpubench PRIVATE gpubench_cli)
+# `tune` times its calls in this library too.
+add_dependencies(lyra2-gpubench lyra2)

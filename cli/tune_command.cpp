@@ -78,9 +78,10 @@ bool spoils_advice(const Record& record) {
 }
 
 int status_of(const advice::Answer& answer) {
-  const auto failed = [](const advice::AdvisedSet& entry) { return entry.defender.failed(); };
-  return answer.choices.empty() || std::ranges::any_of(answer.refusals, failed) ? exit_failed
-                                                                                : exit_done;
+  const auto spoils = [](const advice::AdvisedSet& entry) { return spoils_advice(entry.defender); };
+  const bool is_spoilt =
+      std::ranges::any_of(answer.refusals, spoils) || std::ranges::any_of(answer.libraries, spoils);
+  return answer.choices.empty() || is_spoilt ? exit_failed : exit_done;
 }
 
 int retell(const Arguments& arguments) {
@@ -112,6 +113,7 @@ int tune(const Arguments& arguments) {
       .quickly_trusted = quick_checker_for(defender->info()),
       .open_library = [&](const std::string& id) { return machine.open(id); },
       .environment = {.tunings = DiskCache::for_user("tunings")},
+      .visible_cores = host::visible_cores(),
       .has_whole_core = host::core_share() >= 1,
       .seed = arguments.count("--seed", 0, unlimited).value_or(1)};
   if (const auto text = arguments.text("--patience"))

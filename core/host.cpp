@@ -108,9 +108,13 @@ FreeMemory free_memory(const std::string& root) {
   return least;
 }
 
-double core_share(const std::string& root) {
+std::uint64_t visible_cores() {
   const cpu_set_t set = allowed_cpus();
-  double count = std::max(CPU_COUNT(&set), 1);
+  return static_cast<std::uint64_t>(std::max(CPU_COUNT(&set), 1));
+}
+
+double core_share(const std::string& root) {
+  double count = real(visible_cores());
   for (const std::string& folder : cgroup_folders(root, "cpu")) {
     count = std::min(count, cgroup_cores(folder));
   }

@@ -12,6 +12,8 @@ struct FreeMemory {
 };
 
 FreeMemory free_memory(const std::string& root = "");
+// Those in this process's affinity mask, which `busy_cpu_seconds` watches.
+std::uint64_t visible_cores();
 // The cores that this process may use, under its affinity mask and its cgroup's quota: 0.5, say.
 double core_share(const std::string& root = "");
 // The whole ones among them, and at least one.

@@ -317,6 +317,8 @@ void add_calls(const Answer& answer, const AdvisedSet& choice, Blocks& blocks) {
   blocks.emplace_back(
       Paragraph{fmt::format("To use {}, with a random salt of 16 bytes:", scheme.name)});
   blocks.emplace_back(std::move(table));
+  if (notes.items.empty() && !scheme.libraries.empty() && !is_foreign(choice.defender.device))
+    notes.items.emplace_back("No library was timed with it in these records, so no call is given.");
   if (!notes.items.empty()) blocks.emplace_back(std::move(notes));
 }
 

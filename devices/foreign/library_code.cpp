@@ -1,10 +1,12 @@
 #include <array>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 #include <tuple>
 
 #include "core/device.hpp"
 #include "core/shared_library.hpp"
+#include "core/text.hpp"
 #include "devices/foreign/code.hpp"
 
 namespace gpubench::foreign {
@@ -55,7 +57,14 @@ Task task_in(const SharedLibrary& library, const Message& job) {
 
 Code library_code(const std::string& start, const std::string& symbol,
                   std::span<const std::string> files) {
-  const SharedLibrary library({files.begin(), files.end()}, SharedLibrary::Lookup::own_first);
+  // The loader would take $ORIGIN from whatever wraps dlopen, such as a sanitizer.
+  const std::string origin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  std::vector<std::string> paths;
+  for (const std::string& file : files) paths.push_back(replaced(file, "$ORIGIN", origin));
+  // This process has a libsodium of its own, which must not stand in for parts of a lib:
+  // device's. Code that is known only by a symbol may rely on the usual order.
+  const SharedLibrary library(
+      paths, symbol.empty() ? SharedLibrary::Lookup::own_first : SharedLibrary::Lookup::usual);
   if (!start.empty()) library.function<int()>(start.c_str())();
   if (!symbol.empty()) library.function<void()>(symbol.c_str());
   return {.task_for = [library](const Message& job) { return task_in(library, job); },

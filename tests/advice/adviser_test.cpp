@@ -346,6 +346,9 @@ TEST_F(Tune, ABusyHostGetsAdviceButNoVerdict) {
   const Answer answer = ask();
   EXPECT_EQ(answer.choices.size(), 2);
   EXPECT_THAT(report::verdict(answer), testing::StartsWith("none, since the machine was busy"));
+  // In a container, half a core of work elsewhere on a large host is no disturbance.
+  test_host.visible_cores = 64;
+  EXPECT_THAT(report::verdict(ask()), HasSubstr("At equal defender time"));
 }
 
 TEST_F(Tune, TakesTheMostMemoryWithinAQuarterOfTheOptimum) {

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from .common import code, lines_of, number, program, size, table
+from .common import code, lines_of, number, program, table
 
 
 def brief_table(answer: Path) -> str:
@@ -20,7 +20,7 @@ def repeats_table(folder: Path) -> str:
             str(r["params"]): r["hashes_per_second"] for r in records if r["role"] == "attacker"
         }
         choices = [
-            f"{size(r['memory_bytes'])}, T = {r['params']['tcost']}: "
+            f"{r['memory_bytes'] / 2**20:.1f} MiB, T = {r['params']['tcost']}: "
             f"≤ {number(ceilings[str(r['params'])])}/s"
             for r in records
             if r.get("recommended")
