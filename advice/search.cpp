@@ -137,7 +137,7 @@ std::optional<Candidate> Search::next_in_survey(std::size_t family,
   const std::vector<Size> ladder = ladder_of(branch);
   for (const Size& size : ladder) {
     if (branch.timings.sets_at(size.bytes) != 0) continue;
-    const Candidate rung = choices_->at(family, size, own.least_t());
+    Candidate rung = choices_->at(family, size, own.least_t());
     const double target =
         choices_->is_reverse() ? lightest->seconds : choices_->allowance(family, size);
     if (rung.seconds > longest_login_seconds) break;
@@ -146,7 +146,7 @@ std::optional<Candidate> Search::next_in_survey(std::size_t family,
   }
   for (const Size& size : std::views::reverse(ladder)) {
     if (!optimum || branch.timings.sets_at(size.bytes) == 0) continue;
-    const auto full = choices_->fitted(family, size);
+    auto full = choices_->fitted(family, size);
     if (!full || branch.timings.covers(size.bytes, own.passes(full->t))) continue;
     if (branch.timings.sets_at(size.bytes) > 1 || !branch.timings.covers(size.bytes, 1)) {
       if (full->score <= contending * optimum->score) return full;

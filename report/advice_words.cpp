@@ -117,7 +117,8 @@ std::string explain_current(const Answer& answer) {
   if (!load) {
     text += fmt::format(" It was not timed: {}.", today.defender.reason);
   } else {
-    text += fmt::format(" Timed as the advice was, a hash takes {}{}.", format_seconds(load->hash_seconds),
+    text += fmt::format(" Timed as the advice was, a hash takes {}{}.",
+                        format_seconds(load->hash_seconds),
                         today.fits() ? "" : ", and that misses the budget: " + today.advice.reason);
   }
   for (const AdvisedSet& choice : answer.choices) {

@@ -218,8 +218,11 @@ Document make_brief(const Results& results, const ReportOptions& options) {
                     .subtitle = provenance_of(answer),
                     .warnings = doubts(outline.join, results),
                     .is_one_page = true};
-  document.add(Paragraph{fmt::format("{} A setting's ceiling is the most guesses a second that an attacker could make with one {}; the lower it is, the dearer an attack.",
-  question_in_words(answer.budget), answer.attacker.name.empty() ? "graphics card" : answer.attacker.name)});
+  document.add(Paragraph{
+      fmt::format("{} A setting's ceiling is the most guesses a second that an attacker could make "
+                  "with one {}; the lower it is, the dearer an attack.",
+                  question_in_words(answer.budget),
+                  answer.attacker.name.empty() ? "graphics card" : answer.attacker.name)});
   if (answer.current) document.add(Paragraph{explain_current(answer), Voice::lead});
   document.add(Paragraph{"Verdict: " + verdict(answer), Voice::lead});
   for (const std::string& doubt : doubts_of(answer)) document.add(Paragraph{doubt, Voice::warning});

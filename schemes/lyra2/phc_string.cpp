@@ -69,9 +69,9 @@ bool take(std::string_view& text, std::string_view start) {
 Fault read_value(const Parameter& parameter, std::string_view text, std::uint64_t& value) {
   if (parameter.names.empty()) {
     std::uint32_t number = 0;
-    const char* last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, number);
-    if (error != std::errc{} || end != last || (text.size() > 1 && text.front() == '0')) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size() ||
+        (text.size() > 1 && text.front() == '0')) {
       return "each of its numbers must be decimal, below 2^32, and have no leading zero";
     }
     value = number;

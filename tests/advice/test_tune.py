@@ -66,16 +66,23 @@ class Tune(ProgramTest):
 
     def test_a_share_of_a_core_and_a_least_memory(self) -> None:
         for cores in ("0.5", "500m"):
-            words = f"{SMALL} --scheme lyra2 --max-time 1s --min-memory 200KiB --json --cores {cores}"
+            words = (
+                f"{SMALL} --scheme lyra2 --max-time 1s --min-memory 200KiB --json --cores {cores}"
+            )
             records = self.exits(0, program(words)).lines()
             budget = records[0]["advice"]["budget"]
             self.assertEqual((budget["cores"], budget["core_quota"]), (1, 0.5))
             self.assertGreaterEqual(min(r["memory_bytes"] for r in records), 200 * 1024)
-        self.assertIn("more than --memory", self.exits(2, program(f"{SMALL} --min-memory 1MiB")).err)
+        self.assertIn(
+            "more than --memory", self.exits(2, program(f"{SMALL} --min-memory 1MiB")).err
+        )
 
     def test_todays_parameters_come_from_a_string_or_a_preset(self) -> None:
         words = f"{SMALL} --scheme lyra2 --max-time 1s --current"
-        for current, today in [("$2b$04$...", "bcrypt with a time cost of 4"), ("owasp", "Argon2id")]:
+        for current, today in [
+            ("$2b$04$...", "bcrypt with a time cost of 4"),
+            ("owasp", "Argon2id"),
+        ]:
             text = " ".join(self.exits(0, program(words, current)).out.split())
             self.assertIn(f"Today's setting is {today}", text)
             self.assertRegex(text, r"times (dearer|CHEAPER) to attack, for [\d.]+ times the login")

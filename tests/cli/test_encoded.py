@@ -19,7 +19,10 @@ class Encoded(ProgramTest):
         for flags, written in [
             ("--mcost 4", "m=4,t=1,p=1"),
             ("--mcost 8 --threads 2 --tcost 3 --sponge blake2b", "m=8,t=3,p=2,sponge=blake2b"),
-            ("--mcost 4 --columns 8 --outlen 64 --blocks 10", "m=4,t=1,p=1,blocks=10,columns=8,outlen=64"),
+            (
+                "--mcost 4 --columns 8 --outlen 64 --blocks 10",
+                "m=4,t=1,p=1,blocks=10,columns=8,outlen=64",
+            ),
             ("--mcost 4 --variant v2.5-rot256", "m=4,t=1,p=1,variant=v2.5-rot256,sponge=blake2b"),
         ]:
             with self.subTest(flags):
@@ -57,7 +60,10 @@ class Encoded(ProgramTest):
         for damaged, cause in [
             (string[:-1], "cut short"),
             (string.replace("t=1,p=1", "p=1,t=1"), "in that order"),
-            (string.replace("p=1", "p=1,columns=256"), "leave out a parameter that has its default"),
+            (
+                string.replace("p=1", "p=1,columns=256"),
+                "leave out a parameter that has its default",
+            ),
         ]:
             error = self.exits(2, program(f"hash {SALT} --like", damaged)).err
             self.assertIn(cause, error)
@@ -69,4 +75,6 @@ class Encoded(ProgramTest):
         file.write_text("".join(f"user{n}:{string}\n" for n, string in enumerate(strings)))
         result = program("check --json", file)
         found, _totals = result.lines()
-        self.assertEqual((found["scheme"], found["params"]["mcost"], found["count"]), ("lyra2", 4, 3))
+        self.assertEqual(
+            (found["scheme"], found["params"]["mcost"], found["count"]), ("lyra2", 4, 3)
+        )

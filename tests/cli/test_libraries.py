@@ -8,7 +8,10 @@ from program import PROGRAM, ProgramTest, execute, program
 QUICK = "run --max-time 100ms --json"
 ARGON2 = "--scheme argon2id --mcost 64"
 USES = {
-    "lyra2": ("--mcost 8 --tcost 2 --sponge blake2b --threads 2 --columns 16 --outlen 20", ["lyra2"]),
+    "lyra2": (
+        "--mcost 8 --tcost 2 --sponge blake2b --threads 2 --columns 16 --outlen 20",
+        ["lyra2"],
+    ),
     "argon2id": ("--mcost 64 --tcost 2", ["argon2", "sodium"]),
     "argon2i": ("--mcost 64 --tcost 3", ["argon2", "sodium"]),
     "argon2d": ("--mcost 64 --tcost 1 --threads 2 --argon2-version 16", ["argon2"]),
@@ -72,7 +75,9 @@ class Libraries(Failing):
         self.assertEqual(self.failure("lib:crypt", status=0)[0], "infeasible")
 
     def test_an_unknown_name_lists_the_known(self):
-        self.assertIn("lib:sodium", self.exits(2, program(f"{QUICK} {ARGON2} --device lib:nacl")).err)
+        self.assertIn(
+            "lib:sodium", self.exits(2, program(f"{QUICK} {ARGON2} --device lib:nacl")).err
+        )
 
 
 WORKER = f"""
@@ -83,8 +88,11 @@ FIRST
 print("ready", flush=True)
 for number, line in enumerate(sys.stdin):
     scheme, *pairs = line.split()
-    flags = ["--" + p.replace("_", "-").replace("password=", "password-hex=").replace("salt=", "salt-hex=") for p in pairs]
-    answer = subprocess.check_output([{PROGRAM!r}, "hash", "--scheme", scheme, *flags], text=True).strip()
+    given = dict(pair.split("=") for pair in pairs)
+    given |= {{"password_hex": given.pop("password"), "salt_hex": given.pop("salt")}}
+    flags = ["--" + key.replace("_", "-") + "=" + value for key, value in given.items()]
+    command = [{PROGRAM!r}, "hash", "--scheme", scheme, *flags]
+    answer = subprocess.check_output(command, text=True).strip()
     LATER
     print(answer, flush=True)
 """
@@ -126,10 +134,14 @@ class Workers(Failing):
             self.assertIn("hung", reason)
 
     def test_tune_passes_over_what_a_worker_does_not_take(self):
-        device = self.worker(later="if scheme == 'lyra2' or 'threads=2' in pairs: answer = 'unsupported no'")
+        device = self.worker(
+            later="if scheme == 'lyra2' or 'threads=2' in pairs: answer = 'unsupported no'"
+        )
         words = "tune --latency 5s --mcost 64 --tcost 1 --rate 0.01/s --cores 2 --against model:t4"
         records = self.exits(0, program(f"{words} --max-time 2s --json --device", device)).lines()
-        found = [(r["scheme"], r["status"], r["params"]["threads"]) for r in records if "advice" in r]
+        found = [
+            (r["scheme"], r["status"], r["params"]["threads"]) for r in records if "advice" in r
+        ]
         self.assertEqual([found[0][:2], found[1]], [("lyra2", "infeasible"), ("argon2id", "ok", 1)])
 
 

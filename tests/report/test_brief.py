@@ -40,11 +40,15 @@ class Brief(ReportTest):
         self.assertLess(costs["model:rtx4090"], costs["model:h100"])
 
         text = self.words(LINES, "--brief", *PRICES)
-        cells = re.findall(r"\$([\d,]+)", text[text.index("To try 2^40") : text.index("The guesses")])
+        cells = re.findall(
+            r"\$([\d,]+)", text[text.index("To try 2^40") : text.index("The guesses")]
+        )
         shown = [float(cell.replace(",", "")) / costs["model:rtx4090"] for cell in cells]
         self.assertTrue(any(abs(ratio - 1) < 0.01 for ratio in shown), shown)
         self.assertIn("RTX 4090 at $0.40 an hour", text)
-        self.assertRegex(self.words(LINES, *PRICES), r"RTX 4090 takes at least .* least of any priced")
+        self.assertRegex(
+            self.words(LINES, *PRICES), r"RTX 4090 takes at least .* least of any priced"
+        )
 
     def test_with_no_price_it_gives_times_alone(self):
         text = self.words(LINES, "--brief")
