@@ -49,6 +49,7 @@ Command verify_command();
 Command run_command();
 Command check_command();
 Command report_command();
+Command compare_command();
 Command tune_command();
 Command tradeoff_command();
 Command reproduce_command();

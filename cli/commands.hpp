@@ -10,9 +10,9 @@ inline constexpr const char* program_summary =
 
 // The one list behind the program, its manual page and its shell completions.
 inline std::vector<Command> all_commands() {
-  return {devices_command(), hash_command(),     verify_command(),
-          run_command(),     check_command(),    report_command(),
-          tune_command(),    tradeoff_command(), reproduce_command()};
+  return {devices_command(),  hash_command(),     verify_command(),  run_command(),
+          check_command(),    report_command(),   compare_command(), tune_command(),
+          tradeoff_command(), reproduce_command()};
 }
 
 }  // namespace gpubench

@@ -74,6 +74,10 @@ std::string to_text(const Document& document);
 // Links each figure as FOLDER/NAME.svg, or with no folder leaves the figures out.
 std::string to_markdown(const Document& document, const std::string& figure_folder = "");
 
+// Only the tables, as floats for a paper to \input. Each takes its caption from the heading before
+// it and the note after it.
+std::string to_latex(const Document& document);
+
 struct Page {
   std::string html{};
   std::string trouble{};  // why figures are missing from it, if any are

@@ -13,16 +13,6 @@
 #include "records/standing.hpp"
 
 namespace gpubench {
-namespace {
-
-using Participants = std::vector<std::size_t>;
-
-// A model gives the same figure wherever it is computed, and the shards of a sweep fall on
-// whichever nodes are free.
-std::string host_of(const Record& record) {
-  if (record.source != Source::measured) return "";
-  return record.shard.empty() ? record.provenance.host.name : "cluster";
-}
 
 std::vector<std::string> imposed_tuning(const Record& record) {
   if (record.role != Role::attacker || record.source != Source::measured) return {};
@@ -33,6 +23,17 @@ std::vector<std::string> imposed_tuning(const Record& record) {
   if (options.batch != 0) words.push_back(fmt::format("batch {}", options.batch));
   if (options.group != 0) words.push_back(fmt::format("group {}", options.group));
   return words;
+}
+
+namespace {
+
+using Participants = std::vector<std::size_t>;
+
+// A model gives the same figure wherever it is computed, and the shards of a sweep fall on
+// whichever nodes are free.
+std::string host_of(const Record& record) {
+  if (record.source != Source::measured) return "";
+  return record.shard.empty() ? record.provenance.host.name : "cluster";
 }
 
 std::uint64_t memory_cap(const Record& record) {

@@ -1,6 +1,7 @@
 #include "records/samples.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -19,7 +20,47 @@ double median_of(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
+// Of the logarithm of the median. The farthest tenth on each side is drawn in, so that a stall does
+// not hide a change. With few samples, the median deviation of `spread` is too often far too small.
+double log_median_variance(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  const std::size_t tail = samples.size() / 10;
+  const double least = samples[tail];
+  const double most = samples[samples.size() - 1 - tail];
+  for (double& sample : samples) sample = std::log(std::clamp(sample, least, most));
+  const double mean = mean_of(samples);
+  double squares = 0;
+  for (const double sample : samples) squares += (sample - mean) * (sample - mean);
+  const double kept = real(samples.size() - 2 * tail);
+  return median_error_factor * median_error_factor * squares / (kept * (kept - 1));
+}
+
+// Student's t for 99% on both sides. Past the table, the formula is within half a percent.
+double student_factor(double freedom) {
+  constexpr std::array table{63.66, 9.925, 5.841, 4.604, 4.032, 3.707, 3.499};
+  const auto whole = static_cast<std::size_t>(std::max(freedom, 1.0));
+  return whole <= table.size() ? table.at(whole - 1)
+                               : 2.576 + 4.92 / freedom + 10.5 / (freedom * freedom);
+}
+
 }  // namespace
+
+std::optional<Ratio> ratio_of(const Samples& over, const Samples& under) {
+  double variance = 0;
+  double uncertainty = 0;  // of that variance, for Welch's degrees of freedom
+  for (const Samples* series : {&over, &under}) {
+    if (series->samples.size() < 2 || std::ranges::min(series->samples) <= 0) return {};
+    const double own = log_median_variance(series->samples);
+    variance += own;
+    uncertainty += own * own / real(series->samples.size() - 1);
+  }
+  const double margin =
+      uncertainty > 0
+          ? student_factor(std::min(variance * variance / uncertainty, 1e6)) * std::sqrt(variance)
+          : 0;
+  const double value = over.median / under.median;
+  return Ratio{value, value * std::exp(-margin), value * std::exp(margin)};
+}
 
 double mean_of(std::span<const double> samples) {
   return std::accumulate(samples.begin(), samples.end(), 0.0) / real(samples.size());

@@ -21,6 +21,15 @@ struct Samples {
 double mean_of(std::span<const double> samples);
 Samples summarise(std::vector<double> samples, std::string stopped);
 
+// One median over another, and where the samples put that ratio with 99% confidence.
+struct Ratio {
+  double value = 1;
+  double least = 1;
+  double most = 1;
+};
+// Nothing unless each has two samples or more.
+std::optional<Ratio> ratio_of(const Samples& over, const Samples& under);
+
 // Says when there are samples enough. It sees only numbers, so tests feed it made-up ones.
 struct StoppingRule {
   std::size_t least_samples = 5;

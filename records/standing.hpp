@@ -40,6 +40,8 @@ const AnyRecord* standing_of(std::vector<const AnyRecord*> repeats) {
 // A scheduler may put a task on any node, so hosts with one kind of processor can count as one.
 enum class Hosts : std::uint8_t { pooled_if_sharded, pooled };
 
+// The choices that the user took from the tuner, in words.
+std::vector<std::string> imposed_tuning(const Record& record);
 // Equal exactly for records of one participant.
 std::string participant_key(const Record& record, Hosts hosts = Hosts::pooled_if_sharded);
 // Equal exactly for records of one participant on one parameter set.

@@ -249,10 +249,9 @@ Blocks recommended_table(const Outline& outline) {
   Table table = joined_table(outline, thinned(outline.recommended, 12));
   table.rows.resize(std::min<std::size_t>(table.rows.size(), 100));
   drop_empty_columns(table);
-  return {
-      std::move(table),
-      Paragraph{fmt::format("★ is recommended by tune. {} In full:", bounds_legend), Voice::note},
-      Code{flags}};
+  return {std::move(table),
+          Paragraph{fmt::format("★ is recommended by tune. {}", bounds_legend), Voice::note},
+          Code{flags}};
 }
 
 Blocks result_tables(const Outline& outline) {

@@ -13,7 +13,8 @@ test_packages=(libgtest-dev libgmock-dev libargon2-dev libsimde-dev python3 pyth
 # Only for tools/test --all.
 more_test_packages=(oclgrind clang python3-pip qemu-user chromium libjna-java
   slurmctld slurmd slurm-client munge iproute2 groff-base zsh fish
-  lld libstdc++-12-dev-arm64-cross libstdc++-12-dev-armhf-cross python3-argon2 libbcprov-java)
+  lld libstdc++-12-dev-arm64-cross libstdc++-12-dev-armhf-cross python3-argon2 libbcprov-java
+  python3-pandas texlive-latex-recommended)
 # The tests start these themselves, in a network of their own.
 service_packages=(munge slurmctld slurmd)
 

@@ -38,7 +38,7 @@ class Files(ReportTest):
         for flag, name, cause in (
             ("-o", "records.csv", "would overwrite an input"),
             ("-o", "link.csv", "would overwrite an input"),
-            ("-o", "out.pdf", "must end in .html, .md or .csv"),
+            ("-o", "out.pdf", "must end in .html, .md, .tex or .csv"),
             ("-o", "folder.md", "is a folder"),
             ("-o", "nowhere/out.md", "its folder does not exist"),
             ("--figures", "records.csv", "must be a folder"),

@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "cli/page_output.hpp"
+#include "cli/terminal.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "records/files/results.hpp"
+#include "report/comparison.hpp"
+
+namespace gpubench {
+namespace {
+
+double parse_limit(const std::string& text) {
+  double limit = 0;
+  const auto [end, error] =
+      std::from_chars(text.data(), text.data() + text.size(), limit, std::chars_format::fixed);
+  if (error == std::errc{} && end == text.data() + text.size() && limit > 0 && limit <= 10)
+    return limit;
+  throw UsageError("--fail-below", text,
+                   "must be the new rate over the old, above 0 and at most 10, such as 0.9");
+}
+
+int status_under(double limit, const Comparison& comparison) {
+  const auto count = [&](const auto& holds) {
+    return static_cast<std::size_t>(std::ranges::count_if(comparison.points, holds));
+  };
+  if (const auto doubtful = count([&](const ComparedPoint& point) {
+        return !point.range && point.ratio && *point.ratio < limit;
+      })) {
+    say("warning",
+        fmt::format(
+            "a ratio under {} at {} rests on too few samples to fail; raise run's --max-time",
+            limit, counted(doubtful, "point")));
+  }
+  const auto below =
+      count([&](const ComparedPoint& point) { return point.is_surely_below(limit); });
+  if (below == 0) return exit_done;
+  say("error", fmt::format("at {}, the new run is surely under {} of the old rate, or has no rate",
+                           counted(below, "point"), limit));
+  return exit_failed;
+}
+
+int compare_files(const Arguments& arguments) {
+  if (arguments.files.size() != 2)
+    throw UsageError("compare needs two files of records, as in compare old.jsonl new.jsonl");
+  const auto text = arguments.text("--fail-below");
+  const double limit = text ? parse_limit(*text) : 0;
+  const PageOutput output(arguments);
+  const std::string& old_name = arguments.files[0];
+  const std::string& new_name = arguments.files[1];
+  const Results before = read_results({old_name});
+  const Results after = read_results({new_name});
+  for (const Results* results : {&before, &after}) {
+    for (const std::string& warning : results->warnings) say("warning", warning);
+  }
+  const Comparison comparison = compare_runs(before.records, after.records);
+  if (comparison.points.empty()) {
+    throw UsageError(fmt::format(
+        "{0} and {1} have no point in common: none has the same parameters and role on a matching "
+        "device in both; run --from {0} measures its parameters again",
+        printable(old_name), printable(new_name)));
+  }
+  const int status = output.write(
+      [&](bool /*figures*/) { return report::comparison_page(comparison, old_name, new_name); },
+      [&] { return report::comparison_csv(comparison); });
+  return text ? std::max(status, status_under(limit, comparison)) : status;
+}
+
+}  // namespace
+
+Command compare_command() {
+  std::vector<Flag> flags = page_flags();
+  flags.push_back({"--fail-below", "RATIO",
+                   "exit 1 if a point's new rate is surely under this share of the old"});
+  return {.name = "compare",
+          .summary = "Set two runs side by side, point by point",
+          .flags = flags,
+          .files = "the old run's records, then the new run's",
+          .examples = {"compare old.jsonl new.jsonl",
+                       "compare old.jsonl new.jsonl --fail-below 0.9 -o compare.html"},
+          .run = compare_files};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,54 @@
+"""The CSV in pandas, and the tables in LaTeX."""
+
+import re
+import textwrap
+
+from made_up import ReportTest, defender, failed, gpu, model, study
+from program import SOURCE, execute, program
+
+HOSTILE = r"\input{x} $a_b^c$ & 50% #1 ~ <é> | [x] --y"
+
+
+class Exports(ReportTest):
+    def test_the_manuals_recipe_for_pandas(self):
+        lines = [
+            make(mib, rate / mib / tcost, tcost=tcost)
+            for make, rate in ((defender, 10), (model, 1000))
+            for mib in (1, 2)
+            for tcost in (1, 4)
+        ]
+        self.written([*lines, model(1, 7, scheme="scrypt")], "results.csv")
+        manual = (SOURCE / "docs/report.md").read_text()
+        recipe = textwrap.dedent(re.search(r"^    import pandas.*\n(?:    .*\n|\n)+", manual, re.M)[0])
+        script = f"import os\nos.chdir({str(self.folder)!r})\n{recipe}"
+        out = self.exits(0, execute(["/usr/bin/python3", "-c", script])).out
+        self.assertRegex(" ".join(out.split()), r"tcost 1 4 .*1024 1000.0 250.0 .*2048 500.0 125.0")
+
+    def test_a_csv_of_several_schemes_is_still_a_plan(self):
+        file = self.folder / "all.jsonl"
+        words = "run --device model:t4 --scheme"
+        self.exits(0, program(words, "lyra2,argon2id,scrypt,tigerphs,yescrypt", "--memory=8MiB", "-o", file))
+        self.exits(0, program(words, "bcrypt,pbkdf2-sha1", "-o", file))
+        self.exits(0, program("report", file, "-o", self.folder / "all.csv"))
+        plans = [
+            self.exits(0, program("run --device model:t4 --json --from", path)).lines()
+            for path in (file, self.folder / "all.csv")
+        ]
+        self.assertEqual(len(plans[0]), 7)
+        self.assertCountEqual(*([(r["scheme"], r["params"]) for r in plan] for plan in plans))
+
+    def test_latex_typesets_the_tables_and_text_stays_text(self):
+        lines = [*study(), *(model(mib, 5) for mib in range(300, 400))]
+        lines.append(failed(gpu(3, 1), "error", HOSTILE))
+        tables = self.written(lines, "tables.tex", "--gpu-price", "2/h")
+        self.assertIn(r"\toprule", tables)
+        (self.folder / "paper.tex").write_text(
+            r"\documentclass{article}\usepackage{booktabs,graphicx}"
+            r"\begin{document}\input{tables}\end{document}"
+        )
+        command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper"]
+        log = self.exits(0, execute(["env", "-C", self.folder, *command])).out
+        self.assertNotIn("Overfull", log)
+        text = execute(["pdftotext", "-layout", self.folder / "paper.pdf", "-"]).out
+        for words in (r"\input{x}", "& 50% #1", "[x]", "--y", "399 MiB"):
+            self.assertIn(words, text)
