@@ -73,7 +73,7 @@ std::string latex_table(const Table& table, const std::string& caption) {
     text += fmt::format(R"(
 \begin{{table}}[htbp]
 \centering\small
-\caption{{{}}}
+\caption{{{}}}\smallskip
 \resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{%
 \begin{{tabular}}{{@{{}}{}@{{}}}}
 \toprule

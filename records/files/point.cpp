@@ -33,7 +33,7 @@ void spread_parameters(TableRow& row) {
     return at + 1 < words.size() && words[at + 1] == "=";
   };
   for (std::size_t at = 0; at < words.size();) {
-    const Column column = column_for(is_name(at) ? words[at] : "scheme");
+    Column column = column_for(is_name(at) ? words[at] : "scheme");
     const bool bare = !is_name(at);
     if (!bare) at += 2;
     std::string value;
@@ -44,6 +44,7 @@ void spread_parameters(TableRow& row) {
       throw UsageError(keyed("parameters"), row.text("parameters"),
                        "must be the scheme's own, written as in \"mcost=8 tcost=2\"");
     }
+    if (row.cells().contains(column.key)) column.heading = "parameters";
     row.add(column, trimmed(value));
   }
 }

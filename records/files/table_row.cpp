@@ -43,10 +43,14 @@ void TableRow::add(const Column& column, std::string_view text) {
     cell.text.append("; ").append(text);
     return;
   }
+  TableRow other(mark_);
+  other.add(column, text);
+  // pandas writes 12.0 in a column that has gaps.
+  if (is_parameter(column.key) && cell.column.unit == column.unit &&
+      other.setting(column.key) == setting(column.key))
+    return;
   if (quantity_of(column.key) != nullptr) {
     // One size may be given both for people and in bytes.
-    TableRow other(mark_);
-    other.add(column, text);
     if (std::abs(other.amount(column.key) / amount(column.key) - 1) < 0.005) {
       if (column.unit == 1) cell = {column, std::string(text)};
       return;

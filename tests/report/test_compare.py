@@ -71,7 +71,9 @@ class Compare(ReportTest):
             "100 200 2.000",
         ]:
             self.assertIn(words, text)
-        self.assertRegex(text, r"Only in the old run .* 2 MiB cpu .*Only in the new run .* 8 MiB cpu")
+        self.assertRegex(
+            text, r"Only in the old run .* 2 MiB cpu .*Only in the new run .* 8 MiB cpu"
+        )
         self.exits(0, self.compare(old, new, "--figures", self.folder))
         self.assertIn("faster", (self.folder / "compare.svg").read_text())
 
@@ -86,7 +88,9 @@ class Compare(ReportTest):
         both = [on("cuda:0", 100), on("cuda:1", 50)]
         self.assertEqual(pairs(both, both[::-1]), [("cuda:0", "cuda:0"), ("cuda:1", "cuda:1")])
         self.assertEqual(pairs(both[:1], [on("opencl:0", 90)]), [("cuda:0", "opencl:0")])
-        self.assertIn("no point in common", self.exits(2, self.compare(both, [on("opencl:0", 9)])).err)
+        self.assertIn(
+            "no point in common", self.exits(2, self.compare(both, [on("opencl:0", 9)])).err
+        )
 
     def test_the_later_record_of_each_run_counts(self):
         later = steady(gpu(1, 50, date="2026-02-01T00:00:00Z"))

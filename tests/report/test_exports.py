@@ -19,7 +19,9 @@ class Exports(ReportTest):
         ]
         self.written([*lines, model(1, 7, scheme="scrypt")], "results.csv")
         manual = (SOURCE / "docs/report.md").read_text()
-        recipe = textwrap.dedent(re.search(r"^    import pandas.*\n(?:    .*\n|\n)+", manual, re.M)[0])
+        recipe = textwrap.dedent(
+            re.search(r"^    import pandas.*\n(?:    .*\n|\n)+", manual, re.M)[0]
+        )
         script = f"import os\nos.chdir({str(self.folder)!r})\n{recipe}"
         out = self.exits(0, execute(["/usr/bin/python3", "-c", script])).out
         self.assertRegex(" ".join(out.split()), r"tcost 1 4 .*1024 1000.0 250.0 .*2048 500.0 125.0")
@@ -27,15 +29,26 @@ class Exports(ReportTest):
     def test_a_csv_of_several_schemes_is_still_a_plan(self):
         file = self.folder / "all.jsonl"
         words = "run --device model:t4 --scheme"
-        self.exits(0, program(words, "lyra2,argon2id,scrypt,tigerphs,yescrypt", "--memory=8MiB", "-o", file))
+        self.exits(
+            0,
+            program(words, "lyra2,argon2id,scrypt,tigerphs,yescrypt", "--memory=8MiB", "-o", file),
+        )
         self.exits(0, program(words, "bcrypt,pbkdf2-sha1", "-o", file))
         self.exits(0, program("report", file, "-o", self.folder / "all.csv"))
-        plans = [
-            self.exits(0, program("run --device model:t4 --json --from", path)).lines()
-            for path in (file, self.folder / "all.csv")
-        ]
-        self.assertEqual(len(plans[0]), 7)
-        self.assertCountEqual(*([(r["scheme"], r["params"]) for r in plan] for plan in plans))
+        saved = self.folder / "saved.csv"
+        script = "import pandas, sys; pandas.read_csv(sys.argv[1]).to_csv(sys.argv[2], index=False)"
+        self.exits(0, execute(["/usr/bin/python3", "-c", script, self.folder / "all.csv", saved]))
+
+        def plan(path):
+            records = self.exits(0, program("run --device model:t4 --json --from", path)).lines()
+            return [(record["scheme"], record["params"]) for record in records]
+
+        self.assertEqual(len(plan(file)), 7)
+        self.assertCountEqual(plan(self.folder / "all.csv"), plan(file))
+        self.assertCountEqual(plan(saved), plan(file))
+        saved.write_text(saved.read_text().replace(",256.0,", ",128,"))
+        error = self.exits(2, program("run --from", saved)).err
+        self.assertIn('as "128" under "columns" and as "256" under "parameters"', error)
 
     def test_latex_typesets_the_tables_and_text_stays_text(self):
         lines = [*study(), *(model(mib, 5) for mib in range(300, 400))]
