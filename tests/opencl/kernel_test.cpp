@@ -119,6 +119,12 @@ TEST(MatrixOnChip, IsRightWithOneColumn) {
                            {{"columns", "1"}, {"blocks", "8"}, {"rounds", "2"}});
 }
 
+// Only two of the four lanes have a third word of such a cell, so they branch apart.
+TEST(FourLane, IsRightWithOneColumnOfTenWords) {
+  test::check_aliased_rows(*open_cpu(), {.kernel = "four-lane"},
+                           {{"columns", "1"}, {"blocks", "10"}, {"sponge", "blake2b"}});
+}
+
 TEST(LongVectors, FromTheThesis) {
   const auto vectors = test::read_vectors("lyra2-thesis.jsonl");
   EXPECT_EQ(test::check_vectors(*open_cpu(), vectors, {.kernel = baseline}), vectors.size());

@@ -19,7 +19,7 @@ FUNCTION void first_row(Chain* h, MATRIX u8* rows, u32 r) {
   MATRIX u8* previous = r == 0 ? rows : fresh - ROW_BYTES;
   const bool revisits = DRAFT && r == 2;
   Cell ahead = r == 0 ? ZERO_CELL : read_cell(h, previous, 0);
-  NO_UNROLL for (u32 c = 0; c < COLUMNS; ++c) {
+  NO_UNROLL for (u32 c = 0; c < column_count(); ++c) {
     const Cell in = ahead;
     if (r != 0 && c + 1 < COLUMNS) ahead = read_cell(h, previous, c + 1);
     const Cell old = revisits ? read_cell(h, rows, c) : ZERO_CELL;
@@ -43,7 +43,7 @@ FUNCTION void fill_row(Chain* h, MATRIX u8* fresh, MATRIX u8* old, MATRIX const 
   Cursor to_fresh = cursor_at(h, fresh, COLUMNS - 1);
   Cursor to_old = cursor_at(h, old, 0);
   await_team();
-  NO_UNROLL for (u32 from = 0; from < COLUMNS; from += CHUNK) {
+  NO_UNROLL for (u32 from = 0; from < column_count(); from += CHUNK) {
     stage(h, 0, previous, from + CHUNK);
     stage(h, 1, old, from + CHUNK);
     stage(h, 2, last_old, from + CHUNK);
@@ -123,7 +123,7 @@ FUNCTION void wander_row(Chain* h, Visit v, bool may_alias) {
 #endif
   await_team();
   Picked picked = pick(h, v, may_alias);
-  NO_UNROLL for (u32 from = 0; from < COLUMNS; from += CHUNK) {
+  NO_UNROLL for (u32 from = 0; from < column_count(); from += CHUNK) {
     stage(h, 0, v.a, from + CHUNK);
     stage(h, 1, v.b, from + CHUNK);
     EACH_STEP for (u32 i = 0; i < cells_in_chunk(from); ++i) {

@@ -59,6 +59,17 @@ FUNCTION void write_and_move(const Chain* h, Cursor* cursor, Cell cell, int cell
 // DEPTH 0 they are read in place, and the whole row is one chunk.
 #define CHUNK (DEPTH ? DEPTH : COLUMNS)
 
+// A loop of one turn is optimised away. With none to part the kinds of pass, their ends merge, and
+// PoCL then gives wrong hashes. So there the count of columns is hidden from the optimiser.
+FUNCTION u32 column_count() {
+#if defined(CPU_DEVICE) && LANES == 4 && COLUMNS == 1
+  const volatile u32 hidden = COLUMNS;
+  return hidden;
+#else
+  return COLUMNS;
+#endif
+}
+
 FUNCTION u32 cells_in_chunk(u32 from) {
   return COLUMNS % CHUNK == 0 || COLUMNS - from >= CHUNK ? CHUNK : COLUMNS - from;
 }
@@ -95,9 +106,6 @@ FUNCTION void stage(const Chain* h, u32 stream, MATRIX const u8* row, u32 from) 
 FUNCTION void await_team() {
 #if DEPTH
   await_copies();
-  warp_sync();
-#elif LANES == 4 && COLUMNS == 1
-  // With no loop over columns to part the kinds of pass, PoCL gives wrong hashes without this.
   warp_sync();
 #endif
 }
