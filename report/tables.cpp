@@ -282,11 +282,13 @@ Blocks result_tables(const Outline& outline) {
             "The memory, interpolated, from which on a GPU is no faster than the defender with all "
             "its cores.",
             parity_table(outline));
-  add_table(blocks, "Defenders",
-            "A login is one hash alone, with allocation and wiping; a warm one reuses its memory. "
-            "For a set that tune timed, the other cores were hashing too. Memory × time is that of "
-            "one login.",
-            defender_table(outline));
+  add_table(
+      blocks, "Defenders",
+      std::string(
+          "A login is one hash alone, with allocation and wiping; a warm one reuses its memory. ") +
+          (outline.answer ? "For a set that tune timed, the other cores were hashing too. " : "") +
+          "Memory × time is that of one login.",
+      defender_table(outline));
   add_table(blocks, "Details", "", detail_table(outline));
   return blocks;
 }

@@ -26,6 +26,8 @@ Task task_in(const SharedLibrary& library, const Message& job) {
   // The result goes in front of the output, which starts on a boundary that suits any structure.
   constexpr std::size_t front = 16;
   const auto buffer = std::make_shared<std::string>(front, '\0');
+  // Copies, since an input may be a structure, and its tag leaves it unaligned.
+  const auto inputs = std::make_shared<std::vector<Bytes>>();
   Words words{};
   for (std::size_t i = 1; i < job.size(); ++i) {
     const char* text = job[i].c_str() + 1;
@@ -35,7 +37,7 @@ Task task_in(const SharedLibrary& library, const Message& job) {
         word = std::stoull(text);
         break;
       case ArgumentTag::bytes:
-        word = word_for(text);
+        word = word_for(inputs->emplace_back(text, job[i].c_str() + job[i].size() + 1).data());
         break;
       case ArgumentTag::output:
         buffer->resize(front + std::stoull(text), static_cast<char>(poison_byte));
@@ -46,7 +48,7 @@ Task task_in(const SharedLibrary& library, const Message& job) {
         break;
     }
   }
-  return [=, function = library.function<AnyFunction>(job.at(0).c_str())] {
+  return [buffer, inputs, words, function = library.function<AnyFunction>(job.at(0).c_str())] {
     const Word result = std::apply(function, words);
     std::memcpy(buffer->data() + front - sizeof result, &result, sizeof result);
     return Outcome{.output = buffer->substr(front - sizeof result)};
