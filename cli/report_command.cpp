@@ -46,6 +46,13 @@ int write_report(const Arguments& arguments) {
 
   Results results = read_results(arguments.files);
   report::add_priced_cards(options.prices, results.records);
+  for (auto [flag, key] : {std::pair("--x", &options.x), {"--by", &options.by}}) {
+    if (const auto name = arguments.text(flag))
+      *key = report::varied_parameter(join_records(results.records, options.defender), flag, *name);
+  }
+  if (!options.x.empty() && options.x == options.by)
+    throw UsageError("--by", *arguments.text("--by"),
+                     "that is --x already; name another parameter");
   return output.write(
       [&](bool figures) {
         options.figures = figures;
@@ -61,6 +68,8 @@ Command report_command() {
   flags.insert(
       flags.end(),
       {{"--brief", "", "one page on the answer of tune, for someone who decides"},
+       {"--x", "PARAM", "draw against this parameter alone (default: each that was varied)"},
+       {"--by", "PARAM", "draw a line for each value of this parameter"},
        {"--gpu-price", "PRICE",
         "dollars an hour, as 2.50/h or for one card as h100=2.50/h; may be repeated", true},
        {"--defender", "NAME", "the id, name or host of the defender that advantages are against"}});
@@ -72,6 +81,7 @@ Command report_command() {
               "hashcat -b",
           .examples =
               {"report results.jsonl -o report.html",
+               "report results.jsonl --x rounds --by sponge --figures figures",
                "report server.jsonl gpu.jsonl --gpu-price 2.50/h",
                "report server.jsonl --brief --gpu-price h100=2.50/h --gpu-price rtx4090=0.40/h -o "
                "brief.html",

@@ -44,6 +44,16 @@ std::string Params::describe() const {
   return text;
 }
 
+Settings Params::settings() const {
+  Settings values;
+  for (const Field& field : fields()) values[field.key] = field.text();
+  for (const Setting& setting : scheme().settings) {
+    if (!setting.fallback.empty() && !setting.hash_only)
+      values.try_emplace(setting.key, setting.fallback);
+  }
+  return values;
+}
+
 std::optional<std::uint64_t> Params::count(std::string_view key) const {
   for (const Field& field : fields()) {
     if (field.key == key) return std::get<std::uint64_t>(field.value);

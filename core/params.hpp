@@ -13,6 +13,9 @@
 
 namespace gpubench {
 
+// Parameters as the user wrote them, by key.
+using Settings = std::map<std::string, std::string, std::less<>>;
+
 // One parameter, under its key in records and vectors.
 struct Field {
   std::string key;
@@ -102,6 +105,8 @@ class Params {
 
   // "lyra2 variant=v3 ...", with every parameter; equal exactly when the hashes are.
   [[nodiscard]] std::string describe() const;
+  // Every field as text, and the fallback of each parameter that `fields` leaves out.
+  [[nodiscard]] Settings settings() const;
   // Nothing if the scheme has no such parameter.
   [[nodiscard]] std::optional<std::uint64_t> count(std::string_view key) const;
   // Nothing if the scheme has no memory cost.

@@ -20,9 +20,6 @@ namespace tradeoff {
 struct KnownAttacks;
 }
 
-// Parameters as the user wrote them, by key.
-using Settings = std::map<std::string, std::string, std::less<>>;
-
 // A stored string, split at each $.
 using StoredParts = std::vector<std::string_view>;
 // Gives nothing if the string is not of this scheme. schemes/stored_parts.hpp has the rules.

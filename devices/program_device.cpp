@@ -115,19 +115,10 @@ std::string fingerprint_of(Words words) {
 }
 
 // Every parameter, even one that records leave out while it has its default.
-Settings values_of(const Params& params) {
-  Settings values;
-  for (const Setting& setting : params.scheme().settings) {
-    if (!setting.fallback.empty() && !setting.hash_only) values[setting.key] = setting.fallback;
-  }
-  for (const Field& field : params.fields()) values[field.key] = field.text();
-  return values;
-}
-
 class CmdCaller final : public foreign::Caller {
  public:
   CmdCaller(Words words, const Params& params)
-      : words_(std::move(words)), values_(values_of(params)), output_bytes_(params.output_bytes()) {
+      : words_(std::move(words)), values_(params.settings()), output_bytes_(params.output_bytes()) {
     values_.insert({{"scheme", params.scheme().name}, {"password", ""}, {"salt", ""}});
     for (const std::string& name : placeholders_in(words_)) {
       if (name == "password") feeds_password_ = false;
@@ -179,7 +170,7 @@ class LineCaller final : public foreign::Caller {
  public:
   explicit LineCaller(const Params& params)
       : start_(params.scheme().name), output_bytes_(params.output_bytes()) {
-    for (const auto& [key, value] : values_of(params)) start_ += fmt::format(" {}={}", key, value);
+    for (const auto& [key, value] : params.settings()) start_ += fmt::format(" {}={}", key, value);
   }
 
   [[nodiscard]] Message job(const Input& input) const override {

@@ -31,7 +31,14 @@ struct Axis {
   Unit unit = Unit::number;
   bool log = false;  // values that are not above 0 are then left out
   bool from_zero = false;
+  std::vector<double> ticks{};       // in place of round numbers
+  std::vector<std::string> names{};  // of the values 0, 1, ..., which are then kinds and no amounts
 };
+
+// A colour is a number: the hues come first, and then the same in one shade after another.
+inline constexpr std::size_t hue_count = 13;
+inline constexpr std::size_t black = 7;
+inline constexpr std::size_t symbol_count = 6;
 
 struct Series {
   std::string label{};
@@ -41,6 +48,7 @@ struct Series {
   // Series with one number share a colour and a symbol. Without one, a series has its own.
   std::optional<std::size_t> colour{};
   bool more_than = false;  // each y is only a lower limit, and is drawn as an arrow upwards
+  std::optional<std::size_t> symbol{};  // in place of its colour's
 };
 
 // With x or y alone, a rule across the figure; with both, a ringed point.
@@ -70,6 +78,7 @@ struct Figure {
   std::string name{};   // of its files, without the extension: a-z, 0-9 and '-'
   std::string title{};  // shown by the page; a paper has its own
   std::string caption{};
+  std::vector<std::string> subject{};  // lines above the key, on what all its series share
   Axis x{};
   Axis y{};
   std::vector<Series> series{};  // up to 12 fit the key

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -131,6 +132,9 @@ struct Record {
   void fail(Status how, std::string why);
   void refuse(const Infeasible& cause);
 
+  [[nodiscard]] bool had_busy_host() const {
+    return std::ranges::count(warnings, "busy-host", &Warning::flag) != 0;
+  }
   // Whether the program should exit with 1. An infeasible point is an answer, not a failure.
   [[nodiscard]] bool failed() const {
     return status == Status::error || status == Status::mismatch;

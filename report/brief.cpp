@@ -144,13 +144,14 @@ Figure options_figure(const std::vector<Option>& options, const Answer& answer) 
                 .x = guess_axis};
   double least = 0;
   double most = 0;
-  for (std::size_t colour = 0; const Option& option : options) {
+  for (const Option& option : options) {
     if (!option.set->ceiling) continue;
+    const std::size_t colour = Palette().next(option.set->defender.params->scheme());
     const double rate = option.set->ceiling->hashes_per_second;
     figure.bars.push_back({option.title, Origin::modelled, rate, colour});
     if (option.set->measured_rate)
       figure.bars.push_back({option.title, Origin::measured, *option.set->measured_rate, colour});
-    least = colour++ == 0 ? rate : std::min(least, rate);
+    least = least == 0 ? rate : std::min(least, rate);
     most = std::max(most, rate);
   }
   figure.x.log = most > 50 * least;
@@ -183,7 +184,7 @@ std::vector<std::string> doubts_of(const Answer& answer) {
   }
   for (const AdvisedSet& choice : answer.choices) {
     const std::string& title = choice.defender.params->scheme().title;
-    if (std::ranges::count(choice.defender.warnings, "busy-host", &Warning::flag) != 0)
+    if (choice.defender.had_busy_host())
       doubts.push_back(
           fmt::format("The machine was busy while {} was timed, so more may fit.", title));
     if (choice.raised_ceiling) {

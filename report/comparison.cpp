@@ -133,10 +133,9 @@ std::vector<std::string> doubts_about(const Comparison& comparison) {
   std::vector<std::string> doubts;
   for (const auto& [name, side] :
        {std::pair("old", &ComparedPoint::before), {"new", &ComparedPoint::after}}) {
-    const auto busy =
-        std::ranges::count_if(comparison.points, [member = side](const ComparedPoint& point) {
-          return std::ranges::count((point.*member)->warnings, "busy-host", &Warning::flag) != 0;
-        });
+    const auto busy = std::ranges::count_if(
+        comparison.points,
+        [member = side](const ComparedPoint& point) { return (point.*member)->had_busy_host(); });
     if (busy == 0) continue;
     doubts.push_back(fmt::format(
         "The host was busy for {} of the {} run, which may be slow for that reason alone.",

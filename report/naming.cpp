@@ -7,27 +7,23 @@
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "report/tables.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::report {
-namespace {
 
 bool is_default(const Params& params, const Field& field) {
   const Scheme& scheme = params.scheme();
   const auto setting = std::ranges::find(scheme.settings, field.key, &Setting::key);
   if (!setting->fallback.empty()) return setting->fallback == field.text();
   // Its default follows from the other parameters.
-  Settings others;
-  for (const Field& other : params.fields()) {
-    if (other.key != field.key) others[other.key] = other.text();
-  }
+  Settings others = params.settings();
+  others.erase(field.key);
   try {
     return scheme.parse(others)->describe() == params.describe();
   } catch (const UsageError&) {
     return false;
   }
 }
-
-}  // namespace
 
 std::string grid_key(const Params& params) {
   std::string key = params.scheme().name;
@@ -56,6 +52,12 @@ std::string row_label(const Params& params) {
 
 std::string memory_cell(const Params& params) {
   return params.costly_bytes() ? format_size(params.memory_bytes()) : absent;
+}
+
+std::size_t Palette::next(const Scheme& scheme) {
+  auto hue = static_cast<std::size_t>(&scheme - schemes().data());
+  if (hue >= black) ++hue;
+  return hue + hue_count * used_[&scheme]++;
 }
 
 Origin origin_of(const Record& record) {

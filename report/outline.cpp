@@ -13,8 +13,6 @@
 namespace gpubench::report {
 namespace {
 
-constexpr std::size_t usual_sweeps = 3;
-constexpr std::size_t most_sweeps = 6;
 constexpr std::size_t most_sets = 500;
 constexpr std::size_t most_entries = 1000;
 
@@ -53,33 +51,6 @@ std::vector<Family> families_of(Family sets) {
     sets = sets.subspan(size);
   }
   return families;
-}
-
-// The longest of each scheme, then those that differ from these in more than the time cost, which
-// the heat map shows, and then any while there are few.
-std::vector<Family> choose_sweeps(std::vector<Family> families) {
-  std::erase_if(families, [](Family family) {
-    return std::ranges::count_if(family, [](const ParameterSet& set) {
-             return std::ranges::any_of(set.entries, &Entry::ok);
-           }) < 2;
-  });
-  std::ranges::stable_sort(families, std::greater{}, &Family::size);
-  std::map<std::size_t, Family> chosen;
-  std::set<std::string> kinds;
-  for (const bool by_scheme : {true, false}) {
-    for (const Family family : families) {
-      if (chosen.size() == most_sweeps) break;
-      const Params& params = *family.front().params;
-      if (by_scheme && !kinds.insert("any " + params.scheme().name).second) continue;
-      if (kinds.insert(grid_key(params)).second) chosen.emplace(family.front().family, family);
-    }
-  }
-  for (const Family family : families) {
-    if (chosen.size() < usual_sweeps) chosen.emplace(family.front().family, family);
-  }
-  std::vector<Family> sweeps;
-  for (const auto& [number, family] : chosen) sweeps.push_back(family);
-  return sweeps;
 }
 
 // Recommended sets first. Of the rest, those with a failure are never crowded out by the others.
@@ -147,7 +118,6 @@ Outline::Outline(const Results& results, ReportOptions given)
       join(join_records(results.records, options.defender)),
       attackers(rank_attackers(join)),
       families(families_of(join.sets)),
-      sweeps(choose_sweeps(families)),
       rows(choose_rows(join)) {
   for (const ParameterSet* set : rows) {
     if (set->recommended) recommended.push_back(set);
@@ -159,10 +129,12 @@ Outline::Outline(const Results& results, ReportOptions given)
   curves = choose_curves(*this);
 }
 
-bool Outline::has_memory_costs() const { return std::ranges::any_of(families, has_memory_cost); }
-
-bool Outline::has_time_costs_alone() const {
-  return !std::ranges::all_of(families, has_memory_cost);
+bool FigureList::offer(Figure figure) {
+  bound_series(figure);
+  const bool has_line = std::ranges::any_of(
+      figure.series, [](const Series& series) { return series.points.size() > 1; });
+  if (has_line) figures.push_back(std::move(figure));
+  return has_line;
 }
 
 void bound_series(Figure& figure) {

@@ -44,19 +44,11 @@ std::string subtitle(const Join& join, const Results& results) {
 Blocks figure_blocks(const Outline& outline) {
   if (outline.join.sets.empty() || !outline.options.figures) return {};
   FigureList drawn;
-  add_attack_figures(outline, drawn);
+  add_sweep_figures(outline, drawn);
   add_heat_maps(outline, drawn);
   add_scheme_figures(outline, drawn);
-  add_defender_figures(outline, drawn);
+  add_device_memory_figure(outline, drawn);
   Blocks blocks(drawn.figures.begin(), drawn.figures.end());
-  const auto sweeps = static_cast<std::size_t>(
-      std::ranges::count_if(outline.families, [](Family family) { return family.size() > 1; }));
-  if (sweeps > outline.sweeps.size() && !outline.sweeps.empty()) {
-    blocks.emplace_back(
-        Paragraph{fmt::format("The figures draw {} of the {} sweeps in these records.",
-                              outline.sweeps.size(), format_number(real(sweeps))),
-                  Voice::note});
-  }
   if (!drawn.left_out.empty()) {
     blocks.emplace_back(Heading{"Not drawn", true});
     blocks.emplace_back(List{drawn.left_out});

@@ -14,9 +14,15 @@ namespace gpubench::report {
 struct ReportOptions {
   std::string defender{};  // as --defender takes it; empty chooses one
   Prices prices{};
+  std::string x{};       // the only parameter to draw figures against; empty takes each that varies
+  std::string by{};      // the parameter that tells a figure's lines apart; empty chooses one
   bool figures = true;   // false also drops the words on those left out
   bool commands = true;  // that repeat the runs
 };
+
+// The key of the parameter that `name` stands for. Throws a UsageError about `flag` unless the
+// records have sets that differ in it alone.
+std::string varied_parameter(const Join& join, const std::string& flag, const std::string& name);
 
 // The conclusion, then sections: figures, tables, hardware and commands. The blocks before the
 // first heading are the conclusion and the warnings.

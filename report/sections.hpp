@@ -15,10 +15,6 @@ namespace gpubench::report {
 
 using Family = std::span<const ParameterSet>;
 
-inline bool has_memory_cost(Family family) {
-  return family.front().params->costly_bytes().has_value();
-}
-
 // One attacker over one family, where there is a defender's rate to set it against.
 struct AdvantageCurve {
   std::size_t participant = 0;
@@ -39,16 +35,12 @@ struct Outline {
   // Those with a rate: measured GPUs, then models, imported GPUs and CPUs.
   std::vector<std::size_t> attackers;
   std::vector<Family> families;
-  std::vector<Family> sweeps;             // the families that figures draw
   std::vector<const ParameterSet*> rows;  // the sets that tables list
   std::vector<const ParameterSet*> recommended;
   std::optional<advice::Answer> answer;  // where one run of `tune` recommended them all
   // In the order of `attackers`. CPUs have them only if no GPU does.
   std::vector<AdvantageCurve> curves;
 
-  // Whether some set has a memory cost; and whether some has none.
-  [[nodiscard]] bool has_memory_costs() const;
-  [[nodiscard]] bool has_time_costs_alone() const;
   [[nodiscard]] const std::string& label(std::size_t participant) const {
     return join.participants[participant].label;
   }
@@ -56,23 +48,24 @@ struct Outline {
 
 inline const Axis guess_axis{.label = "Guesses a second", .unit = Unit::rate, .log = true};
 
-// Figures, and for each that the records cannot support, the run that would.
+inline const Axis memory_axis{.label = "Memory for one hash", .unit = Unit::bytes, .log = true};
+
 struct FigureList {
   std::vector<Figure> figures;
-  std::vector<std::string> left_out;
+  std::vector<std::string> left_out;  // what is not drawn, and how to get it
 
-  // Takes the figure if one of its series has two points, and otherwise the remedy.
-  void offer(Figure figure, std::string remedy);
+  // Takes the figure if one of its series has two points.
+  bool offer(Figure figure);
 };
 
 Blocks conclusion(const Outline& outline);
 // What a login costs with one set, and what its attackers reach.
 std::string meaning_of(const Outline& outline, const ParameterSet& set);
 
-void add_attack_figures(const Outline& outline, FigureList& drawn);
-void add_heat_maps(const Outline& outline, FigureList& drawn);
+void add_sweep_figures(const Outline& outline, FigureList& drawn);
 void add_scheme_figures(const Outline& outline, FigureList& drawn);
-void add_defender_figures(const Outline& outline, FigureList& drawn);
+void add_heat_maps(const Outline& outline, FigureList& drawn);
+void add_device_memory_figure(const Outline& outline, FigureList& drawn);
 // Keeps the series and points that one figure can show, and says so in the caption.
 void bound_series(Figure& figure);
 

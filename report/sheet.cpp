@@ -11,12 +11,8 @@ void put_params(Sheet& sheet, const Params& params) {
   sheet.text("scheme", scheme.name);
   sheet.text("parameters", params.describe().substr(scheme.name.size() + 1));
   if (params.costly_bytes()) sheet.count("memory_bytes", params.memory_bytes());
-  // A record leaves out some parameters while they have their defaults.
-  for (const Setting& setting : scheme.settings) {
-    if (!setting.hash_only) sheet.text(setting.key, setting.fallback);
-  }
-  for (const Field& field : params.fields()) {
-    if (!scheme.setting(field.key)->hash_only) sheet.text(field.key, field.text());
+  for (const auto& [key, value] : params.settings()) {
+    if (!scheme.setting(key)->hash_only) sheet.text(key, value);
   }
 }
 

@@ -95,9 +95,10 @@ Figure penalty_figure(std::vector<Subject> all) {
   if (subjects.size() < all.size())
     figure.caption += fmt::format(" It shows {} of {} hashes.", subjects.size(), all.size());
   std::set<std::string> published;
-  std::size_t colour = 0;
+  Palette palette;
   for (const Subject& subject : subjects) {
     const Params& params = *subject.front()->params;
+    const std::size_t colour = palette.next(params.scheme());
     Series line{subject_label(*subject.front()), Origin::simulated, {}, true, colour};
     Series executed{line.label + ", executed", Origin::measured, {}, false, colour};
     Series stopped{line.label + ", more than", Origin::simulated, {}, false, colour, true};
@@ -109,7 +110,7 @@ Figure penalty_figure(std::vector<Subject> all) {
       if (record->execution) executed.points.push_back(point);
     }
     const auto [label, source, penalties] = published_for(params);
-    Series theirs{label, Origin::published, penalties, false, colour++};
+    Series theirs{label, Origin::published, penalties, false, colour};
     if (!theirs.points.empty() && !published.insert(theirs.label).second) theirs.points.clear();
     for (Series series : {line, executed, stopped, theirs}) {
       series.points = thinned(series.points, 100);

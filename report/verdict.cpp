@@ -69,9 +69,7 @@ std::string compare(std::vector<Range> ranges, const char* basis) {
 }
 
 // Other work lowers what fits, and need not strike the schemes alike.
-bool had_busy_host(const AdvisedSet& entry) {
-  return std::ranges::count(entry.defender.warnings, "busy-host", &Warning::flag) != 0;
-}
+bool had_busy_host(const AdvisedSet& entry) { return entry.defender.had_busy_host(); }
 
 // "X is under OWASP's minimum", for those that are.
 std::string shortfalls_in(const Answer& answer) {

@@ -14,7 +14,7 @@ constexpr double half_thickness = 6;
 // A length means nothing on a logarithmic axis, so there a bar is a thin line to a point.
 void draw_bar(Canvas& canvas, const Bar& bar, Coordinate from, Coordinate to, bool log) {
   Pen pen = pen_for(bar.origin, bar.colour, true);
-  pen.width = 1.3;
+  pen.width = log ? 2.4 : 1.3;
   if (log) {
     canvas.line(from, to, pen);
     canvas.symbol(to, {.colour = pen.colour, .symbol = bar.origin == Origin::measured ? 7 : 6},
@@ -22,10 +22,8 @@ void draw_bar(Canvas& canvas, const Bar& bar, Coordinate from, Coordinate to, bo
     return;
   }
   const Box box{from.x, from.y - half_thickness, to.x, to.y + half_thickness};
-  if (bar.origin == Origin::measured) {
-    canvas.fill(box, pen.colour);
-    return;
-  }
+  canvas.fill(box, blended(pen.colour, 255, bar.origin == Origin::measured ? 0 : 0.55));
+  if (bar.origin == Origin::measured) return;
   canvas.line({box.left, box.top}, {box.right, box.top}, pen);
   canvas.line({box.left, box.bottom}, {box.right, box.bottom}, pen);
   pen.dash = 1;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 
 #include "core/arithmetic.hpp"
 #include "core/text.hpp"
@@ -18,20 +19,35 @@ std::string Pen::line() const {
                      dashes.at(static_cast<std::size_t>(dash)));
 }
 
-Pen pen_for(Origin origin, std::size_t colour, bool joined) {
-  // Okabe and Ito's colours, which stay apart under colour blindness, with a wine for their yellow.
-  constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                               "#e69f00", "#56b4e9", "#882255", "#333333"};
-  // Circle, square, triangle, diamond, and so on. One less is the same shape, open.
-  constexpr std::array filled{7, 5, 9, 13, 11, 15};
-  Pen pen{.colour = colours.at(colour % colours.size()),
-          .symbol = filled.at(colour % filled.size())};
-  if (origin != Origin::measured) --pen.symbol;
-  if (origin == Origin::modelled && joined) {
-    pen.symbol = 0;
-    pen.dash = 2;
+std::string blended(std::string_view colour, int level, double share) {
+  std::string text = "#";
+  for (const std::size_t at : {1U, 3U, 5U}) {
+    const int own = std::stoi(std::string(colour.substr(at, 2)), nullptr, 16);
+    text += fmt::format("{:02x}", std::lround(own + share * (level - own)));
   }
-  if (origin == Origin::simulated && joined) pen.symbol = 0;
+  return text;
+}
+
+Pen pen_for(Origin origin, std::size_t colour, bool joined, std::optional<std::size_t> symbol) {
+  // Okabe and Ito's colours and then Tol's, which stay apart under colour blindness.
+  constexpr std::array<const char*, hue_count> hues{
+      "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255",
+      "#333333", "#999933", "#332288", "#44aa99", "#aa4499", "#8c510a"};
+  // Towards black or white, and how far.
+  constexpr std::array<std::pair<int, double>, 4> shades{
+      {{0, 0}, {0, 0.68}, {255, 0.45}, {0, 0.35}}};
+  // Circle, square, triangle, diamond, and so on. One less is the same shape, open.
+  constexpr std::array<int, symbol_count> filled{7, 5, 9, 13, 11, 15};
+  const std::size_t shade = colour / hue_count;
+  const auto [level, share] = shades.at(shade % shades.size());
+  Pen pen{.colour = blended(hues.at(colour % hue_count), level, share),
+          .symbol = filled.at(symbol.value_or(colour) % filled.size())};
+  if (origin != Origin::measured) --pen.symbol;
+  if (origin == Origin::modelled) pen.dash = 2;
+  // Lines of one hue need their symbols.
+  if (joined && symbol.value_or(shade) == 0 &&
+      (origin == Origin::modelled || origin == Origin::simulated))
+    pen.symbol = 0;
   constexpr int cross = 2;
   if (!joined && (origin == Origin::modelled || origin == Origin::simulated)) pen.symbol = cross;
   if (!joined) pen.dash = 0;
@@ -100,7 +116,9 @@ void Canvas::fill(const Box& box, std::string_view colour) {
 void Canvas::axis(char name, const Axis& axis, const Scale& scale) {
   std::vector<std::string> ticks;
   for (const double tick : scale.ticks) {
-    ticks.push_back(fmt::format("{} {:.9e}", quoted(format_value(tick, axis.unit)), tick));
+    const std::string words = axis.names.empty() ? format_value(tick, axis.unit)
+                                                 : axis.names.at(static_cast<std::size_t>(tick));
+    ticks.push_back(fmt::format("{} {:.9e}", quoted(words), tick));
   }
   settings_ += fmt::format("set {}range [{:.9e}:{:.9e}]\n", name, scale.least, scale.most);
   if (scale.log) settings_ += fmt::format("set logscale {}\n", name);
@@ -127,6 +145,12 @@ void Canvas::y_axis(const Box& box, const Axis& axis, const Scale& y) {
 }
 
 void Canvas::plot(const std::vector<Coordinate>& points, const Pen& pen) {
+  if (pen.dash > 1 && pen.symbol != 0) {
+    // A PDF would draw the symbols' outlines in dashes too.
+    plot(points, {.colour = pen.colour, .dash = pen.dash});
+    plot(points, {.colour = pen.colour, .symbol = pen.symbol, .dash = 0});
+    return;
+  }
   const char* style = pen.dash == 0 ? "points" : (pen.symbol == 0 ? "lines" : "linespoints");
   std::string how = fmt::format("'-' with {} {}", style, pen.line());
   // Many symbols would run together.

@@ -24,7 +24,9 @@ struct Pen {
   [[nodiscard]] std::string line() const;
 };
 
-Pen pen_for(Origin origin, std::size_t colour, bool joined);
+// Each channel of "#rrggbb" goes so far of the way to `level`.
+std::string blended(std::string_view colour, int level, double share);
+Pen pen_for(Origin origin, std::size_t colour, bool joined, std::optional<std::size_t> symbol = {});
 
 struct Box {
   double left = 0;

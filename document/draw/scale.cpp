@@ -68,6 +68,12 @@ bool can_show(const Axis& axis, double value) {
 }
 
 Scale fit_scale(const Axis& axis, std::span<const double> values, std::size_t most_ticks) {
+  if (!axis.names.empty()) {
+    Scale kinds{.least = -0.5, .most = static_cast<double>(axis.names.size()) - 0.5};
+    for (std::size_t i = 0; i < axis.names.size(); ++i)
+      kinds.ticks.push_back(static_cast<double>(i));
+    return kinds;
+  }
   std::vector<double> shown;
   for (const double value : values) {
     if (can_show(axis, value)) shown.push_back(value);
@@ -90,6 +96,7 @@ Scale fit_scale(const Axis& axis, std::span<const double> values, std::size_t mo
     scale.most = most + margin;
     scale.ticks = linear_ticks(scale, axis.unit, most_ticks);
   }
+  if (!axis.ticks.empty()) scale.ticks = axis.ticks;
   return scale;
 }
 

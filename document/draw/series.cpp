@@ -44,8 +44,13 @@ std::vector<Trace> traces_of(const Figure& figure) {
     const bool joined = series.joined && points.size() > 1 && series.origin != Origin::imported &&
                         series.origin != Origin::published;
     const std::size_t colour = series.colour.value_or(traces.size());
-    traces.push_back(
-        {pen_for(series.origin, colour, joined), points, key_lines(series), series.more_than});
+    traces.push_back({pen_for(series.origin, colour, joined, series.symbol), points,
+                      key_lines(series), series.more_than});
+  }
+  // Side by side within each kind, so that none hides another.
+  for (std::size_t i = 0; i < traces.size() && !figure.x.names.empty(); ++i) {
+    for (Coordinate& point : traces[i].points)
+      point.x += 0.7 * ((real(i) + 0.5) / real(traces.size()) - 0.5);
   }
   return traces;
 }
@@ -214,10 +219,15 @@ Canvas draw_series(const Figure& figure, Format format) {
     widest = std::max(widest, Canvas::width_of(format_value(tick, figure.y.unit)));
   }
   const Box area{36 + widest, 12, Canvas::width - 18, 12 + plot_height};
-  const std::vector<Box> key = lay_out_key(traces, area.bottom + 58);
-  Canvas canvas(format, key.empty() ? area.bottom + 54 : key.back().bottom + 6);
+  const double key_top = area.bottom + 58 + Canvas::line_height * real(figure.subject.size());
+  const std::vector<Box> key = lay_out_key(traces, key_top);
+  Canvas canvas(format, key.empty() ? key_top : key.back().bottom + 6);
   canvas.frame(area, figure.x, x);
   canvas.y_axis(area, figure.y, y);
+  for (double line = area.bottom + 64; const std::string& words : figure.subject) {
+    canvas.text({12, line}, shortened(words, 68));
+    line += Canvas::line_height;
+  }
   MarkerPainter painter(canvas, area, x, y);
   for (std::size_t i = 0; i < traces.size(); ++i) {
     if (traces[i].more_than) {

@@ -21,14 +21,14 @@ struct Grid {
   std::map<std::pair<double, double>, double> cells;
 };
 
-// The fullest grid in which some memory has two time costs and some time cost two memories.
+// The fullest grid that is larger than two by two and has three cells in four.
 template <typename Value>
 std::optional<Grid> fullest_grid(const Outline& outline, Value value) {
   std::map<std::string, Grid> grids;
   for (const Family family : outline.families) {
     const ParamsPtr& params = family.front().params;
     const std::optional<std::uint64_t> tcost = params->count("tcost");
-    if (!tcost) continue;
+    if (!tcost || !params->costly_bytes()) continue;
     Grid& grid = grids[grid_key(*params)];
     grid.params = params;
     for (const ParameterSet& set : family) {
@@ -42,7 +42,9 @@ std::optional<Grid> fullest_grid(const Outline& outline, Value value) {
   }
   std::optional<Grid> best;
   for (auto& [key, grid] : grids) {
-    if (grid.cells.size() <= std::max(grid.tcosts.size(), grid.memories.size())) continue;
+    const std::size_t places = grid.tcosts.size() * grid.memories.size();
+    const bool is_line = grid.tcosts.size() < 2 || grid.memories.size() < 2;
+    if (is_line || places <= 4 || 4 * grid.cells.size() < 3 * places) continue;
     if (!best || grid.cells.size() > best->cells.size()) best = std::move(grid);
   }
   return best;
@@ -65,7 +67,8 @@ Figure heat_figure(const Grid& grid, Figure figure, const Axis& scale) {
                                   map.columns.size(), grid.tcosts.size(), grid.memories.size());
   }
   figure.title += ": " + family_label(*grid.params, "tcost");
-  figure.x = {.label = "Memory for one hash", .unit = Unit::bytes};
+  figure.x = {.label = "Memory for one hash of " + family_label(*grid.params, "tcost"),
+              .unit = Unit::bytes};
   figure.y = {.label = "Time cost T"};
   figure.heat_map = std::move(map);
   return figure;
@@ -74,8 +77,6 @@ Figure heat_figure(const Grid& grid, Figure figure, const Axis& scale) {
 }  // namespace
 
 void add_heat_maps(const Outline& outline, FigureList& drawn) {
-  if (!outline.has_memory_costs()) return;
-  const std::size_t before = drawn.figures.size();
   if (!outline.attackers.empty()) {
     const std::size_t participant = outline.attackers.front();
     const Origin origin = origin_of(*outline.join.participants[participant].first);
@@ -109,10 +110,6 @@ void add_heat_maps(const Outline& outline, FigureList& drawn) {
          .caption = fmt::format(
              "For {}. Cells of one shade cost a login the same; a blank has no result.", who)},
         {.label = "Time for one login, " + who, .unit = Unit::seconds, .log = true}));
-  }
-  if (drawn.figures.size() == before) {
-    drawn.left_out.emplace_back(
-        "The T × memory heat map needs a grid: run --memory 4MiB..256MiB:x2 --tcost 1,2,4,8.");
   }
 }
 

@@ -3,39 +3,38 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "document/format.hpp"
+#include "report/figures/lines.hpp"
 #include "report/naming.hpp"
-#include "report/sections.hpp"
-#include "schemes/list.hpp"
 
 namespace gpubench::report {
 namespace {
 
-std::size_t number_of(const Params& params) {
-  return static_cast<std::size_t>(&params.scheme() - schemes().data());
-}
-
-// For each scheme its longest family, as login time and the attacker's rate, by rising cost.
+// For each scheme, the sets that no quicker set of it betters, as login time and the attacker's
+// rate.
 std::vector<Series> scheme_series(const Outline& outline, std::size_t participant) {
-  std::map<std::size_t, std::pair<Family, std::vector<Coordinate>>> longest;
-  for (const Family family : outline.families) {
-    std::vector<Coordinate> points;
-    for (const ParameterSet& set : family) {
+  std::vector<Series> all;
+  for (const Family sets : by_scheme(outline.join)) {
+    std::vector<std::pair<Coordinate, const ParameterSet*>> points;
+    for (const ParameterSet& set : sets) {
       const Entry* attack = set.result_of(participant);
       if (attack != nullptr && set.login_seconds())
-        points.push_back({*set.login_seconds(), attack->rate()});
+        points.push_back({{*set.login_seconds(), attack->rate()}, &set});
     }
     if (points.empty()) continue;
-    auto& best = longest[number_of(*family.front().params)];
-    if (points.size() > best.second.size()) best = {family, std::move(points)};
-  }
-  std::vector<Series> all;
-  for (const auto& [number, best] : longest) {
-    all.push_back({family_label(*best.first.front().params),
-                   origin_of(*outline.join.participants[participant].first), best.second, true,
-                   all.size()});
+    std::ranges::sort(points, {},
+                      [](const auto& point) { return std::pair(point.first.x, point.first.y); });
+    const ParameterSet& first = *points.front().second;
+    Series series{.label = family_label(*first.params),
+                  .origin = origin_of(*outline.join.participants[participant].first),
+                  .colour = Palette().next(first.params->scheme())};
+    for (const auto& [point, set] : points) {
+      if (!series.points.empty() && point.y >= series.points.back().y) continue;
+      series.points.push_back(point);
+      if (set->family != first.family) series.label = first.params->scheme().name + ", best sets";
+    }
+    all.push_back(std::move(series));
   }
   return all;
 }
@@ -84,8 +83,8 @@ void add_recommended(const Outline& outline, std::size_t participant, FigureList
     if (attack == nullptr) continue;
     const std::string time =
         set->login_seconds() ? ", " + format_duration(*set->login_seconds()) : "";
-    bars.push_back(
-        {set_label(*set->params) + time, origin_of(*attack->record), attack->rate(), bars.size()});
+    bars.push_back({set_label(*set->params) + time, origin_of(*attack->record), attack->rate(),
+                    Palette().next(set->params->scheme())});
   }
   if (bars.size() < 2) return;
   drawn.figures.insert(
@@ -108,19 +107,16 @@ void add_scheme_figures(const Outline& outline, FigureList& drawn) {
     Figure lines{
         .name = "schemes",
         .title = "The schemes against the defender's time",
-        .caption = fmt::format(
-            "Memory{} grows along each line. At any one time for a login, the lowest line leaves "
-            "the attacker the fewest guesses.",
-            outline.has_time_costs_alone() ? ", or else the time cost," : ""),
+        .caption =
+            "At any one time for a login, the lowest line leaves the attacker the fewest "
+            "guesses. A set is left out if a quicker one of its scheme leaves fewer.",
         .x = {.label = "Time for one login on " + defender, .unit = Unit::seconds, .log = true},
         .y = guess_axis,
         .series = all};
     lines.y.label += ", " + attacker;
-    bound_series(lines);
     const std::optional<double> time = common_time(all);
     if (time) lines.markers.push_back({.label = format_duration(*time), .x = time});
-    drawn.figures.push_back(std::move(lines));
-    if (!time) return;
+    if (!drawn.offer(std::move(lines)) || !time) return;
 
     std::vector<Bar> bars;
     for (const Series& series : all) {
@@ -130,16 +126,12 @@ void add_scheme_figures(const Outline& outline, FigureList& drawn) {
         {.name = "equal-time",
          .title = fmt::format("The schemes at equal defender time, {}", format_duration(*time)),
          .caption = fmt::format(
-             "Interpolated between the two nearest sizes of each scheme, for logins on {}. "
+             "Interpolated between the two nearest sets of each scheme, for logins on {}. "
              "Fewer guesses are better.",
              defender)},
         bars, fmt::format("{}, at {} a login", attacker, format_duration(*time))));
     return;
   }
-  drawn.left_out.push_back(fmt::format(
-      "The schemes at equal defender time need a defender and an attacker on two schemes: {}.",
-      outline.has_memory_costs() ? "run --scheme A,B --memory 4MiB..256MiB:x2"
-                                 : "a sweep of each, in one file"));
 }
 
 }  // namespace gpubench::report

@@ -1,62 +1,183 @@
-// The figures that have the swept cost along the x axis: memory, or else the time cost.
+// The defender's time, the attacker's rate and the advantage, against each parameter that varies.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
 
-#include "core/coordinate.hpp"
 #include "core/text.hpp"
 #include "document/format.hpp"
-#include "records/participants.hpp"
-#include "records/standing.hpp"
+#include "report/figures/lines.hpp"
 #include "report/naming.hpp"
-#include "report/sections.hpp"
 
 namespace gpubench::report {
 namespace {
 
-std::string uncapped_key(Record record) {
-  record.options.memory_cap = unlimited;
-  return participant_key(record);
+// Nothing if the parameter's values are names.
+std::optional<double> amount_of(const Params& params, const std::string& key) {
+  if (key == "mcost") return real(params.memory_bytes());
+  const std::string value = params.settings().at(key);
+  if (value.find_first_not_of("0123456789") != std::string::npos) return {};
+  return std::stod(value);
 }
 
-const Axis memory_axis{.label = "Memory for one hash", .unit = Unit::bytes, .log = true};
-
-Axis axis_of(const Params& params) {
-  if (params.costly_bytes()) return memory_axis;
-  // A cost that ends so low is a logarithm already.
-  return {.label = fmt::format("Time cost ({})", params.swept_key()),
-          .log = params.scheme().time.most > 64};
+std::string axis_label(const Setting& setting) {
+  std::string label = setting.meaning.substr(0, setting.meaning.find_first_of(",:("));
+  if (label.find(' ') == std::string::npos) label = setting.key;
+  if (!label.starts_with(setting.key)) label += " (" + setting.key + ")";
+  label.front() = static_cast<char>(std::toupper(label.front()));
+  return label;
 }
 
-constexpr std::size_t black = 7;  // the defender's colour
-constexpr const char* sweep_remedy = "run --memory 1MiB..1GiB:x2";
-
-// The results of one family, by participant and then by rising cost.
-using Lines = std::map<std::size_t, std::vector<const Entry*>>;
-
-Lines lines_of(Family family) {
-  Lines lines;
-  for (const ParameterSet& set : family) {
-    for (const Entry& entry : set.entries) {
-      if (entry.ok()) lines[entry.participant].push_back(&entry);
+// Linear or logarithmic, whichever spreads the values more evenly; each has a tick if there is
+// room.
+Axis axis_of(const Panel& lines) {
+  const std::string& key = lines.front().key;
+  if (key == "mcost") return memory_axis;
+  Axis axis{.label = axis_label(*lines.front().params().scheme().setting(key))};
+  std::set<double> amounts;
+  std::set<std::string> names;
+  for (const Line& line : lines) {
+    for (const ParameterSet* set : line.sets) {
+      if (const auto amount = amount_of(*set->params, key)) {
+        amounts.insert(*amount);
+      } else {
+        names.insert(set->params->settings().at(key));
+      }
     }
   }
-  return lines;
+  axis.names.assign(names.begin(), names.end());
+  if (amounts.empty()) return axis;
+  const std::vector<double> values(amounts.begin(), amounts.end());
+  const auto narrowest_gap = [&](auto place) {
+    double gap = 1;
+    for (std::size_t i = 1; i < values.size(); ++i) {
+      gap = std::min(gap, (place(values[i]) - place(values[i - 1])) /
+                              (place(values.back()) - place(values.front())));
+    }
+    return gap;
+  };
+  const double linear = narrowest_gap([](double value) { return value; });
+  const double log =
+      values.front() > 0 ? narrowest_gap([](double value) { return std::log(value); }) : 0;
+  axis.log = log > linear;
+  const double digits = real(format_value(values.back(), Unit::number).size());
+  if (std::max(log, linear) > 0.025 * (digits + 1)) axis.ticks = values;
+  return axis;
 }
 
-// `value` gives an entry's figure, or nothing.
-template <typename Value>
-std::vector<Coordinate> points_of(const Lines& lines, std::size_t participant, Value value) {
-  std::vector<Coordinate> points;
-  if (!lines.contains(participant)) return points;
-  for (const Entry* entry : lines.at(participant)) {
-    const std::optional<double> y = value(*entry);
-    const Params& params = *entry->record->params;
-    if (y) points.push_back({real(params.costly_bytes().value_or(params.swept_cost())), *y});
+// One figure in the making, from the lines that it draws.
+class Plot {
+ public:
+  Plot(const Outline& outline, const Panel& lines, std::string name, const std::string& what,
+       Axis y)
+      : outline_(&outline), lines_(&lines) {
+    const Line& first = lines.front();
+    const std::string against = first.key == "mcost"   ? "memory"
+                                : first.key == "tcost" ? "the time cost"
+                                                       : first.key;
+    figure = {.name = std::move(name),
+              .title = what + " against " + against,
+              .x = axis_of(lines),
+              .y = std::move(y)};
+    for (Palette palette; const Line& line : lines)
+      colours_.push_back(palette.next(line.params().scheme()));
+    one_scheme_ = &first.params().scheme() == &lines.back().params().scheme();
+    if (!one_scheme_) return;
+    std::vector<std::string> notable{first.params().scheme().name};
+    for (const Held& held : first.held) {
+      if (!is_shared(held)) continue;
+      fixed_.push_back(held.words);
+      if (!held.usual) notable.push_back(held.words);
+    }
+    figure.subject = {join(notable, " ")};
+    figure.title += ": " + figure.subject.front();
   }
-  return points;
-}
+
+  // Adds a series, unless `value` gives nothing for every entry of the participant on the line.
+  template <typename Value>
+  bool add(const Line& line, std::size_t participant, const std::string& suffix, Value value,
+           bool is_ceiling = false) {
+    const Record& record = *outline_->join.participants[participant].first;
+    Series series{.origin = is_ceiling ? Origin::modelled : origin_of(record),
+                  .joined = figure.x.names.empty()};
+    for (const ParameterSet* set : line.sets) {
+      const Entry* entry = set->result_of(participant);
+      const std::optional<double> y = entry != nullptr ? value(*set, *entry) : std::nullopt;
+      if (y) series.points.push_back({place_of(*set->params, line.key), *y});
+    }
+    if (series.points.empty()) return false;
+    std::ranges::stable_sort(series.points, {}, &Coordinate::x);
+    series.label = label_of(line) + outline_->label(participant) +
+                   (series.origin == Origin::modelled ? " ceiling" : suffix);
+    // A line has one shade. Symbols tell its devices apart, and the lines too in grey print.
+    const std::size_t colour = colours_.at(static_cast<std::size_t>(&line - lines_->data()));
+    const std::size_t turn = turns_.try_emplace({participant, suffix}, turns_.size()).first->second;
+    series.colour = colour + hue_count * (turn / symbol_count);
+    series.symbol = colour / hue_count + turn;
+    figure.series.push_back(std::move(series));
+    devices_.insert(outline_->label(participant) + ": " + record.device.name);
+    return true;
+  }
+
+  // Each attacker's rate, and its ceiling, as `scale` makes of them.
+  template <typename Scale>
+  void add_attackers(std::span<const std::size_t> attackers, const std::string& suffix,
+                     Scale scale) {
+    for (const std::size_t attacker : attackers) {
+      for (const Line& line : *lines_) {
+        add(line, attacker, suffix,
+            [&](const ParameterSet& set, const Entry& entry) { return scale(set, entry.rate()); });
+        const auto ceiling = [&](const ParameterSet& set, const Entry& entry) {
+          return entry.ceiling() ? scale(set, *entry.ceiling()) : std::nullopt;
+        };
+        add(line, attacker, suffix, ceiling, true);
+      }
+    }
+  }
+
+  // The files have no caption, so they name the hardware themselves where there is room.
+  Figure finish(const std::string& caption) {
+    if (devices_.size() <= 3)
+      figure.subject.insert(figure.subject.end(), devices_.begin(), devices_.end());
+    figure.caption = caption + (fixed_.empty() ? "" : " All have " + join(fixed_) + ".");
+    return std::move(figure);
+  }
+
+  Figure figure;
+
+ private:
+  [[nodiscard]] bool is_shared(const Held& held) const {
+    return one_scheme_ && std::ranges::all_of(*lines_, [&](const Line& line) {
+             return std::ranges::count(line.held, held.words, &Held::words) != 0;
+           });
+  }
+
+  // What tells it from the other lines.
+  [[nodiscard]] std::string label_of(const Line& line) const {
+    std::vector<std::string> words;
+    if (!one_scheme_) words.push_back(line.params().scheme().name);
+    for (const Held& held : line.held) {
+      if (one_scheme_ ? !is_shared(held) : !held.usual) words.push_back(held.words);
+    }
+    return words.empty() ? "" : join(words, " ") + ", ";
+  }
+
+  [[nodiscard]] double place_of(const Params& params, const std::string& key) const {
+    if (const auto amount = amount_of(params, key)) return *amount;
+    const std::vector<std::string>& names = figure.x.names;
+    return real(std::ranges::find(names, params.settings().at(key)) - names.begin());
+  }
+
+  const Outline* outline_;
+  const Panel* lines_;
+  bool one_scheme_ = true;
+  std::vector<std::string> fixed_;
+  std::set<std::string> devices_;
+  std::vector<std::size_t> colours_;
+  std::map<std::pair<std::size_t, std::string>, std::size_t> turns_;
+};
 
 // The chosen one first.
 std::vector<std::size_t> defenders_of(const Outline& outline) {
@@ -68,291 +189,178 @@ std::vector<std::size_t> defenders_of(const Outline& outline) {
   return defenders;
 }
 
-bool has_line(const Figure& figure) {
-  return std::ranges::any_of(figure.series,
-                             [](const Series& series) { return series.points.size() > 1; });
-}
-
-// The leading attackers keep their colours from one figure to the next.
-std::optional<std::size_t> colour_of(const Outline& outline, std::size_t attacker) {
-  for (std::size_t rank = 0; rank < std::min(black, outline.attackers.size()); ++rank) {
-    if (outline.attackers[rank] == attacker) return rank;
-  }
-  return {};
-}
-
-Figure rate_figure(const Outline& outline, Family family) {
-  const Lines lines = lines_of(family);
-  const Params& params = *family.front().params;
-  Figure figure{
-      .title =
-          fmt::format("Rate against {}: {}", params.costly_bytes() ? "memory" : "the time cost",
-                      family_label(params)),
-      .caption =
-          "Hashes a second by attackers, and by defenders with allocation and wiping. A measured "
-          "attacker is a lower bound; a dashed line is a modelled ceiling, which no code can pass.",
-      .x = axis_of(params),
-      .y = {.label = "Hashes a second", .unit = Unit::rate, .log = true}};
-  const auto add = [&](std::size_t participant, const char* role, std::size_t colour) {
-    const Origin origin = origin_of(*outline.join.participants[participant].first);
-    const std::string& label = outline.label(participant);
-    figure.series.push_back(
-        {fmt::format("{} {}", label, origin == Origin::modelled ? "ceiling" : role), origin,
-         points_of(lines, participant, [](const Entry& entry) { return entry.rate(); }), true,
-         colour});
-    figure.series.push_back(
-        {label + " ceiling", Origin::modelled,
-         points_of(lines, participant, [](const Entry& entry) { return entry.ceiling(); }), true,
-         colour});
+Figure time_figure(const Outline& outline, const Panel& lines, const std::string& name) {
+  Plot plot(outline, lines, "login-time" + name, "The defender's time",
+            {.label = "Time for one login", .unit = Unit::seconds, .log = true});
+  const auto median_of = [](std::optional<Samples> Figures::* member) {
+    return [member](const ParameterSet& /*set*/, const Entry& entry) {
+      const std::optional<Samples>& samples = (*entry.record->figures).*member;
+      return samples ? std::optional(samples->median) : std::nullopt;
+    };
   };
-  if (outline.join.defender) add(*outline.join.defender, "defender", black);
-  std::size_t colour = 0;
-  const auto next_colour = [&] {
-    if (colour == black) ++colour;
-    return colour++;
-  };
-  for (const std::size_t participant : outline.attackers)
-    add(participant, "attacker", next_colour());
-  for (const std::size_t participant : defenders_of(outline)) {
-    if (participant != outline.join.defender) add(participant, "defender", next_colour());
+  const std::vector<std::size_t> defenders = defenders_of(outline);
+  for (const std::size_t defender : defenders) {
+    for (const Line& line : lines) plot.add(line, defender, "", median_of(&Figures::latency));
   }
-  bound_series(figure);
-  return figure;
+  const bool warm = defenders.size() * lines.size() == 1 &&
+                    plot.add(lines[0], defenders[0], ", warm", median_of(&Figures::warm_latency));
+  return plot.finish(
+      std::string("The median time of one login alone, with allocation and wiping.") +
+      (warm ? " A warm one reuses its memory." : ""));
 }
 
-Figure advantage_figure(const Outline& outline) {
-  Figure figure{.name = "advantage",
-                .title = "Advantage against memory",
-                .x = memory_axis,
-                .y = {.label = "Attacker's rate ÷ defender's", .unit = Unit::ratio, .log = true},
-                .markers = {{.label = "parity", .y = 1}}};
-  std::vector<AdvantageCurve> curves;
-  for (const AdvantageCurve& curve : outline.curves) {
-    const auto has_curve = [&](Family sweep) { return sweep.front().family == curve.family; };
-    if (std::ranges::any_of(outline.sweeps, has_curve)) curves.push_back(curve);
+Figure rate_figure(const Outline& outline, const Panel& lines, const std::string& name) {
+  Plot plot(outline, lines, "rate" + name, "Rate",
+            {.label = "Hashes a second", .unit = Unit::rate, .log = true});
+  plot.add_attackers(outline.attackers, " attacker",
+                     [](const ParameterSet& /*set*/, double rate) { return std::optional(rate); });
+  // Beside several lines they would only crowd the attackers.
+  for (const std::size_t defender :
+       lines.size() == 1 ? defenders_of(outline) : std::vector<std::size_t>()) {
+    const auto rate = [](const ParameterSet& /*set*/, const Entry& entry) {
+      return std::optional(entry.rate());
+    };
+    std::vector<Series>& series = plot.figure.series;
+    if (!plot.add(lines[0], defender, " defender", rate) || defender != outline.join.defender)
+      continue;
+    series.back().colour = black;
+    std::rotate(series.begin(), series.end() - 1, series.end());
   }
-  if (curves.empty()) return figure;
-  figure.caption = fmt::format(
-      "Against {}. Measured lines are lower bounds and dashed ones modelled upper bounds. A ring "
-      "marks "
-      "the memory, interpolated, from which on an attacker is no faster than the defender.",
-      outline.label(*outline.join.defender));
-  std::map<std::pair<std::size_t, std::size_t>, std::size_t> colours;
-  const bool one_family = std::ranges::count_if(outline.sweeps, has_memory_cost) == 1;
-  if (one_family) figure.title += ": " + family_label(*curves.front().params);
-  for (const AdvantageCurve& curve : curves) {
-    const std::size_t own =
-        colours.emplace(std::pair(curve.participant, curve.family), colours.size()).first->second;
-    const std::string label =
-        outline.label(curve.participant) + (curve.origin == Origin::modelled ? " ceiling" : "");
-    figure.series.push_back(
-        {one_family ? label : family_label(*curve.params) + ", " + label, curve.origin,
-         curve.points, true,
-         one_family ? colour_of(outline, curve.participant).value_or(own) : own});
-  }
-  bound_series(figure);
-  curves.resize(figure.series.size());
-  // Past two, labels would hide the lines, so they go in the key.
-  const bool crowded = std::ranges::count_if(curves, [](const AdvantageCurve& curve) {
-                         return parity_memory(curve.points).has_value();
+  return plot.finish(
+      "A measured attacker is a lower bound; a modelled ceiling is a rate that no code can pass.");
+}
+
+// Past two, labels would hide the lines, so they go in the key.
+void mark_parity(Figure& figure) {
+  const bool crowded = std::ranges::count_if(figure.series, [](const Series& series) {
+                         return parity_memory(series.points).has_value();
                        }) > 2;
-  for (std::size_t i = 0; i < curves.size(); ++i) {
-    const std::optional<double> memory = parity_memory(curves[i].points);
+  for (Series& series : figure.series) {
+    const std::optional<double> memory = parity_memory(series.points);
     if (!memory) continue;
     const std::string size = format_rough_size(*memory);
-    if (crowded) figure.series[i].label += ": parity at " + size;
-    const std::string label = fmt::format("{}, {}", size, name_of(curves[i].origin));
+    if (crowded) series.label += ": parity at " + size;
+    const std::string label = fmt::format("{}, {}", size, name_of(series.origin));
     figure.markers.push_back({.label = crowded ? "" : label, .x = memory, .y = 1});
   }
-  return figure;
-}
-
-// One attacker on one set, as it is given more memory.
-struct Growth {
-  const ParameterSet* set;
-  bool on_gpu;
-  Series series;
-};
-
-void add_growths(const Outline& outline, const ParameterSet& set, std::vector<Growth>& growths) {
-  std::map<std::string, std::vector<const Entry*>> under_caps;
-  for (const Entry& entry : set.entries) {
-    const Record& record = *entry.record;
-    if (!entry.ok() || record.role != Role::attacker || record.source == Source::imported) continue;
-    if (record.options.memory_cap != unlimited || record.device.memory_bytes != 0) {
-      under_caps[uncapped_key(record)].push_back(&entry);
-    }
-    if (record.figures->curve.size() < 2) continue;
-    Series series{.label = outline.label(entry.participant) + ", tuning",
-                  .origin = origin_of(record)};
-    for (const CurvePoint& point : record.figures->curve) {
-      series.points.push_back({real(point.memory_bytes), point.hashes_per_second});
-    }
-    growths.push_back({&set, record.device.kind == DeviceKind::gpu, series});
-  }
-  for (const auto& [key, entries] : under_caps) {
-    if (entries.size() < 2) continue;
-    const Record& first = *entries.front()->record;
-    Series series{.label = shortened(first.device.id, 24) + ", capped", .origin = origin_of(first)};
-    for (const Entry* entry : entries) {
-      const std::uint64_t all = entry->record->device.memory_bytes;
-      series.points.push_back(
-          {real(std::min(entry->record->options.memory_cap, all == 0 ? unlimited : all)),
-           entry->rate()});
-    }
-    growths.push_back({&set, first.device.kind == DeviceKind::gpu, series});
+  if (figure.markers.size() > 1) {
+    figure.caption +=
+        " A ring marks the memory, interpolated, from which on an attacker is no "
+        "faster than the defender.";
   }
 }
 
-Figure device_memory_figure(const Outline& outline) {
-  constexpr std::size_t most = 6;
-  std::vector<Growth> growths;
-  for (const ParameterSet* set : outline.rows) {
-    if (set->params->costly_bytes()) add_growths(outline, *set, growths);
+// A CPU is shown only if no GPU is.
+void add_advantage(const Outline& outline, const Panel& lines, const std::string& name,
+                   FigureList& drawn) {
+  if (!outline.join.defender) return;
+  for (const bool on_gpu : {true, false}) {
+    std::vector<std::size_t> attackers = outline.attackers;
+    std::erase_if(attackers,
+                  [&](std::size_t i) { return outline.join.participants[i].is_gpu() != on_gpu; });
+    Plot plot(outline, lines, "advantage" + name, "Advantage",
+              {.label = "Attacker's rate ÷ defender's", .unit = Unit::ratio, .log = true});
+    plot.add_attackers(attackers, "",
+                       [](const ParameterSet& set, double rate) { return set.advantage(rate); });
+    const std::size_t defender = *outline.join.defender;
+    Figure figure = plot.finish(fmt::format(
+        "Against {}. Measured figures are lower bounds, and modelled ones upper bounds.",
+        outline.label(defender)));
+    figure.subject.push_back("defender: " + outline.join.participants[defender].first->device.name);
+    // Far from every line, the rule would only squeeze them together.
+    const auto is_near = [](const Series& series) {
+      return std::ranges::min(series.points, {}, &Coordinate::y).y < 30;
+    };
+    if (std::ranges::any_of(figure.series, is_near)) figure.markers = {{.label = "parity", .y = 1}};
+    if (!drawn.offer(std::move(figure))) continue;
+    if (lines.front().key == "mcost") mark_parity(drawn.figures.back());
+    return;
   }
-  if (std::ranges::any_of(growths, &Growth::on_gpu)) {
-    std::erase_if(growths, [](const Growth& growth) { return !growth.on_gpu; });
-  }
-  Figure figure{
-      .name = "device-memory",
-      .title = "Rate against device memory",
-      .caption =
-          "Where a line still rises, more memory would buy more guesses. \"Tuning\" is the "
-          "tuner's quick, unchecked trials of batch sizes; \"capped\" is whole runs under "
-          "--device-memory.",
-      .x = {.label = "Device memory", .unit = Unit::bytes, .log = true},
-      .y = guess_axis};
-  if (growths.size() > most)
-    figure.caption += fmt::format(" It shows {} of {} series.", most, growths.size());
-  for (Growth& growth : thinned(growths, most)) {
-    std::ranges::stable_sort(growth.series.points, {}, &Coordinate::x);
-    growth.series.label = set_label(*growth.set->params) + ", " + growth.series.label;
-    figure.series.push_back(std::move(growth.series));
-  }
-  bound_series(figure);
-  return figure;
 }
 
-// Of families that share an axis.
-std::pair<Figure, Figure> time_and_peak(const Outline& outline,
-                                        const std::vector<Family>& families) {
-  Figure time{.name = "login-time",
-              .title = "The defender's time against memory",
-              .caption = "One login alone, with allocation and wiping.",
-              .x = memory_axis,
-              .y = {.label = "Time for one login", .unit = Unit::seconds, .log = true}};
-  Figure peak{
-      .name = "peak-memory",
-      .title = "The defender's peak memory",
-      .caption =
-          "A program's greatest resident set for one hash, where it runs as a process of its "
-          "own; otherwise the memory allocated for as many logins as its cores take at once.",
-      .x = memory_axis,
-      .y = {.label = "Peak memory", .unit = Unit::bytes, .log = true}};
-  const std::vector<std::size_t> defenders = defenders_of(outline);
-  const auto median = [](const std::optional<Samples>& series) {
-    return series ? std::optional(series->median) : std::nullopt;
-  };
-  std::size_t colour = 0;
-  std::vector<std::pair<std::string, Lines>> sweeps;
-  for (const Family family : families)
-    sweeps.emplace_back(family_label(*family.front().params), lines_of(family));
-  for (const std::size_t participant : defenders) {
-    for (const auto& sweep : sweeps) {
-      const Lines& lines = sweep.second;
-      const std::string label = sweep.first + ", " + outline.label(participant);
-      const Origin origin = origin_of(*outline.join.participants[participant].first);
-      const auto add = [&](Figure& figure, const char* suffix, auto value) {
-        const auto of_entry = [&](const Entry& entry) { return value(*entry.record->figures); };
-        figure.series.push_back(
-            {label + suffix, origin, points_of(lines, participant, of_entry), true, colour});
-        return !figure.series.back().points.empty();
-      };
-      const bool timed =
-          add(time, "", [&](const Figures& figures) { return median(figures.latency); });
-      add(peak, ", one process", [](const Figures& figures) {
-        return figures.peak_memory_bytes ? std::optional(real(*figures.peak_memory_bytes))
-                                         : std::nullopt;
+// Only where it was measured: what our own code allocates is the x axis over again.
+Figure peak_figure(const Outline& outline, const Panel& lines) {
+  Plot plot(outline, lines, "peak-memory", "The defender's peak memory",
+            {.label = "Peak memory", .unit = Unit::bytes, .log = true});
+  for (const std::size_t defender : defenders_of(outline)) {
+    for (const Line& line : lines) {
+      plot.add(line, defender, "", [](const ParameterSet& /*set*/, const Entry& entry) {
+        const std::optional<std::uint64_t> peak = entry.record->figures->peak_memory_bytes;
+        return peak ? std::optional(real(*peak)) : std::nullopt;
       });
-      add(peak, ", all cores", [](const Figures& figures) {
-        const bool known = !figures.peak_memory_bytes && figures.device_memory_bytes > 0;
-        return known ? std::optional(real(figures.device_memory_bytes)) : std::nullopt;
-      });
-      if (timed) ++colour;
-      if (defenders.size() * families.size() > 1) continue;
-      if (add(time, ", warm",
-              [&](const Figures& figures) { return median(figures.warm_latency); })) {
-        time.caption += " A warm one reuses its memory.";
-      }
     }
   }
-  bound_series(time);
-  bound_series(peak);
-  return {time, peak};
+  return plot.finish("The greatest resident set of a program that makes one hash.");
+}
+
+// "-lyra2-rounds-2". The cost that a scheme is usually swept along goes without saying.
+std::string name_for(const Line& line, std::size_t turn) {
+  std::string name = "-" + line.params().scheme().name;
+  if (line.key != line.params().swept_key()) name += "-" + replaced(line.key, "_", "-");
+  return turn > 1 ? fmt::format("{}-{}", name, turn) : name;
+}
+
+std::vector<Panel> choose_panels(const Outline& outline, FigureList& drawn) {
+  const ReportOptions& options = outline.options;
+  const std::vector<Family> schemes = by_scheme(outline.join);
+  std::vector<Panel> panels;
+  std::size_t left_out = 0;
+  for (const Family sets : schemes) {
+    const std::vector<std::string> keys = varied_keys(sets);
+    for (const std::string& key : keys) {
+      const bool wanted =
+          options.x.empty() ? key != options.by || keys.size() == 1 : key == options.x;
+      if (!wanted) continue;
+      // A line along the cost has a figure to itself, in which the defender meets the attackers.
+      const bool is_cost = key == sets.front().params->swept_key();
+      std::vector<std::string> by = is_cost ? std::vector<std::string>() : keys;
+      if (!options.by.empty()) by = {options.by};
+      const std::size_t usual = is_cost ? std::clamp<std::size_t>(6 / schemes.size(), 1, 3) : 1;
+      const Panels found = panels_along(sets, key, by, options.x.empty() ? usual : 8);
+      panels.insert(panels.end(), found.chosen.begin(), found.chosen.end());
+      left_out += found.lines_left_out;
+    }
+  }
+  if (panels.empty()) {
+    drawn.left_out.emplace_back(
+        "A figure needs sets that differ in one parameter alone: give run a list, such as --tcost "
+        "1,2,4.");
+  }
+  if (left_out != 0) {
+    drawn.left_out.push_back(
+        fmt::format("Other values of the other parameters give {}; --x and --by choose among them.",
+                    counted(left_out, "more line")));
+  }
+  return panels;
 }
 
 }  // namespace
 
-void add_attack_figures(const Outline& outline, FigureList& drawn) {
-  std::map<std::string, int> turns;
-  for (const Family family : outline.sweeps) {
-    Figure figure = rate_figure(outline, family);
-    if (!has_line(figure)) continue;
-    const std::string scheme = family.front().params->scheme().name;
-    const int turn = ++turns[scheme];
-    figure.name = "rate-" + scheme + (turn > 1 ? fmt::format("-{}", turn) : "");
-    drawn.figures.push_back(std::move(figure));
+void add_sweep_figures(const Outline& outline, FigureList& drawn) {
+  const std::vector<Panel> panels = choose_panels(outline, drawn);
+  // Memory means the same in every scheme, so their times and advantages share a figure.
+  Panel by_memory;
+  std::map<std::string, std::size_t> turns;
+  for (const Panel& lines : panels) {
+    const std::string name = name_for(lines.front(), ++turns[name_for(lines.front(), 1)]);
+    const bool shares = lines.front().key == "mcost";
+    if (!shares) drawn.offer(time_figure(outline, lines, name));
+    drawn.offer(rate_figure(outline, lines, name));
+    if (!shares) add_advantage(outline, lines, name, drawn);
+    if (shares) by_memory.insert(by_memory.end(), lines.begin(), lines.end());
   }
-  if (outline.has_time_costs_alone() && std::ranges::all_of(outline.sweeps, has_memory_cost)) {
+  if (!by_memory.empty()) {
+    add_advantage(outline, by_memory, "", drawn);
+    drawn.offer(time_figure(outline, by_memory, ""));
+    drawn.offer(peak_figure(outline, by_memory));
+  }
+  if (panels.empty()) return;
+  if (!outline.join.defender)
     drawn.left_out.emplace_back(
-        "Rate against the time cost needs sets that differ in it alone: give run --tcost a list.");
-  }
-  if (!outline.has_memory_costs()) return;
-  if (std::ranges::none_of(outline.sweeps, has_memory_cost) || turns.empty()) {
-    drawn.left_out.push_back(fmt::format(
-        "Rate against memory needs sets that differ in memory alone: {}.", sweep_remedy));
-  }
-  drawn.offer(
-      advantage_figure(outline),
-      fmt::format("The advantage against memory needs a defender and an attacker at two sizes: "
-                  "{} --device cpu --device model:h100.",
-                  sweep_remedy));
-  drawn.offer(
-      device_memory_figure(outline),
-      "Rate against device memory needs a tuned attacker, or one set run under several values "
-      "of --device-memory.");
-}
-
-void add_defender_figures(const Outline& outline, FigureList& drawn) {
-  std::vector<Family> by_memory;
-  std::map<std::string, std::vector<Family>> by_time;
-  for (const Family family : outline.sweeps) {
-    (has_memory_cost(family) ? by_memory : by_time[family.front().params->scheme().name])
-        .push_back(family);
-  }
-  for (const auto& [scheme, families] : by_time) {
-    Figure time = time_and_peak(outline, families).first;
-    time.name += "-" + scheme;
-    time.title = "The defender's time against the time cost: " + scheme;
-    time.x = axis_of(*families.front().front().params);
-    if (has_line(time)) drawn.figures.push_back(std::move(time));
-  }
-  if (!outline.has_memory_costs()) return;
-  auto [time, peak] = time_and_peak(outline, by_memory);
-  drawn.offer(std::move(time),
-              fmt::format("The defender's time needs a defender at two sizes: {} --device cpu.",
-                          sweep_remedy));
-  drawn.offer(std::move(peak),
-              fmt::format("Peak memory needs a measured defender at two sizes: {} --device cpu.",
-                          sweep_remedy));
-}
-
-void FigureList::offer(Figure figure, std::string remedy) {
-  if (has_line(figure)) {
-    figures.push_back(std::move(figure));
-  } else {
-    left_out.push_back(std::move(remedy));
-  }
+        "The time of a login and the advantage need a defender: run --from FILE --device cpu.");
+  if (outline.attackers.empty())
+    drawn.left_out.emplace_back(
+        "The advantage needs an attacker: run --from FILE --device model:h100.");
 }
 
 }  // namespace gpubench::report

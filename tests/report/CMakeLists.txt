@@ -1,2 +1,2 @@
 gpubench_test(report SOURCES report_test.cpp LIBRARIES gpubench_report)
-gpubench_program_tests(report brief ceilings compare exports join later_mismatch output page)
+gpubench_program_tests(report brief ceilings compare exports figures join later_mismatch output page)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import xml.etree.ElementTree as ElementTree
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -90,6 +91,10 @@ def study(text: str = "") -> list[Json]:
             attack["device"]["id"] += text
             lines += [defender(mib, rate, "server" + text, "Xeon" + text, **same), attack]
     return lines
+
+
+def words_of(svg: Path) -> str:
+    return " ".join(" ".join(ElementTree.parse(svg).getroot().itertext()).split())
 
 
 class ReportTest(ProgramTest):

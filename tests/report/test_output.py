@@ -4,29 +4,9 @@ import csv
 import json
 import re
 import shlex
-import xml.etree.ElementTree as ElementTree
-from pathlib import Path
 
-from made_up import ReportTest, defender, failed, gpu, model, study
+from made_up import ReportTest, defender, failed, gpu, model, study, words_of
 from program import PHS_DEVICE, PROGRAM, Json, execute, program
-
-FIGURES = {
-    "rate-argon2id",
-    "rate-argon2id-2",
-    "rate-scrypt",
-    "advantage",
-    "device-memory",
-    "heat-attacker",
-    "heat-defender",
-    "schemes",
-    "equal-time",
-    "login-time",
-    "peak-memory",
-}
-
-
-def words_of(svg: Path) -> str:
-    return " ".join(" ".join(ElementTree.parse(svg).getroot().itertext()).split())
 
 
 class Files(ReportTest):
@@ -79,46 +59,6 @@ class Files(ReportTest):
         self.assertIn("thinned to 100 points", page)
         self.assertIn("the one wrong hash", page)
         self.assertEqual(len(self.rows(lines)), 1501)
-
-
-class Figures(ReportTest):
-    def test_all_are_written_linked_and_repeatable(self) -> None:
-        folder = self.folder / "my figures"
-        markdown = self.written(study(), "out.md", "--figures", folder)
-        self.assertEqual(set(re.findall(r"\(my%20figures/(.*)\.svg\)", markdown)), FIGURES)
-        self.assertNotIn("Not drawn", markdown)
-        key = words_of(folder / "advantage.svg")
-        self.assertIn("argon2id, cuda:0: parity at 32 MiB (measured)", key)
-        self.assertIn("argon2id, cuda:0 ceiling: parity at 64 MiB (modelled)", key)
-        # The ceiling's line, and its sample in the key.
-        self.assertEqual((folder / "rate-scrypt.svg").read_text().count("dasharray"), 2)
-        # At 200 ms Argon2id has 204.8 MiB, and scrypt a third of that.
-        self.assertIn("argon2id (measured) 3.1", words_of(folder / "equal-time.svg"))
-        self.assertIn("scrypt (measured) 28.1", words_of(folder / "equal-time.svg"))
-        for name in FIGURES:
-            self.assertTrue((folder / f"{name}.pdf").read_bytes().startswith(b"%PDF"))
-        pdf = self.exits(0, execute(["pdftotext", folder / "rate-scrypt.pdf", "-"]))
-        self.assertIn("cuda:0 ceiling (modelled)", pdf.out)
-        self.assertEqual(pdf.err, "")
-
-    def test_sets_that_differ_in_more_than_memory_are_not_joined(self) -> None:
-        page = self.written([model(1, 9), model(2, 5, tcost=2), model(4, 3, tcost=3)], "out.html")
-        self.assertNotIn("<svg", page)
-        self.assertIn("needs sets that differ in memory alone: run --memory", page)
-
-    def test_extreme_figures_are_drawn_or_left_out(self) -> None:
-        rates = {1: 1e-55, 2: 1e55, 4: 1, 8: 1}
-        lines = [gpu(mib, rate, curve=[]) for mib, rate in rates.items()]
-        lines += [defender(mib, 1 / rate) for mib, rate in rates.items()]
-        page = self.written(lines, "out.html", "--gpu-price", "1/h")
-        self.assertEqual(page.count("<svg"), 4)
-
-    def test_the_same_records_give_the_same_bytes(self) -> None:
-        lines = [model(1, 9), model(2, 5)]
-        for folder in ("a", "b"):
-            self.report(lines, "--figures", self.folder / folder)
-        for name in ("rate-argon2id.svg", "rate-argon2id.pdf"):
-            self.assertEqual(*((self.folder / folder / name).read_bytes() for folder in "ab"))
 
 
 class HostileText(ReportTest):
