@@ -5,6 +5,7 @@
 
 #include "ceiling/ceiling.hpp"
 #include "cli/command.hpp"
+#include "cli/kernel_flags.hpp"
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -121,6 +122,10 @@ void print_text(Machine& machine, const Catalogue& catalogue) {
 }
 
 int devices(const Arguments& arguments) {
+  if (const auto folder = arguments.text("--write-kernels")) {
+    write_kernels(*folder);
+    return exit_done;
+  }
   Catalogue catalogue;
   for (const auto& path : arguments.all("--cards")) catalogue.add_file(path);
   Machine machine;
@@ -134,8 +139,11 @@ Command devices_command() {
   return {.name = "devices",
           .summary = "List the devices, their kernels, and what keeps a GPU API from working",
           .flags = {{"--json", "", "print JSON Lines"},
+                    {"--write-kernels", "DIR",
+                     "write the GPU kernels' text there, in place of the list"},
                     {"--cards", "FILE", "add the cards of a JSON file to the models", true}},
-          .examples = {"devices", "devices --json --cards my-cards.json"},
+          .examples = {"devices", "devices --json --cards my-cards.json",
+                       "devices --write-kernels my-kernels"},
           .run = devices};
 }
 

@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/grid.hpp"
 #include "cli/input_flags.hpp"
+#include "cli/kernel_flags.hpp"
 #include "cli/parameter_flags.hpp"
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
@@ -93,6 +94,7 @@ int print_hash(const Arguments& arguments) {
   Machine machine;
   const DevicePtr device = machine.open(arguments.text("--device").value_or("cpu"));
   Request request{.tuning = {.batch = 1}, .patience_seconds = default_patience(*params)};
+  edit_kernels(arguments, {device});
   if (const auto kernel = arguments.text("--kernel")) {
     require_kernel({device}, *kernel);
     request.tuning.kernel = *kernel;
@@ -129,7 +131,8 @@ Command hash_command() {
                 {"--from-hex", "HEX", "the earlier result that a --part goes on from"},
                 {"--encoded", "", "print a string to store; the default salt is 16 random bytes"},
                 {"--device", "ID", "as `devices` lists it (default cpu)"},
-                {"--kernel", "NAME", "as `devices` lists it"}});
+                {"--kernel", "NAME", "as `devices` lists it"},
+                kernel_dir_flag});
   return {.name = "hash",
           .summary = "Compute one hash and print it, in hex or as a string to store",
           .flags = flags,

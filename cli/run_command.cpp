@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/dry_run.hpp"
 #include "cli/grid.hpp"
+#include "cli/kernel_flags.hpp"
 #include "cli/parameter_flags.hpp"
 #include "cli/record_output.hpp"
 #include "cli/sweep.hpp"
@@ -91,21 +92,43 @@ std::optional<Role> parse_role(const Arguments& arguments) {
   throw UsageError("--role", *text, "must be defender or attacker; leave it out for both");
 }
 
-// CPUs and GPUs name their kernels differently, so a name goes to the attackers that have it.
-void check_kernels(const Arguments& arguments, DeviceChoice& choice) {
-  const std::optional<std::string> kernel = arguments.text("--kernel");
+// CPUs and GPUs name their kernels differently, so a name goes to the attackers that have it. Each
+// takes a turn with each of its kernels, and the turns of different cards stay side by side.
+void add_devices(const Arguments& arguments, DeviceChoice& choice, const Options& options,
+                 const Environment& environment, std::deque<sweep::SweepDevice>& devices) {
   std::vector<DevicePtr> attackers;
   for (const ChosenDevice& chosen : choice.devices) {
-    if (chosen.role != Role::attacker || !chosen.device) continue;
-    attackers.push_back(chosen.device);
-    if (!kernel || has_kernel(*chosen.device, *kernel)) continue;
-    choice.notes.push_back(fmt::format("{} has no kernel {}, so the tuner chooses its kernel",
-                                       chosen.info.id, *kernel));
+    if (chosen.role == Role::attacker && chosen.device) attackers.push_back(chosen.device);
   }
-  if (kernel) require_kernel(attackers, *kernel);
-  for (const std::string& skipped : arguments.all("--skip-kernel")) {
-    if (skipped == kernel) throw UsageError("--skip-kernel", skipped, "--kernel asks for that one");
+  const std::vector<std::string> kernels = chosen_kernels(arguments, attackers);
+  for (const std::string& skipped : options.skipped_kernels) {
+    if (std::ranges::count(kernels, skipped) != 0)
+      throw UsageError("--skip-kernel", skipped, "--kernel asks for that one");
     require_kernel(attackers, skipped, "--skip-kernel");
+  }
+  const EditedKernels edited = edit_kernels(arguments, attackers);
+
+  for (std::size_t turn = 0; turn == 0 || turn < kernels.size(); ++turn) {
+    for (const ChosenDevice& chosen : choice.devices) {
+      const bool attacks = chosen.role == Role::attacker && chosen.device;
+      std::vector<std::string> own = kernels;
+      std::erase_if(own, [&](const std::string& kernel) {
+        return !attacks || !has_kernel(*chosen.device, kernel);
+      });
+      if (turn == 0 && attacks && own.empty() && !kernels.empty()) {
+        choice.notes.push_back(fmt::format("{} has no kernel {}, so the tuner chooses its kernel",
+                                           chosen.info.id, join(kernels, " or ")));
+      }
+      if (own.empty()) own.emplace_back();
+      if (turn >= own.size()) continue;
+      Options its = options;
+      its.kernel = own[turn];
+      if (std::ranges::count(edited.devices, chosen.device) != 0) {
+        its.kernel_dir = *arguments.text("--kernel-dir");
+        its.kernel_digest = edited.digest;
+      }
+      devices.emplace_back(chosen, its, environment);
+    }
   }
 }
 
@@ -136,12 +159,10 @@ int run_sweep(const Arguments& arguments) {
   Machine machine;
   DeviceChoice choice = choose_devices(machine, environment.catalogue, arguments.all("--device"),
                                        parse_role(arguments));
-  check_kernels(arguments, choice);
   std::deque<sweep::SweepDevice> devices;
+  add_devices(arguments, choice, options, environment, devices);
   std::vector<sweep::SweepDevice*> everyone;
-  for (const ChosenDevice& chosen : choice.devices) {
-    everyone.push_back(&devices.emplace_back(chosen, options, environment));
-  }
+  for (sweep::SweepDevice& device : devices) everyone.push_back(&device);
   std::vector<sweep::Point> points;
   for (const ParamsPtr& params : grid.points) {
     points.push_back({params, everyone, sweep::nominal_seconds(params, options)});
@@ -170,7 +191,9 @@ Command run_command() {
        {"--cores", "N", "of the CPU to use (default: all)"},
        {"--max-time", "TIME", "for each record; one batch always completes (default 10s)"},
        {"--patience", "TIME", "for one hash of someone else's code, before it counts as hung"},
-       {"--kernel", "NAME", "an attacker's kernel, in place of the tuner's choice"},
+       {"--kernel", "NAMES",
+        "an attacker's kernel, in place of the tuner's choice; a list runs each"},
+       kernel_dir_flag,
        {"--skip-kernel", "NAME", "a kernel that the tuner must not try; may be repeated", true},
        {"--batch", "N", "an attacker's hashes in flight, in place of the tuner's choice"},
        {"--group", "N", "threads in a work-group of a GPU kernel, in place of the tuner's choice"},
@@ -196,6 +219,8 @@ Command run_command() {
            "run --mcost 64 --device 'cmd:./Lyra2 {password} {salt} {outlen} {tcost} {mcost}'",
            "run --memory 1MiB..1GiB:x2 --device cpu --device model:rtx4090",
            "run --mcost 10..200:10 --sponge blake2b,blamka --device cuda:0 --json",
+           "run --memory 6MiB --device cuda:0 --kernel four-lane,rows-on-chip --kernel-dir "
+           "my-kernels",
            "run --memory 192MiB --device cuda:0 --device-memory 24GiB --max-time 1min"},
       .run = run_sweep};
 }

@@ -40,7 +40,6 @@ Options parse_options(const Arguments& arguments, Options options) {
   options.batch = arguments.count("--batch", 1, max_u32).value_or(options.batch);
   options.group = arguments.count("--group", 1, 1024).value_or(options.group);
   options.seed = arguments.count("--seed", 0, unlimited).value_or(options.seed);
-  options.kernel = arguments.text("--kernel").value_or(options.kernel);
   // In order, since records are compared by them.
   const std::vector<std::string> given = arguments.all("--skip-kernel");
   const std::set<std::string> skipped(given.begin(), given.end());

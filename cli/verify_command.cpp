@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/kernel_flags.hpp"
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -40,9 +41,9 @@ std::vector<KnownAnswer> answers_in(const std::vector<std::string>& files,
 }
 
 int verify(const Arguments& arguments) {
-  const VerifyOptions choices{.kernel = arguments.text("--kernel").value_or(""),
-                              .batch = arguments.count("--batch", 1, max_u32).value_or(0),
-                              .all_tunings = arguments.has("--all-tunings")};
+  VerifyOptions choices{.kernels = {},
+                        .batch = arguments.count("--batch", 1, max_u32).value_or(0),
+                        .all_tunings = arguments.has("--all-tunings")};
   const auto answers =
       answers_in(arguments.files, arguments.count("--rounds", 1, 12).value_or(usual_rounds));
 
@@ -58,15 +59,18 @@ int verify(const Arguments& arguments) {
         left_out.push_back(backend.api + ": not verified: " + explain(backend));
     }
   }
-  if (arguments.has("--kernel")) require_kernel(devices, choices.kernel);
+  choices.kernels = chosen_kernels(arguments, devices);
+  const std::string names = join(choices.kernels, " or ");
+  if (arguments.has("--kernel-dir")) devices = edit_kernels(arguments, devices).devices;
 
   show_line(fmt::format("Known answers: {}. Each goes through {} that fits it.", answers.size(),
-                        choices.kernel.empty() ? "every kernel" : "the chosen kernel, if"));
+                        names.empty() ? "every kernel" : "each chosen kernel"));
   bool passed = true;
   Progress progress;
   for (const auto& device : devices) {
-    if (!choices.kernel.empty() && !has_kernel(*device, choices.kernel)) {
-      left_out.push_back(device->info().id + ": not verified: it has no kernel " + choices.kernel);
+    const auto has = [&](const std::string& kernel) { return has_kernel(*device, kernel); };
+    if (!names.empty() && std::ranges::none_of(choices.kernels, has)) {
+      left_out.push_back(device->info().id + ": not verified: it has no kernel " + names);
       continue;
     }
     const std::string& id = device->info().id;
@@ -81,7 +85,7 @@ int verify(const Arguments& arguments) {
                show_line(fmt::format("{} on {}: {}: {}", is_mismatch ? "MISMATCH" : "NOT RUN", id,
                                      what, why));
              }});
-    show_line(id + ": " + summary_of(counts, choices.kernel));
+    show_line(id + ": " + summary_of(counts, names));
     passed = passed && counts.passed();
   }
   for (const auto& line : left_out) show_line(line);
@@ -95,7 +99,8 @@ Command verify_command() {
       .name = "verify",
       .summary = "Check each device's kernels against known answers",
       .flags = {{"--device", "ID", "may be repeated (default: every device here)", true},
-                {"--kernel", "NAME", "only this kernel (default: each one that fits)"},
+                {"--kernel", "NAMES", "only these kernels (default: each one that fits)"},
+                kernel_dir_flag,
                 {"--batch", "N", "exactly N hashes at once, all checked (default: up to 5)"},
                 {"--all-tunings", "", "every group size, depth and keep that the tuner may choose"},
                 {"--rounds", "N",

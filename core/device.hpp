@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -114,6 +115,9 @@ struct Probes {
   double shared_read_seconds = 0;  // one dependent 32-bit read of shared memory
 };
 
+// A user's text for some of the kernel files, by name.
+using KernelEdits = std::map<std::string, std::string>;
+
 class Device {
  public:
   virtual ~Device() = default;
@@ -128,6 +132,8 @@ class Device {
   [[nodiscard]] virtual std::unique_ptr<Hasher> prepare(const ParamsPtr& params,
                                                         const Request& request) = 0;
   [[nodiscard]] virtual std::optional<Probes> probe() { return {}; }
+  // False if the device compiles no kernel text.
+  virtual bool edit_kernels(const KernelEdits& /*edits*/) { return false; }
 };
 using DevicePtr = std::shared_ptr<Device>;
 

@@ -12,7 +12,6 @@
 #include "core/host.hpp"
 
 namespace gpubench {
-namespace {
 
 std::string digest(std::string_view text) {
   Bytes sum(crypto_generichash_BYTES_MIN);
@@ -20,8 +19,6 @@ std::string digest(std::string_view text) {
                      text.size(), nullptr, 0);
   return to_hex(sum);
 }
-
-}  // namespace
 
 std::string DiskCache::user_folder() {
   const std::string chosen = host::environment("XDG_CACHE_HOME");

@@ -6,6 +6,9 @@
 
 namespace gpubench {
 
+// BLAKE2b-128, in hex.
+std::string digest(std::string_view text);
+
 // Keeps what is slow to make again. A folder that is missing or read-only, or a damaged entry,
 // only costs time.
 class DiskCache {

@@ -13,8 +13,6 @@
 
 namespace gpubench::cuda {
 
-std::string_view embedded_file(std::string_view name);
-
 namespace {
 
 // NVRTC opens its built-ins by name alone, which fails when its folder is not on the loader's
@@ -42,8 +40,9 @@ std::string first_error(const std::string& log) {
 
 }  // namespace
 
-std::string whole_source(const std::string& defines, const std::string& text) {
-  return defines + "\n" + std::string(embedded_file("prelude.cuh")) + text;
+std::string whole_source(const std::string& defines, const std::string& text,
+                         const KernelEdits& edits) {
+  return defines + "\n" + gpu::joined_files({"prelude.cuh"}, edits) + text;
 }
 
 Compiler::Compiler(int driver_version)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/shared_library.hpp"
+#include "gpu/kernel_files.hpp"
 
 namespace gpubench::cuda {
 
@@ -53,6 +54,7 @@ class Compiler {
 };
 
 // The defines, the CUDA prelude and the kernel text, as one translation unit.
-std::string whole_source(const std::string& defines, const std::string& text);
+std::string whole_source(const std::string& defines, const std::string& text,
+                         const KernelEdits& edits = {});
 
 }  // namespace gpubench::cuda

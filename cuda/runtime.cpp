@@ -27,7 +27,7 @@ class Runtime final : public gpu::Runtime {
     require_no_fault();
     const std::string target = compiler_->target_for(context_->card().architecture);
     const std::string origin = "NVRTC " + compiler_->version() + " (" + target + ")";
-    const std::string source = whole_source(defines, text);
+    const std::string source = whole_source(defines, text, edits);
     const std::string key = origin + "\n" + source;
     const DiskCache cache = DiskCache::for_user("cuda");
 

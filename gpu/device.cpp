@@ -84,6 +84,11 @@ class GpuDevice final : public Device {
     return probes_;
   }
 
+  bool edit_kernels(const KernelEdits& edits) override {
+    runtime_->edits = edits;
+    return true;
+  }
+
  private:
   Limits limits() {
     Limits stated = runtime_->limits();
@@ -95,7 +100,8 @@ class GpuDevice final : public Device {
 
   void build(BuiltPlan& built) {
     for (const Program& program : built.plan.programs) {
-      built.modules.push_back(runtime_->build(program.source.defines, program.source.text));
+      built.modules.push_back(
+          runtime_->build(program.source.defines, program.source.text(runtime_->edits)));
     }
     for (const Stage& stage : built.plan.stages) {
       const Program& program = built.plan.programs[stage.program];

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "gpu/kernel_files.hpp"
 #include "gpu/runtime.hpp"
 
 namespace gpubench::gpu {
@@ -12,8 +13,12 @@ DevicePtr open_device(std::unique_ptr<Runtime> runtime);
 
 struct Source {
   std::string defines;
-  std::string text;
+  std::vector<std::string> files;
   std::vector<std::string> kernels;
+
+  [[nodiscard]] std::string text(const KernelEdits& edits = {}) const {
+    return joined_files(files, edits);
+  }
 };
 
 // What a device with these limits would compile; for checking kernels where there is no device.

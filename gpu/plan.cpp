@@ -48,19 +48,18 @@ Bytes pack_password_and_salt(const Params& /*params*/, const Input& input) {
   return packed;
 }
 
-Program make_program(KernelFiles& text_of, std::uint64_t group_size, std::uint64_t shared_bytes,
+Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
                      std::vector<Define> defines, const std::vector<std::string>& files,
                      std::vector<std::string> kernels) {
   defines.insert(defines.end(), {{"GROUP_SIZE", group_size},
                                  {"SHARED_BYTES", shared_bytes},
                                  {"MOST_TICKS", Schedule::most_ticks},
                                  {"MOST_SLABS", Schedule::most_slabs}});
-  Source source{"", std::string(text_of("batch.cl")).append(text_of("stagger.cl")),
-                std::move(kernels)};
+  Source source{"", {"batch.cl", "stagger.cl"}, std::move(kernels)};
   for (const Define& define : defines) {
     source.defines += fmt::format("#define {} {}\n", define.name, define.value);
   }
-  for (const std::string& file : files) source.text += text_of(file);
+  source.files.insert(source.files.end(), files.begin(), files.end());
   return {source, group_size, shared_bytes};
 }
 

@@ -37,11 +37,8 @@ struct Define {
   std::uint64_t value;
 };
 
-// The text of a kernel file: one of a scheme's own, or of gpu/kernels.
-using KernelFiles = std::string_view(std::string_view name);
-
 // `files` follow batch.cl and stagger.cl.
-Program make_program(KernelFiles& text_of, std::uint64_t group_size, std::uint64_t shared_bytes,
+Program make_program(std::uint64_t group_size, std::uint64_t shared_bytes,
                      std::vector<Define> defines, const std::vector<std::string>& files,
                      std::vector<std::string> kernels);
 

@@ -7,8 +7,6 @@
 
 namespace gpubench::gpu {
 
-KernelFiles embedded_file;
-
 namespace {
 
 constexpr std::uint64_t group_size = 128;
@@ -22,7 +20,7 @@ class Prober {
   explicit Prober(Runtime& runtime)
       : runtime_(runtime),
         bytes_(buffer_bytes(runtime)),
-        module_(runtime.build(probe_source().defines, probe_source().text)),
+        module_(runtime.build(probe_source().defines, probe_source().text())),
         from_(runtime.allocate(bytes_)),
         to_(runtime.allocate(bytes_)) {
     runtime.fill(*from_, 1);
@@ -90,7 +88,7 @@ class Prober {
 
 Source probe_source() {
   return make_program(
-             embedded_file, group_size, shared_bytes, {}, {"probes.cl"},
+             group_size, shared_bytes, {}, {"probes.cl"},
              {"probe_copy", "probe_latency", "probe_shuffle", "probe_shared_read", "probe_rate"})
       .source;
 }

@@ -74,6 +74,8 @@ class Runtime {
   virtual void write(Buffer& buffer, ByteView from) = 0;
   virtual void read(Buffer& buffer, std::span<std::uint8_t> to) = 0;
   virtual void finish() = 0;
+
+  KernelEdits edits;  // `build` takes the prelude from here, if it is among them
 };
 
 }  // namespace gpubench::gpu

@@ -278,10 +278,11 @@ std::vector<Tuning> allowed_candidates(Device& device, const Params& params,
 
 // Everything that could change the winner.
 std::string cache_key(const DeviceInfo& device, const Params& params, const Options& options) {
-  return fmt::format("{} {}|{}|{}|{}|{} {}|{}|{} {} {} {} {}|{}", version(), commit(), device.id,
+  return fmt::format("{} {}|{}|{}|{}|{} {}|{}|{} {} {} {} {}|{}|{}", version(), commit(), device.id,
                      device.name, device.driver, device.memory_bytes, device.compute_units,
                      params.describe(), options.kernel, options.batch, options.group,
-                     options.memory_cap, options.cores, join(options.skipped_kernels));
+                     options.memory_cap, options.cores, join(options.skipped_kernels),
+                     options.kernel_digest);
 }
 
 std::optional<Tuned> recall(const DiskCache& cache, const std::string& key,

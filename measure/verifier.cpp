@@ -23,8 +23,8 @@ class Verifier {
 
   void check(const KnownAnswer& answer) {
     const std::vector<Tuning> tunings = tunings_for(*answer.params);
-    if (tunings.empty() && !options_.kernel.empty()) ++counts.unsuited;
-    if (tunings.empty() && options_.kernel.empty()) {
+    if (tunings.empty() && !options_.kernels.empty()) ++counts.unsuited;
+    if (tunings.empty() && options_.kernels.empty()) {
       report(false, answer.origin, "no kernel fits these parameters");
     }
     fillers_.clear();
@@ -68,7 +68,8 @@ class Verifier {
   [[nodiscard]] std::vector<Tuning> tunings_for(const Params& params) const {
     std::vector<Tuning> chosen;
     for (const Tuning& tuning : device_->candidates(params)) {
-      if (!options_.kernel.empty() && tuning.kernel != options_.kernel) continue;
+      if (!options_.kernels.empty() && std::ranges::count(options_.kernels, tuning.kernel) == 0)
+        continue;
       if (options_.all_tunings || std::ranges::count(chosen, tuning.kernel, &Tuning::kernel) == 0) {
         chosen.push_back(tuning);
       }

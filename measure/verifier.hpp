@@ -9,8 +9,8 @@
 namespace gpubench {
 
 struct VerifyOptions {
-  std::string kernel;   // empty is every kernel
-  std::uint64_t batch;  // 0 is a few
+  std::vector<std::string> kernels;  // none is every kernel
+  std::uint64_t batch;               // 0 is a few
   bool all_tunings;
 };
 

@@ -9,6 +9,5 @@ endif()
 
 gpubench_library(opencl api.cpp backend.cpp dialect.cpp hardware.cpp memory.cpp program.cpp
                  pocl_cache.cpp queue.cpp runtime.cpp self_test.cpp survey.cpp)
-gpubench_embed(opencl prelude.cl self_test.cl)
 target_include_directories(gpubench_opencl SYSTEM PUBLIC ${GPUBENCH_OPENCL_HEADERS})
 target_link_libraries(gpubench_opencl PUBLIC gpubench_gpu PRIVATE fmt::fmt ${CMAKE_DL_LIBS})

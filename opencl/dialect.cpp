@@ -44,8 +44,10 @@ std::vector<Dialect> shuffling_dialects(const Hardware& hardware) {
 
 }  // namespace
 
-std::string Dialect::source(const std::string& kernel_defines, std::string_view text) const {
-  return fmt::format("{}\n{}{}\n{}", kernel_defines, defines, embedded_file("prelude.cl"), text);
+std::string Dialect::source(const std::string& kernel_defines, std::string_view text,
+                            const KernelEdits& edits) const {
+  return fmt::format("{}\n{}{}\n{}", kernel_defines, defines,
+                     gpu::joined_files({"prelude.cl"}, edits), text);
 }
 
 std::vector<Dialect> dialects(const Hardware& hardware) {

@@ -5,12 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/kernel_files.hpp"
 #include "opencl/hardware.hpp"
 
 namespace gpubench::opencl {
-
-// prelude.cl and self_test.cl.
-std::string_view embedded_file(std::string_view name);
 
 // One way to compile the prelude, which decides how threads exchange values.
 struct Dialect {
@@ -20,7 +18,8 @@ struct Dialect {
   std::uint64_t shuffle_width = 0;
 
   // The whole of what is compiled.
-  [[nodiscard]] std::string source(const std::string& kernel_defines, std::string_view text) const;
+  [[nodiscard]] std::string source(const std::string& kernel_defines, std::string_view text,
+                                   const KernelEdits& edits = {}) const;
 };
 
 // Those that the device claims to support, fastest first. The last needs only OpenCL C 1.2, and is

@@ -30,7 +30,7 @@ class Runtime final : public gpu::Runtime {
 
   std::unique_ptr<gpu::Module> build(const std::string& defines, const std::string& text) override {
     start();
-    return build_program(queue_, cache_, dialect_.source(defines, text), dialect_.options);
+    return build_program(queue_, cache_, dialect_.source(defines, text, edits), dialect_.options);
   }
 
   std::unique_ptr<gpu::Buffer> allocate(std::uint64_t bytes) override {

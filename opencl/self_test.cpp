@@ -47,7 +47,7 @@ void self_test(const QueuePtr& queue, const DiskCache& cache, const Dialect& dia
       fmt::format("#define GROUP_SIZE {}\n#define SHARED_BYTES {}\n#define SHUFFLE_WIDTH {}\n",
                   threads, shared_bytes, dialect.shuffle_width);
   const auto program = build_program(
-      queue, cache, dialect.source(defines, embedded_file("self_test.cl")), dialect.options);
+      queue, cache, dialect.source(defines, gpu::joined_files({"self_test.cl"})), dialect.options);
   const auto kernel = program->kernel("self_test", threads, shared_bytes);
 
   Words input(2 * threads);

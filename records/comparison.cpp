@@ -18,9 +18,10 @@ using Likeness = std::string (*)(const Record&);
 
 // From the closest to the loosest. The host, the card behind an id, or the one device that was used
 // may be the very thing that is compared.
-constexpr std::array<Likeness, 4> likenesses{
+constexpr std::array<Likeness, 5> likenesses{
     [](const Record& record) { return participant_key(record); },
     [](const Record& record) { return record.device.id + '\n' + join(imposed_tuning(record)); },
+    [](const Record& record) { return record.device.id + '\n' + record.options.kernel; },
     [](const Record& record) { return record.device.id; },
     [](const Record& record) { return std::string(name_of(record.device.kind)); }};
 

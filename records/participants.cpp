@@ -19,6 +19,8 @@ std::vector<std::string> imposed_tuning(const Record& record) {
   const Options& options = record.options;
   std::vector<std::string> words;
   if (!options.kernel.empty()) words.push_back("kernel " + options.kernel);
+  if (const std::string& digest = options.kernel_digest; !digest.empty())
+    words.push_back("text " + digest.substr(digest.find(':') + 1, 8));
   for (const std::string& kernel : options.skipped_kernels) words.push_back("without " + kernel);
   if (options.batch != 0) words.push_back(fmt::format("batch {}", options.batch));
   if (options.group != 0) words.push_back(fmt::format("group {}", options.group));

@@ -36,6 +36,8 @@ struct Options {
   std::uint64_t seed = 1;                // of the inputs, and of the slots that are checked
   double patience_seconds = 0;           // for a hash of someone else's code; 0 is default_patience
   std::vector<std::string> skipped_kernels{};  // that the tuner must leave alone
+  std::string kernel_dir{};  // both are empty unless the kernel text came from a user's folder
+  std::string kernel_digest{};
 };
 
 struct CurvePoint {

@@ -42,6 +42,7 @@ std::string option_words(const Record& record) {
   }
   if (record.source != Source::measured) return words;
   if (attacks && !options.kernel.empty()) words += " --kernel " + shell_word(options.kernel);
+  if (!options.kernel_dir.empty()) words += " --kernel-dir " + shell_word(options.kernel_dir);
   for (const std::string& kernel : options.skipped_kernels) {
     if (attacks) words += " --skip-kernel " + shell_word(kernel);
   }

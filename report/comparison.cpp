@@ -66,7 +66,7 @@ std::string summary_of(const Comparison& comparison) {
 
 Table differences_of(const Comparison& comparison) {
   using Fact = std::string (*)(const Record&);
-  const std::array<std::pair<const char*, Fact>, 9> facts{
+  const std::array<std::pair<const char*, Fact>, 10> facts{
       {{"build",
         [](const Record& one) { return one.provenance.version + " " + one.provenance.commit; }},
        {"device",
@@ -75,6 +75,10 @@ Table differences_of(const Comparison& comparison) {
         }},
        {"driver", [](const Record& one) { return one.device.driver; }},
        {"kernel", [](const Record& one) { return one.figures ? one.figures->tuning.kernel : ""; }},
+       {"kernel text",
+        [](const Record& one) {
+          return one.options.kernel_digest.empty() ? "built in" : one.options.kernel_digest;
+        }},
        {"cores", [](const Record& one) { return count_cell(one.cores); }},
        {"host", [](const Record& one) { return one.provenance.host.name; }},
        {"processor", [](const Record& one) { return one.provenance.host.cpu; }},

@@ -39,14 +39,11 @@ std::vector<Record> Runner::run(std::span<const Point> points, const Listener& l
     bar_ = forecast.bar();
     const double start = wall_clock();
     const std::vector<SweepDevice*>& devices = points[at].devices;
-    const auto alone = [](const SweepDevice* device) {
-      return !device->chosen().works_with_others;
-    };
     Checkers checkers;
     for (auto first = devices.begin(); first != devices.end();) {
-      const auto last = alone(*first) ? first + 1 : std::find_if(first, devices.end(), alone);
-      run_together(points[at].params, {first, last}, checkers, records);
-      first = last;
+      const std::span<SweepDevice* const> together = first_together({first, devices.end()});
+      run_together(points[at].params, together, checkers, records);
+      first += std::ssize(together);
     }
     forecast.finished(expected[at], wall_clock() - start);
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "measure/sweep/forecast.hpp"
 
@@ -26,6 +27,15 @@ void keep_shard(std::vector<Point>& points, const SweepOptions& options) {
   points = std::move(own);
 }
 
+std::span<SweepDevice* const> first_together(std::span<SweepDevice* const> devices) {
+  std::set<std::string> cards;
+  for (const SweepDevice* device : devices) {
+    if (!device->chosen().works_with_others || !cards.insert(device->chosen().info.id).second)
+      break;
+  }
+  return devices.first(std::max<std::size_t>(cards.size(), 1));
+}
+
 Outstanding& Outstanding::operator+=(const Outstanding& more) {
   records += more.records;
   settled += more.settled;
@@ -42,21 +52,18 @@ std::string Outstanding::describe() const {
 Outstanding outstanding(const Point& point, const EarlierRecords& earlier,
                         const SweepOptions& options) {
   Outstanding left;
-  double slowest_card = 0;
-  for (const SweepDevice* device : point.devices) {
-    const Record wanted = device->wanted(point.params);
-    if (options.settled(earlier, wanted) != nullptr) {
-      ++left.settled;
-      continue;
+  for (std::span<SweepDevice* const> rest = point.devices; !rest.empty();) {
+    const std::span<SweepDevice* const> together = first_together(rest);
+    double slowest = 0;
+    for (const SweepDevice* device : together) {
+      const Record wanted = device->wanted(point.params);
+      const bool is_settled = options.settled(earlier, wanted) != nullptr;
+      ++(is_settled ? left.settled : left.records);
+      if (!is_settled) slowest = std::max(slowest, expected_seconds(wanted));
     }
-    ++left.records;
-    if (device->chosen().works_with_others) {
-      slowest_card = std::max(slowest_card, expected_seconds(wanted));
-    } else {
-      left.seconds += expected_seconds(wanted);
-    }
+    left.seconds += slowest;
+    rest = rest.subspan(together.size());
   }
-  left.seconds += slowest_card;
   return left;
 }
 

@@ -32,6 +32,9 @@ struct SweepOptions {
 // Keeps the points of the options' shard, if it has one.
 void keep_shard(std::vector<Point>& points, const SweepOptions& options);
 
+// The leading devices that can work at once: different cards, or else the first alone.
+std::span<SweepDevice* const> first_together(std::span<SweepDevice* const> devices);
+
 // What is still to be measured. Cards that work at once take the time of the slowest.
 struct Outstanding {
   std::uint64_t records = 0;

@@ -109,6 +109,8 @@ void each_field(Options& options, const auto& visit) {
   visit("max_time_seconds", options.max_seconds, FieldRule::always);
   visit("cores", options.cores);
   visit("kernel", options.kernel);
+  visit("kernel_dir", options.kernel_dir);
+  visit("kernel_digest", options.kernel_digest);
   visit("skipped_kernels", options.skipped_kernels);
   visit("batch", options.batch);
   visit("group", options.group);

@@ -50,12 +50,11 @@ LaunchPlan plan(const Params& params, const Tuning& tuning, const Limits& limits
                  .group = warp,
                  .slice = tuning.slice},
       .programs = {make_program(
-                       argon2::embedded_file, ends_group, 0,
-                       {{"LANES", 1}, {"SPONGE", 0}, {"FINAL_BYTES", final_bytes}},
+                       ends_group, 0, {{"LANES", 1}, {"SPONGE", 0}, {"FINAL_BYTES", final_bytes}},
                        {"grid_row.cl", "blake2_round.cl", "argon2_block.cl", "argon2_ends.cl"},
                        {"argon2_start", "argon2_finish"}),
                    make_program(
-                       argon2::embedded_file, warp, 8 * shared_words,
+                       warp, 8 * shared_words,
                        {{"LANES", 4},
                         {"TEAM", 4},
                         {"SPONGE", 1},

@@ -8,7 +8,6 @@
 namespace gpubench {
 
 namespace argon2 {
-gpu::KernelFiles embedded_file;
 StoredReader read_stored;
 std::vector<LibraryUse> library_uses();
 StoredWriter write_stored;

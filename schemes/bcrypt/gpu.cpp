@@ -21,8 +21,7 @@ LaunchPlan plan(const Params& params, const Tuning& tuning, const Limits& limits
   const std::uint64_t units = 1 + dynamic_cast<const BcryptParams&>(params).expansions();
   const std::uint64_t usual = limits.kind == DeviceKind::cpu ? 1 : unlimited;
   const std::uint64_t hashes = hashes_in_group(tuning.group != 0 ? tuning.group : usual, limits);
-  Program program = make_program(bcrypt::embedded_file, hashes, hashes * box_bytes, {},
-                                 {"bcrypt.cl"}, {"bcrypt_expand"});
+  Program program = make_program(hashes, hashes * box_bytes, {}, {"bcrypt.cl"}, {"bcrypt_expand"});
   program.source.defines += "#define PI_WORDS ";
   for (const std::uint32_t word : bcrypt::pi_words()) {
     program.source.defines += std::to_string(word) + "u,";

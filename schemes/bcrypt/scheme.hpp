@@ -8,7 +8,6 @@
 namespace gpubench {
 
 namespace bcrypt {
-gpu::KernelFiles embedded_file;
 StoredReader read_stored;
 std::vector<LibraryUse> library_uses();
 }  // namespace bcrypt

@@ -27,14 +27,13 @@ Program mix_program(const Lyra2Params& p, const Lyra2Mix& mix, std::vector<Defin
   std::vector<std::string> files{"grid_row.cl", "blake2_round.cl", "lyra2_sponge.cl",
                                  "lyra2_schedule.cl", "lyra2_cells.cl"};
   files.insert(files.end(), mix.files.begin(), mix.files.end());
-  return make_program(lyra2::embedded_file, mix.group, mix.shared_bytes, defines, files,
-                      {"lyra2_mix"});
+  return make_program(mix.group, mix.shared_bytes, defines, files, {"lyra2_mix"});
 }
 
 Program ends_program(std::uint64_t group, std::vector<Define> defines) {
   defines.insert(defines.end(), {{"SPIN", 2}, {"LANES", 1}});
   return make_program(
-      lyra2::embedded_file, group, 0, defines,
+      group, 0, defines,
       {"grid_row.cl", "blake2_round.cl", "lyra2_sponge.cl", "lyra2_schedule.cl", "lyra2_ends.cl"},
       {"lyra2_start", "lyra2_finish"});
 }

@@ -22,7 +22,7 @@ LaunchPlan plan(const Params& params, const Tuning& tuning, const Limits& limits
       std::bit_floor(tuning.group != 0 ? tuning.group : std::min(usual, limits.group_size));
   const auto program = [&](bool hot, const char* file, std::vector<std::string> kernels) {
     return make_program(
-        pbkdf2::embedded_file, group, 0,
+        group, 0,
         {{"DIGEST_BYTES", p.digest_bytes()},
          {"WORD_BYTES", p.sha == Sha::sha512 ? 8U : 4U},
          {"UNROLLED", hot ? 1U : 0U},

@@ -7,7 +7,6 @@
 namespace gpubench {
 
 namespace pbkdf2 {
-gpu::KernelFiles embedded_file;
 StoredReader read_stored;
 std::vector<LibraryUse> library_uses();
 }  // namespace pbkdf2

@@ -7,9 +7,6 @@
 
 namespace gpubench {
 
-namespace tigerphs {
-gpu::KernelFiles embedded_file;
-}
 namespace cpu {
 ReferenceFunction tigerphs_reference;
 HashFunction tigerphs_hash;

@@ -47,21 +47,21 @@ LaunchPlan plan(const Params& params, const Tuning& tuning, const Limits& limits
   // Each step also reads X, and after the filling writes it too.
   const Cost cost = p.cost();
   const double x_bytes = (2 * cost.steps - real(p.n)) * real(p.block_bytes());
-  return {.tuning = {.kernel = tuning.kernel,
-                     .batch = tuning.batch,
-                     .group = 4 * slots,
-                     .slice = tuning.slice},
-          .programs = {make_program(yescrypt::embedded_file, ends_group, 0, {},
-                                    {"sha256.cl", "yescrypt_state.cl", "yescrypt_ends.cl"},
-                                    {"yescrypt_start", "yescrypt_boxes", "yescrypt_finish"}),
-                       make_program(yescrypt::embedded_file, 4 * slots, slots * slot_bytes,
-                                    {{"CHUNK", p.r % 2 == 0 ? 4U : 2U}},
-                                    {"yescrypt_state.cl", "yescrypt_mix.cl"}, {"yescrypt_mix"})},
-          .stages = stages,
-          .main_stage = stages.size() - 2,
-          .matrix_bytes = p.memory_bytes(),
-          .state_bytes = 128 + p.p * (p.block_bytes() + YescryptParams::box_bytes),
-          .traffic_bytes = cost.traffic_bytes + x_bytes};
+  return {
+      .tuning = {.kernel = tuning.kernel,
+                 .batch = tuning.batch,
+                 .group = 4 * slots,
+                 .slice = tuning.slice},
+      .programs = {make_program(ends_group, 0, {},
+                                {"sha256.cl", "yescrypt_state.cl", "yescrypt_ends.cl"},
+                                {"yescrypt_start", "yescrypt_boxes", "yescrypt_finish"}),
+                   make_program(4 * slots, slots * slot_bytes, {{"CHUNK", p.r % 2 == 0 ? 4U : 2U}},
+                                {"yescrypt_state.cl", "yescrypt_mix.cl"}, {"yescrypt_mix"})},
+      .stages = stages,
+      .main_stage = stages.size() - 2,
+      .matrix_bytes = p.memory_bytes(),
+      .state_bytes = 128 + p.p * (p.block_bytes() + YescryptParams::box_bytes),
+      .traffic_bytes = cost.traffic_bytes + x_bytes};
 }
 
 // Smaller groups can waste less shared memory, and spread few hashes over more units.

@@ -48,7 +48,7 @@ TEST_P(Nvrtc, EveryShapeCompilesWithoutSpills) {
       SCOPED_TRACE(shape.tuning.kernel);
       kernels.insert(shape.tuning.kernel);
       for (const gpu::Source& source : shape.sources) {
-        if (compiled.insert(source.defines + source.text).second) {
+        if (compiled.insert(source.defines + source.text()).second) {
           expect_no_spills(source, GetParam());
         }
       }
@@ -68,7 +68,7 @@ TEST_P(Nvrtc, TheOtherSchemesCompileWithoutSpills) {
   for (const SchemeCase& each : scheme_cases()) {
     const ParamsPtr params = find_scheme(each.scheme).parse(each.typical);
     for (const gpu::Source& source : gpu::sources(*params, {each.kernel}, limits_of(GetParam()))) {
-      if (compiled.insert(source.defines + source.text).second)
+      if (compiled.insert(source.defines + source.text()).second)
         expect_no_spills(source, GetParam());
     }
   }

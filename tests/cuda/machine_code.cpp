@@ -48,7 +48,7 @@ const cuda::Compiler& nvrtc() {
 }
 
 cuda::Compiled compile_verbosely(const gpu::Source& source, int architecture) {
-  return nvrtc().compile(cuda::whole_source(source.defines, source.text),
+  return nvrtc().compile(cuda::whole_source(source.defines, source.text()),
                          "sm_" + std::to_string(architecture), {"--ptxas-options=-v"});
 }
 

@@ -36,6 +36,13 @@ if [[ $output != "$reference" ]]; then
   exit 1
 fi
 
+kernels=$(mktemp -d)
+trap 'rm -r "$kernels"' EXIT
+expect_exit 0 devices --write-kernels "$kernels"
+sed -i '3s/.*/nonsense x;/' "$kernels/lyra2_sponge.cl"
+expect_exit 1 "${run[@]}" --kernel-dir "$kernels"
+expect_record 'r["status"] == "error" and "lyra2_sponge.cl(3): error" in r["reason"]'
+
 expect_exit 0 "${run[@]}"
 expect_record 'r["status"] == "ok" and r["hashes_per_second"] > 0 and r["verified"] > 0'
 expect_record 'abs(r["power"]["watts"] - 312.5) < 1e-6'

@@ -97,7 +97,7 @@ class Writer {
  private:
   // The file's path, and the compiler's log.
   const std::pair<std::string, std::string>& compiled(const gpu::Source& source) {
-    const auto [entry, is_new] = written_.try_emplace(source.defines + source.text);
+    const auto [entry, is_new] = written_.try_emplace(source.defines + source.text());
     if (is_new) {
       const cuda::Compiled code = compile_verbosely(source, architecture);
       entry->second = {folder_ + "/" + std::to_string(written_.size()) + ".cubin", code.log};

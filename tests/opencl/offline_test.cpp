@@ -131,7 +131,7 @@ std::string assemble(const Dialect& dialect, const gpu::Source& source, const st
       "#define barrier(fences) __syncthreads()\n"
       "#define rotate(x, bits) __builtin_rotateleft32(x, bits)\n"
       "#define clz(x) __builtin_clz(x)\n";
-  const ScratchFile text("kernel.cl", dialect.source(built_ins + source.defines, source.text));
+  const ScratchFile text("kernel.cl", dialect.source(built_ins + source.defines, source.text()));
   const ScratchFile ptx("kernel.ptx");
   const ScratchFile binary("kernel.cubin");
   const Outcome outcome = run_shell(
@@ -154,7 +154,7 @@ class InlinePtx : public testing::Test {
 TEST_F(InlinePtx, SelfTestAssemblesWithAndWithoutAsyncCopies) {
   const gpu::Source self_test{
       "#define GROUP_SIZE 64\n#define SHARED_BYTES 1024\n#define SHUFFLE_WIDTH 32\n",
-      std::string(embedded_file("self_test.cl")),
+      {"self_test.cl"},
       {}};
   Impostor driver;
   driver.be_nvidia(7, 5);
@@ -174,7 +174,7 @@ TEST(AmdPermute, AKernelCompilesToIt) {
       .group_size = 256, .shared_bytes = 64 * KiB, .shuffle_width = dialect.shuffle_width};
   const gpu::Source mix =
       gpu::sources(*test::lyra2_params({{"memory", "192MiB"}}), {}, limits).back();
-  const ScratchFile text("kernel.cl", dialect.source(mix.defines, mix.text));
+  const ScratchFile text("kernel.cl", dialect.source(mix.defines, mix.text()));
   const ScratchFile assembly("kernel.s");
   const Outcome outcome = run_shell(join(
       {in_quotes(CLANG), "-cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O2 -S",

@@ -41,7 +41,7 @@ TEST(Probes, RunTheVectorInstructionsThatTheyCountOnAmd) {
       "#define get_group_id(dimension) __builtin_amdgcn_workgroup_id_x()\n";
   const ScratchFile text(
       "probes.cl",
-      dialects(driver.hardware()).front().source(built_ins + source.defines, source.text));
+      dialects(driver.hardware()).front().source(built_ins + source.defines, source.text()));
   for (const std::string chip : {"gfx90a", "gfx1030"}) {
     const Outcome compiled = run_shell(
         join({in_quotes(CLANG), "-w -cl-std=CL1.2 -target amdgcn-amd-amdhsa -nogpulib -O2 -S -o -",
