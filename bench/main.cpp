@@ -34,6 +34,7 @@ bool run_targets(const std::string& cpu_id, const Peers& peers, double seconds, 
   // First, because a child's peak counts whatever its parent held when it was started.
   peak_memory(board, PROGRAM_PATH);
   against_peers(board, cpu, peers, seconds);
+  against_vertcoin(board, cpu, peers, seconds);
   other_schemes(board, cpu, seconds);
   if (peers_only) return board.close();
 
@@ -73,6 +74,7 @@ int run(int argc, char** argv) {
   app.add_option_function<std::string>(
       "--goncalves", [&](const std::string& path) { peers.goncalves_avx2 = open_phs_device(path); },
       "Gonçalves's AVX2 code as a shared library");
+  app.add_option("--vertcoin", peers.vertcoin, "Vertcoin's Lyra2 version 1 as a shared library");
   app.add_option("--authors-cuda-rate", peers.authors_cuda_rate,
                  "Hashes a second of the authors' CUDA attack on this card: 2.25 MiB, blamka");
   app.add_option("--cpu", cpu, "The CPU code to measure, such as cpu:avx2");

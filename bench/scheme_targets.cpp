@@ -6,6 +6,7 @@
 #include "bench/targets.hpp"
 #include "core/clock.hpp"
 #include "core/error.hpp"
+#include "core/shared_library.hpp"
 #include "core/units.hpp"
 #include "cpu/pages.hpp"
 #include "devices/machine.hpp"
@@ -48,7 +49,7 @@ Rival checked(Call call) {
     Bytes hash(answer.hash.size());
     int status = 0;
     const double seconds = seconds_for([&] { status = call(answer.input, hash); });
-    if (status != 0 || hash != answer.hash) throw Mismatch("libsodium gave another hash");
+    if (status != 0 || hash != answer.hash) throw Mismatch("the rival gave another hash");
     return seconds;
   };
 }
@@ -68,6 +69,25 @@ int sodium_scrypt(const Input& input, Bytes& hash) {
 }
 
 }  // namespace
+
+void against_vertcoin(Scoreboard& board, const DevicePtr& cpu, const Peers& peers, double seconds) {
+  const std::string what = "Lyra2z330 with allocation: × Vertcoin's C";
+  if (peers.vertcoin.empty()) {
+    board.unmeasured(what, "needs --vertcoin");
+    return;
+  }
+  using Word = std::uint64_t;
+  const SharedLibrary library({peers.vertcoin});
+  auto* const lyra2 =
+      library.function<int(void*, Word, const void*, Word, const void*, Word, Word, Word, Word)>(
+          "LYRA2");
+  const auto theirs = [&](const Input& input, Bytes& hash) {
+    return lyra2(hash.data(), hash.size(), input.password.data(), input.password.size(),
+                 input.salt.data(), input.salt.size(), 2, 330, 256);
+  };
+  duel(board, what, *cpu, find_scheme("lyra2-v1").parse({{"mcost", "330"}, {"tcost", "2"}}),
+       Workload::cold_login, checked(theirs), 1.5, seconds);
+}
 
 void other_schemes(Scoreboard& board, const DevicePtr& cpu, double seconds) {
   if (sodium_init() < 0) throw DeviceError("libsodium did not start");

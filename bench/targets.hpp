@@ -17,6 +17,7 @@ inline constexpr std::array sponges{"blake2b", "blamka"};
 struct Peers {
   std::map<std::string, DevicePtr> authors_sse{};  // by sponge
   DevicePtr goncalves_avx2{};
+  std::string vertcoin{};        // a shared library that exports LYRA2()
   double authors_cuda_rate = 0;  // hashes a second at 2.25 MiB with blamka, on the same card
 };
 
@@ -30,6 +31,7 @@ void against_peers(Scoreboard& board, const DevicePtr& cpu, const Peers& peers, 
 void against_avx2(Scoreboard& board, const DevicePtr& avx512, const DevicePtr& avx2,
                   double seconds);
 void other_schemes(Scoreboard& board, const DevicePtr& cpu, double seconds);
+void against_vertcoin(Scoreboard& board, const DevicePtr& cpu, const Peers& peers, double seconds);
 void peak_memory(Scoreboard& board, const std::string& program);
 void opencl_on_cpu(Scoreboard& board, const DevicePtr& cpu, const DevicePtr& opencl,
                    double seconds);

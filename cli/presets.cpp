@@ -34,6 +34,14 @@ Preset with_tcost(const char* scheme, int tcost) {
   return {scheme, {{"tcost", std::to_string(tcost)}}};
 }
 
+Preset coin(const char* variant, int passes, int rows, int columns) {
+  return {"lyra2-v1",
+          {{"variant", variant},
+           {"tcost", std::to_string(passes)},
+           {"mcost", std::to_string(rows)},
+           {"columns", std::to_string(columns)}}};
+}
+
 // A product with no release to name has the commit that was read.
 const std::vector<NamedPresets>& all_presets() {
   static const std::vector<NamedPresets> all{
@@ -87,7 +95,14 @@ const std::vector<NamedPresets>& all_presets() {
       {"werkzeug", "Werkzeug, 1b00618e", {scrypt_with(15, 1, 64)}},
       {"werkzeug-pbkdf2",
        "an option of Werkzeug, 1b00618e",
-       {with_tcost("pbkdf2-sha256", 1'000'000)}}};
+       {with_tcost("pbkdf2-sha256", 1'000'000)}},
+      {"lyra2re", "ccminer, 6ff4e509: Lyra2RE's core alone", {coin("re", 1, 8, 8)}},
+      {"lyra2rev2", "ccminer, 6ff4e509: Lyra2REv2's core alone", {coin("plain", 1, 4, 4)}},
+      {"lyra2rev3", "ccminer, 6ff4e509: one of Lyra2REv3's two cores", {coin("rev3", 1, 4, 4)}},
+      {"lyra2z", "ccminer, 6ff4e509: Lyra2Z's core alone", {coin("plain", 8, 8, 8)}},
+      {"lyra2h", "cpuminer-opt, b34565b: Lyra2h's core alone", {coin("plain", 16, 16, 16)}},
+      {"lyra2z330", "cpuminer-opt, b34565b: Lyra2z330", {coin("plain", 2, 330, 256)}},
+      {"allium", "ccminer, 6ff4e509: one of Allium's two cores", {coin("re", 1, 8, 8)}}};
   return all;
 }
 

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 #include <memory>
+#include <new>
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
@@ -16,6 +17,8 @@
 
 namespace gpubench::cpu {
 namespace {
+
+constexpr std::align_val_t cache_line{64};
 
 // AddressSanitizer does not know where a mapping's contents end, unless it is told.
 #ifdef __SANITIZE_ADDRESS__
@@ -46,6 +49,11 @@ void wipe(Team& team, std::uint8_t* memory, std::uint64_t bytes) {
 }
 
 Pages::Pages(std::uint64_t bytes) {
+  // As with malloc: a mapping would cost a small hash more than the hashing does.
+  if (bytes < 128 * KiB) {
+    data_ = static_cast<std::uint8_t*>(::operator new(static_cast<std::size_t>(bytes), cache_line));
+    return;
+  }
   constexpr std::size_t huge_page = 2 * MiB;
   // Below this, clearing a whole huge page costs more than the faults that it saves.
   const bool huge = bytes >= huge_page / 4;
@@ -69,6 +77,10 @@ Pages::Pages(std::uint64_t bytes) {
 }
 
 Pages::~Pages() {
+  if (mapping_ == nullptr) {
+    ::operator delete(data_, cache_line);
+    return;
+  }
   allow(mapping_, mapped_bytes_);
   munmap(mapping_, mapped_bytes_);
 }

@@ -12,7 +12,8 @@ void wipe(void* memory, std::size_t bytes);
 // The same, with a share for each thread.
 void wipe(Team& team, std::uint8_t* memory, std::uint64_t bytes);
 
-// Fresh memory from the system, on huge pages where it gives them.
+// Fresh memory from the system, on huge pages where it gives them; or from the heap, if it is
+// small.
 class Pages {
  public:
   explicit Pages(std::uint64_t bytes);
@@ -23,8 +24,8 @@ class Pages {
   [[nodiscard]] std::uint8_t* data() const { return data_; }
 
  private:
-  void* mapping_;
-  std::size_t mapped_bytes_;
+  void* mapping_ = nullptr;
+  std::size_t mapped_bytes_ = 0;
   std::uint8_t* data_;
 };
 

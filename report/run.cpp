@@ -90,6 +90,7 @@ Blocks set_in_full(const Outline& outline, const ParameterSet& set) {
                             .ceiling = figures.ceiling};
       extend(attackers.rows.emplace_back(Row{"  published", "imported GPU"}),
              attacker_cells(set, reached, Origin::imported));
+      details.rows.push_back({label + " published:", published->credit()});
     }
     if (const std::vector<std::string> facts = details_of(record); !facts.empty())
       details.rows.push_back(

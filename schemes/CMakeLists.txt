@@ -17,6 +17,7 @@ set(folders
   bcrypt
   yescrypt
   pbkdf2
+  lyra2_v1
 )
 
 gpubench_library(schemes list.cpp luks.cpp stored.cpp ${CMAKE_CURRENT_BINARY_DIR}/folders.cpp)
@@ -38,6 +39,7 @@ foreach(folder IN LISTS folders)
   string(APPEND declarations "std::vector<Scheme> ${folder}_schemes();\n")
   string(APPEND calls "${folder}_schemes(), ")
 endforeach()
+target_link_libraries(gpubench_lyra2_v1 PRIVATE gpubench_lyra2 gpubench_lyra2_fast)
 target_link_libraries(gpubench_pbkdf2 PRIVATE PkgConfig::openssl)
 
 file(CONFIGURE OUTPUT folders.cpp CONTENT [[

@@ -48,6 +48,9 @@ struct IsaRow {
   // The upper half of x, then the lower half of y.
   friend IsaRow straddle(IsaRow x, IsaRow y) { return {x.high, y.low}; }
 
+  // Word 0 of x, then the other three of y.
+  friend IsaRow first_from(IsaRow x, IsaRow y) { return {Pair{x.low[0], y.low[1]}, y.high}; }
+
   // These two see the row as eight 32-bit words. The rotation is left by 8.
   friend IsaRow add_halves(IsaRow x, IsaRow y) {
     return {Pair(Quad(x.low) + Quad(y.low)), Pair(Quad(x.high) + Quad(y.high))};

@@ -61,6 +61,7 @@ struct Row256 {
   friend Row256 lost_product(Row256 x, Row256 y) {
     return {_mm256_slli_epi64(_mm256_and_si256(_mm256_srai_epi32(x.v, 31), y.v), 32)};
   }
+  friend Row256 first_from(Row256 x, Row256 y) { return {_mm256_blend_epi32(y.v, x.v, 0x03)}; }
   friend Row256 straddle(Row256 x, Row256 y) {
     return {woven ? _mm256_alignr_epi8(y.v, x.v, 8) : _mm256_permute2x128_si256(x.v, y.v, 0x21)};
   }

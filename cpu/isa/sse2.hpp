@@ -54,6 +54,10 @@ struct IsaRow {
     return {_mm_mul_epu32(x.low, y.low), _mm_mul_epu32(x.high, y.high)};
   }
   friend IsaRow straddle(IsaRow x, IsaRow y) { return {x.high, y.low}; }
+  friend IsaRow first_from(IsaRow x, IsaRow y) {
+    return {_mm_castpd_si128(_mm_move_sd(_mm_castsi128_pd(y.low), _mm_castsi128_pd(x.low))),
+            y.high};
+  }
   friend IsaRow add_halves(IsaRow x, IsaRow y) {
     return {_mm_add_epi32(x.low, y.low), _mm_add_epi32(x.high, y.high)};
   }

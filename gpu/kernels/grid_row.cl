@@ -41,9 +41,14 @@ FUNCTION void shift_rows(Thread t, Row* p, u32 p_places, Row* q, u32 q_places, R
 // Words 0 and 1 of one row, and 2 and 3 of another.
 FUNCTION Row spliced(Thread t, Row low, Row high) { return U64X4(low.x, low.y, high.z, high.w); }
 
-// Word 0 or 2, modulo n, for the whole team.
+// Word 0 of one row, and the rest of another.
+FUNCTION Row first_from(Thread t, Row one, Row rest) {
+  return U64X4(one.x, rest.y, rest.z, rest.w);
+}
+
+// One of its words, modulo n, for the whole team.
 FUNCTION u32 word_modulo(Thread t, Row r, u32 word, u32 n) {
-  return (u32)((word == 0 ? r.x : r.z) % n);
+  return (u32)((word < 2 ? (word == 0 ? r.x : r.y) : (word == 2 ? r.z : r.w)) % n);
 }
 
 FUNCTION Row load_row(Thread t, GLOBAL const u64* from) { return *(GLOBAL const u64x4*)from; }
@@ -77,6 +82,7 @@ FUNCTION void shift_rows(Thread t, Row* p, u32 p_places, Row* q, u32 q_places, R
 }
 
 FUNCTION Row spliced(Thread t, Row low, Row high) { return t.rank % 4 < 2 ? low : high; }
+FUNCTION Row first_from(Thread t, Row one, Row rest) { return t.rank % 4 == 0 ? one : rest; }
 
 // Every lane reduces its own word first, so that only 32 bits travel.
 FUNCTION u32 word_modulo(Thread t, Row r, u32 word, u32 n) {

@@ -18,40 +18,22 @@ double traffic(const Lyra2Params& p) {
   return (setup + wandering) * real(p.row_bytes());
 }
 
-Program mix_program(const Lyra2Params& p, const Lyra2Mix& mix, std::vector<Define> defines) {
-  defines.insert(defines.end(), {{"SPIN", p.spin()},
-                                 {"ROUNDS", p.rounds},
-                                 {"COLUMNS", p.columns},
-                                 {"PARALLEL", p.lanes > 1 ? 1U : 0U}});
+Program mix_program(const Lyra2Params& p, const Lyra2Mix& mix) {
+  std::vector<Define> defines{{"SPIN", p.spin()},
+                              {"ROUNDS", p.rounds},
+                              {"COLUMNS", p.columns},
+                              {"PARALLEL", p.lanes > 1 ? 1U : 0U}};
   defines.insert(defines.end(), mix.defines.begin(), mix.defines.end());
-  std::vector<std::string> files{"grid_row.cl", "blake2_round.cl", "lyra2_sponge.cl",
-                                 "lyra2_schedule.cl", "lyra2_cells.cl"};
+  std::vector<std::string> files{"lyra2_cells.cl"};
   files.insert(files.end(), mix.files.begin(), mix.files.end());
-  return make_program(mix.group, mix.shared_bytes, defines, files, {"lyra2_mix"});
-}
-
-Program ends_program(std::uint64_t group, std::vector<Define> defines) {
-  defines.insert(defines.end(), {{"SPIN", 2}, {"LANES", 1}});
-  return make_program(
-      group, 0, defines,
-      {"grid_row.cl", "blake2_round.cl", "lyra2_sponge.cl", "lyra2_schedule.cl", "lyra2_ends.cl"},
-      {"lyra2_start", "lyra2_finish"});
+  return sponge_program(p, mix.group, mix.shared_bytes, defines, files, {"lyra2_mix"});
 }
 
 LaunchPlan plan(const Params& params, const Tuning& tuning, const Limits& limits) {
   const auto& p = dynamic_cast<const Lyra2Params&>(params);
   const bool in_teams = tuning.kernel == chain_and_helper || tuning.kernel == staggered;
   const Lyra2Mix shape = (in_teams ? mix_in_teams : mix_alone)(p, tuning, limits);
-  const std::vector<Define> sponge{{"SPONGE", static_cast<std::uint64_t>(p.sponge)},
-                                   {"BLOCKS", p.blocks},
-                                   {"DRAFT", p.is_draft() ? 1U : 0U},
-                                   {"STATE_WORDS", state_words}};
-  const std::uint64_t ends_group = plain_group(limits);
-  const Numbers numbers{p.lane_rows(), p.passes(), p.lanes, p.outlen};
-
-  Stage mix{.program = 1,
-            .kernel = "lyra2_mix",
-            .numbers = numbers,
+  Stage mix{.kernel = "lyra2_mix",
             .items_per_hash = shape.items_per_hash,
             .items_per_group = shape.items_per_group,
             .phase_ends = {p.lane_rows(), p.passes()}};
@@ -61,25 +43,17 @@ LaunchPlan plan(const Params& params, const Tuning& tuning, const Limits& limits
     mix.stops.push_back(p.lane_rows());
     mix.stops.push_back(p.lane_rows() + mix.stop_period + 1);
   }
-  return {.tuning = {.kernel = tuning.kernel,
-                     .batch = tuning.batch,
-                     .group = shape.group,
-                     .depth = shape.depth,
-                     .slice = tuning.slice},
-          .programs = {ends_program(ends_group, sponge), mix_program(p, shape, sponge)},
-          .stages = {{.kernel = "lyra2_start",
-                      .numbers = numbers,
-                      .items_per_hash = p.lanes,
-                      .items_per_group = ends_group},
-                     mix,
-                     {.kernel = "lyra2_finish", .numbers = numbers, .items_per_group = ends_group}},
-          .main_stage = 1,
-          .waves = shape.matrix_on_chip ? 16U : 1U,
-          .groups_per_unit = shape.groups_per_unit,
-          .matrix_bytes = p.memory_bytes(),
-          .state_bytes = p.lanes * state_words * 8,
-          .traffic_bytes = shape.matrix_on_chip ? 0 : traffic(p),
-          .stagger = shape.stagger};
+  LaunchPlan plan = between_ends(p, mix_program(p, shape), mix, limits);
+  plan.tuning = {.kernel = tuning.kernel,
+                 .batch = tuning.batch,
+                 .group = shape.group,
+                 .depth = shape.depth,
+                 .slice = tuning.slice};
+  plan.waves = shape.matrix_on_chip ? 16U : 1U;
+  plan.groups_per_unit = shape.groups_per_unit;
+  plan.traffic_bytes = shape.matrix_on_chip ? 0 : traffic(p);
+  plan.stagger = shape.stagger;
+  return plan;
 }
 
 std::vector<std::string> names() {
@@ -130,6 +104,36 @@ Bytes pack(const Params& params, const Input& input) {
 }
 
 }  // namespace
+
+Program sponge_program(const Lyra2Shape& p, std::uint64_t group, std::uint64_t shared_bytes,
+                       std::vector<Define> defines, std::vector<std::string> files,
+                       std::vector<std::string> kernels) {
+  defines.insert(defines.end(), {{"SPONGE", static_cast<std::uint64_t>(p.sponge)},
+                                 {"BLOCKS", p.blocks},
+                                 {"DRAFT", p.is_draft() ? 1U : 0U},
+                                 {"STATE_WORDS", state_words}});
+  files.insert(files.begin(),
+               {"grid_row.cl", "blake2_round.cl", "lyra2_sponge.cl", "lyra2_schedule.cl"});
+  return make_program(group, shared_bytes, std::move(defines), files, std::move(kernels));
+}
+
+LaunchPlan between_ends(const Lyra2Shape& p, Program program, Stage mix, const Limits& limits) {
+  const std::uint64_t group = plain_group(limits);
+  mix.program = 1;
+  mix.numbers = {p.lane_rows(), mix.units(), p.lanes, p.outlen};
+  return {.programs = {sponge_program(p, group, 0, {{"SPIN", 2}, {"LANES", 1}}, {"lyra2_ends.cl"},
+                                      {"lyra2_start", "lyra2_finish"}),
+                       std::move(program)},
+          .stages = {{.kernel = "lyra2_start",
+                      .numbers = mix.numbers,
+                      .items_per_hash = p.lanes,
+                      .items_per_group = group},
+                     mix,
+                     {.kernel = "lyra2_finish", .numbers = mix.numbers, .items_per_group = group}},
+          .main_stage = 1,
+          .matrix_bytes = p.rows * p.row_bytes(),
+          .state_bytes = p.lanes * state_words * 8};
+}
 
 SchemeKernels lyra2_kernels() { return {names(), tunings, plan, pack}; }
 

@@ -6,6 +6,13 @@
 // Lyra2's shapes differ only in the kernel that makes the passes.
 namespace gpubench::gpu {
 
+// These two serve version 1 as well. The program has `files` after those of the sponge.
+Program sponge_program(const Lyra2Shape& shape, std::uint64_t group, std::uint64_t shared_bytes,
+                       std::vector<Define> defines, std::vector<std::string> files,
+                       std::vector<std::string> kernels);
+// The kernel that makes the passes, with those that start and finish a hash around it.
+LaunchPlan between_ends(const Lyra2Shape& shape, Program program, Stage mix, const Limits& limits);
+
 struct Lyra2Mix {
   std::uint64_t group = 0;
   std::uint64_t depth = 0;

@@ -9,30 +9,8 @@ namespace {
 
 using plain_lyra2::Cell;
 using plain_lyra2::Duplex;
+using plain_lyra2::Matrix;
 using plain_lyra2::Word;
-
-class Matrix {
- public:
-  explicit Matrix(const Lyra2Params& p) : p_(p), words_(p.rows * p.columns * p.blocks) {}
-
-  [[nodiscard]] Cell get(Word row, Word column) const {
-    Cell cell;
-    for (Word j = 0; j < p_.blocks; ++j) cell.w[j] = words_[index(row, column) + j];
-    return cell;
-  }
-  void set(Word row, Word column, const Cell& cell) {
-    for (Word j = 0; j < p_.blocks; ++j) words_[index(row, column) + j] = cell.w[j];
-  }
-  void update(Word row, Word column, const Cell& x) { set(row, column, get(row, column) ^ x); }
-
- private:
-  [[nodiscard]] Word index(Word row, Word column) const {
-    return (row * p_.columns + column) * p_.blocks;
-  }
-
-  const Lyra2Params& p_;
-  std::vector<Word> words_;
-};
 
 // Which earlier row setup revisits.
 struct Walk {

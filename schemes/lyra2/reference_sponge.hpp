@@ -6,7 +6,7 @@
 
 #include "schemes/lyra2/params.hpp"
 
-// The reference's sponge, which the attack in reduced memory uses too.
+// The reference's sponge and matrix, which version 1 and the attack in reduced memory use too.
 namespace gpubench::cpu::plain_lyra2 {
 
 using Word = std::uint64_t;
@@ -25,26 +25,58 @@ struct Cell {
   }
 };
 
+class Matrix {
+ public:
+  explicit Matrix(const Lyra2Shape& p) : p_(p), words_(p.rows * p.columns * p.blocks) {}
+
+  [[nodiscard]] Cell get(Word row, Word column) const {
+    Cell cell;
+    for (Word j = 0; j < p_.blocks; ++j) cell.w[j] = words_[index(row, column) + j];
+    return cell;
+  }
+  void set(Word row, Word column, const Cell& cell) {
+    for (Word j = 0; j < p_.blocks; ++j) words_[index(row, column) + j] = cell.w[j];
+  }
+  void update(Word row, Word column, const Cell& x) { set(row, column, get(row, column) ^ x); }
+
+ private:
+  [[nodiscard]] Word index(Word row, Word column) const {
+    return (row * p_.columns + column) * p_.blocks;
+  }
+
+  const Lyra2Shape& p_;
+  std::vector<Word> words_;
+};
+
+// The password, the salt, the six parameters and any more numbers, padded to whole blocks.
+inline Bytes padded(const Lyra2Shape& p, const Input& input, const std::vector<Word>& extra,
+                    Word number_bytes) {
+  Bytes m = input.password;
+  m.insert(m.end(), input.salt.begin(), input.salt.end());
+  std::vector<Word> numbers{p.outlen, input.password.size(), input.salt.size(), p.tcost, p.rows,
+                            p.columns};
+  for (const Word number : extra) numbers.push_back(number);
+  for (const Word number : numbers) {
+    for (Word i = 0; i < number_bytes; ++i)
+      m.push_back(static_cast<std::uint8_t>(number >> (8 * i)));
+  }
+  m.push_back(0x80);
+  while (m.size() % 64 != 0) m.push_back(0);
+  m.back() ^= 0x01U;
+  return m;
+}
+
 class Duplex {
  public:
   std::array<Word, 16> s{};
 
-  Duplex(const Lyra2Params& p, const Input& input, const std::vector<Word>& extra) : p_(p) {
+  Duplex(const Lyra2Shape& p, const Input& input, const std::vector<Word>& extra)
+      : Duplex(p, padded(p, input, extra, 4)) {}
+  Duplex(const Lyra2Shape& p, const Bytes& m) : p_(p) {
     constexpr std::array<Word, 8> iv{0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
                                      0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f,
                                      0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
     for (std::size_t i = 0; i < 8; ++i) s[8 + i] = iv[i];
-    Bytes m = input.password;
-    m.insert(m.end(), input.salt.begin(), input.salt.end());
-    std::vector<Word> numbers{p.outlen, input.password.size(), input.salt.size(), p.tcost, p.rows,
-                              p.columns};
-    for (const Word number : extra) numbers.push_back(number);
-    for (const Word number : numbers) {
-      for (Word i = 0; i < 4; ++i) m.push_back(static_cast<std::uint8_t>(number >> (8 * i)));
-    }
-    m.push_back(0x80);
-    while (m.size() % 64 != 0) m.push_back(0);
-    m.back() ^= 0x01U;
     for (std::size_t block = 0; block < m.size(); block += 64) {
       for (std::size_t i = 0; i < 64; ++i) s[i / 8] ^= Word{m[block + i]} << (8 * (i % 8));
       full();
@@ -53,6 +85,14 @@ class Duplex {
 
   [[nodiscard]] Cell rate() const { return rotated(0); }
   [[nodiscard]] Cell spun() const { return rotated(p_.spin()); }
+
+  [[nodiscard]] Cell rotated(Word by) const {
+    Cell cell;
+    for (Word j = 0; j < p_.blocks; ++j) {
+      cell.w[j] = s[j + by < p_.blocks ? j + by : j + by - p_.blocks];
+    }
+    return cell;
+  }
 
   void duplex(const Cell& x) {
     for (Word j = 0; j < p_.blocks; ++j) s[j] ^= x.w[j];
@@ -73,14 +113,6 @@ class Duplex {
   }
 
  private:
-  [[nodiscard]] Cell rotated(Word by) const {
-    Cell cell;
-    for (Word j = 0; j < p_.blocks; ++j) {
-      cell.w[j] = s[j + by < p_.blocks ? j + by : j + by - p_.blocks];
-    }
-    return cell;
-  }
-
   [[nodiscard]] Word add(Word x, Word y) const {
     if (p_.sponge == Sponge::blake2b) return x + y;
     return x + y + 2 * (x & 0xffffffffU) * (y & 0xffffffffU);
@@ -108,7 +140,7 @@ class Duplex {
 
   void full() { permute(p_.sponge == Sponge::half_round_blamka ? 24 : 12); }
 
-  const Lyra2Params& p_;
+  const Lyra2Shape& p_;
 };
 
 }  // namespace gpubench::cpu::plain_lyra2

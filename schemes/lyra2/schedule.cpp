@@ -12,7 +12,8 @@ std::uint64_t root_after(std::uint64_t rows) { return std::uint64_t{2} << (floor
 
 }  // namespace
 
-Bytes first_message(const Lyra2Shape& params, const Input& input, std::uint64_t lane) {
+Bytes first_message(const Lyra2Shape& params, const Input& input, std::uint64_t lane,
+                    std::size_t number_bytes) {
   Bytes message;
   // All at once, so that growing leaves no stray copy of the password.
   message.reserve(input.password.size() + input.salt.size() + 128);
@@ -22,6 +23,7 @@ Bytes first_message(const Lyra2Shape& params, const Input& input, std::uint64_t 
        {params.outlen, std::uint64_t{input.password.size()}, std::uint64_t{input.salt.size()},
         params.tcost, params.rows, params.columns}) {
     append_le32(message, value);
+    message.resize(message.size() + number_bytes - 4);
   }
   if (params.lanes > 1) {
     append_le32(message, params.lanes);

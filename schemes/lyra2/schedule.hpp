@@ -8,8 +8,9 @@
 // What the fast paths share of Lyra2's control flow. The reference uses none of it.
 namespace gpubench::lyra2 {
 
-// The padded bytes that one lane's sponge absorbs first.
-Bytes first_message(const Lyra2Shape& params, const Input& input, std::uint64_t lane);
+// The padded bytes that one lane's sponge absorbs first. Each parameter takes `number_bytes`.
+Bytes first_message(const Lyra2Shape& params, const Input& input, std::uint64_t lane,
+                    std::size_t number_bytes = 4);
 
 // The earlier row that setup revisits while it fills `row`. This is the specification's
 // window-and-stride walk in closed form, so work can start at any row. Row 2 gives 0.

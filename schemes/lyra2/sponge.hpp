@@ -72,6 +72,11 @@ class Sponges {
   [[nodiscard]] Words spun(std::size_t i) const {
     const auto& [a, b, c, d, early_b] = grids_[i];
     if constexpr (spin == 4) return {b, c, a};
+    if constexpr (spin == 11) {
+      const Words turned{a.template shifted<3>(), b.template shifted<3>(), c.template shifted<3>()};
+      return {first_from(turned.z, turned.x), first_from(turned.x, turned.y),
+              first_from(turned.y, turned.z)};
+    }
     return {straddle(a, b), straddle(b, blocks == 8 ? a : c), blocks == 10 ? a : straddle(c, a)};
   }
 

@@ -5,7 +5,7 @@ here=$(dirname "$0")
 echo "$*" >>"$here/calls"
 
 kernels='{"lyra2":["plain","staggered"],"argon2id":["staggered"],"scrypt":["s"],"tigerphs":["t"]'
-for scheme in argon2d argon2i bcrypt yescrypt pbkdf2-sha{256,512,1}; do kernels+=",\"$scheme\":[\"k\"]"; done
+for scheme in argon2d argon2i bcrypt yescrypt pbkdf2-sha{256,512,1} lyra2-v1; do kernels+=",\"$scheme\":[\"k\"]"; done
 kernels+='}'
 list_device() {
   printf '{"type":"device","id":"%s","name":"%s","kind":"%s",' "$1" "$2" "$3"

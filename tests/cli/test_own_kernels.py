@@ -28,7 +28,9 @@ class KernelLists(ProgramTest):
         for text in (table, program("report", records).out):
             self.assertIn("kernel one-thread", text)
             self.assertIn("kernel four-lane", text)
-        self.assertIn("have only", self.exits(2, program(f"{RUN.replace('-thread', '-thread,x')}")).err)
+        self.assertIn(
+            "have only", self.exits(2, program(f"{RUN.replace('-thread', '-thread,x')}")).err
+        )
 
 
 class EditedText(ProgramTest):
@@ -48,10 +50,14 @@ class EditedText(ProgramTest):
         return line
 
     def test_the_files_are_the_source_and_an_edit_is_never_overwritten(self):
-        self.assertEqual(self.round.read_text(), (SOURCE / "gpu/kernels/blake2_round.cl").read_text())
+        self.assertEqual(
+            self.round.read_text(), (SOURCE / "gpu/kernels/blake2_round.cl").read_text()
+        )
         self.exits(0, program("devices --write-kernels", self.kernels))
         self.edit(self.round, "// BLAKE2b's round", "// Mine")
-        self.assertIn("would be lost", self.exits(2, program("devices --write-kernels", self.kernels)).err)
+        self.assertIn(
+            "would be lost", self.exits(2, program("devices --write-kernels", self.kernels)).err
+        )
         self.assertIn("// Mine", self.round.read_text())
 
     def test_the_digest_follows_the_text_and_not_how_it_was_saved(self):

@@ -2,7 +2,7 @@
 
 import json
 
-from program import ProgramTest, flags_of, known_answers, program
+from program import SOURCE, ProgramTest, flags_of, known_answers, program
 
 MODEL = "run --device model:h100 --json "
 
@@ -139,6 +139,20 @@ class Run(ProgramTest):
             with self.subTest(tail):
                 points = self.points("--like $argon2i$v=19$m=65536,p=4,t=3" + tail)
                 self.assertEqual(points, [("argon2i", 65536, 3, 4, outlen)])
+
+    def test_a_coins_preset_gives_the_hash_of_vertcoins_code(self) -> None:
+        lines = (SOURCE / "tests/vectors/lyra2-v1.jsonl").read_text().splitlines()
+        coins = ("lyra2re", "lyra2rev2", "lyra2rev3", "lyra2z", "lyra2h", "lyra2z330")
+        for coin, line in (*zip(coins, lines[::2], strict=False), ("allium", lines[1])):
+            answer = json.loads(line)
+            given = answer["password_hex"]
+            result = program(f"hash --preset {coin} --password-hex {given} --salt-hex {given}")
+            self.assertEqual(self.exits(0, result).out.strip(), answer["hash_hex"], coin)
+
+    def test_a_miners_rate_is_marked_on_every_card(self) -> None:
+        words = "run --preset lyra2rev2 --device model:gtx1080ti --device model:h100"
+        text = " ".join(self.exits(0, program(words)).out.split())
+        self.assertRegex(text, "78,000,000 .* with Lyra2REv2's other hashes included")
 
     def test_every_preset_is_valid_and_says_where_it_is_from(self) -> None:
         names = program("run --preset none").err.split("one of ")[1].strip().split(", ")

@@ -37,7 +37,7 @@ class EachInstructionSet : public testing::TestWithParam<InstructionSet> {
 
 TEST_P(EachInstructionSet, KnownAnswers) {
   for (const std::string name : {"lyra2", "argon2", "scrypt", "tigerphs", "rfc", "bcrypt",
-                                 "yescrypt", "pbkdf2", "argon2-v16"})
+                                 "yescrypt", "pbkdf2", "argon2-v16", "lyra2-v1"})
     check_file(name + ".jsonl");
 }
 

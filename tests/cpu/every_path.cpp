@@ -27,6 +27,9 @@ std::vector<ParamsPtr> small_parameters() {
   for (const char* variant : {"v2.5-rot128", "v2.5-rot256"}) {
     add("lyra2", {{"variant", variant}, {"mcost", "5"}, {"columns", "4"}});
   }
+  for (const char* variant : {"plain", "re", "rev3"}) {
+    add("lyra2-v1", {{"variant", variant}, {"mcost", "6"}, {"columns", "3"}, {"tcost", "3"}});
+  }
   for (const char* scheme : {"argon2id", "argon2i", "argon2d"}) {
     add(scheme, {{"mcost", "9"}, {"tcost", "2"}});
     add(scheme, {{"mcost", "37"}, {"threads", "3"}, {"outlen", "70"}});

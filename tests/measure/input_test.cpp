@@ -140,8 +140,8 @@ TEST(KnownAnswers, TheBuiltInOnesAreAWideSubsetOfTheVectors) {
            to_hex(answer.input.salt) + " " + to_hex(answer.hash);
   };
   std::set<std::string> vectors;
-  for (const std::string name :
-       {"lyra2", "argon2", "scrypt", "tigerphs", "bcrypt", "yescrypt", "pbkdf2", "argon2-v16"}) {
+  for (const std::string name : {"lyra2", "argon2", "scrypt", "tigerphs", "bcrypt", "yescrypt",
+                                 "pbkdf2", "argon2-v16", "lyra2-v1"}) {
     for (const KnownAnswer& answer :
          read_known_answers(SOURCE_DIR "/tests/vectors/" + name + ".jsonl")) {
       vectors.insert(identity(answer));

@@ -22,6 +22,11 @@ Record argon2id(Settings settings, const Options& options = {}) {
   return model("rtx4090", "argon2id", settings, options);
 }
 
+bool is_since_turing(const Card& card) {
+  return testing::Value(card.name, ContainsRegex("^NVIDIA")) &&
+         !testing::Value(card.name, ContainsRegex("V100|TITAN V|GTX 10"));
+}
+
 TEST(Published, NoRateLiesAboveItsCeiling) {
   ASSERT_GE(published_rates().size(), 58U);
   for (const PublishedRate& rate : published_rates()) {
@@ -39,8 +44,7 @@ TEST(Published, BcryptComesNearItsCeilingOnNvidiaCardsSinceTuring) {
     std::vector<double> shares;
     for (const PublishedRate& rate : published_rates()) {
       Card card = built_in_cards().find(rate.card);
-      const bool counts = card.name.starts_with("NVIDIA") && card.id != "v100";
-      if (rate.params->scheme().name != "bcrypt" || !counts) continue;
+      if (rate.params->scheme().name != "bcrypt" || !is_since_turing(card)) continue;
       if (near_stores_only) {
         card.register_bytes_per_unit = card.cache_bytes = card.bytes_per_second = 0;
       }
@@ -59,9 +63,7 @@ TEST(Published, Pbkdf2ComesNearItsCeilingOnNvidiaCardsSinceTuring) {
     std::vector<double> shares;
     for (const PublishedRate& rate : published_rates()) {
       const Card& card = built_in_cards().find(rate.card);
-      if (rate.params->scheme().name != scheme || !card.name.starts_with("NVIDIA") ||
-          card.id == "v100")
-        continue;
+      if (rate.params->scheme().name != scheme || !is_since_turing(card)) continue;
       shares.push_back(rate.hashes_per_second /
                        ceiling_of(card, rate.params->cost()).hashes_per_second);
     }
@@ -95,6 +97,21 @@ TEST(Published, ScalesWithPassesByTheRatioThatClaimsLess) {
       best_published(model("rtx4090", "scrypt", {{"mcost", "16384"}, {"threads", "5"}})).value();
   EXPECT_DOUBLE_EQ(parts.hashes_per_second, 9750.0 / 5);
   EXPECT_THAT(parts.credit(), HasSubstr("scaled from threads=1"));
+}
+
+TEST(Published, EveryMinersRateCountsAndSaysWhatElseItIncludes) {
+  std::size_t rates = 0;
+  for (const PublishedRate& rate : published_rates()) {
+    if (rate.params->scheme().name != "lyra2-v1") continue;
+    ++rates;
+    EXPECT_THAT(rate.credit(), HasSubstr("other hashes included"));
+  }
+  EXPECT_EQ(rates, 13U);
+  Settings lyra2rev2{{"mcost", "4"}, {"columns", "4"}};
+  EXPECT_EQ(best_published(model("gtx1080ti", "lyra2-v1", lyra2rev2)).value().hashes_per_second,
+            78e6);
+  lyra2rev2["variant"] = "rev3";
+  EXPECT_FALSE(best_published(model("gtx1080ti", "lyra2-v1", lyra2rev2)));
 }
 
 TEST(Published, IsNotLentToOtherParametersOrCards) {

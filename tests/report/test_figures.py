@@ -110,7 +110,9 @@ class AnyAxis(ReportTest):
         for flags in ("--x tcost", "--by nonsense", "--x tcost -o /dev/null.csv"):
             refusal = self.exits(2, program(f"report {flags}", records))
             self.assertIn("these records vary rounds and memory", refusal.err)
-        self.assertIn("--x already", self.exits(2, program("report --x memory --by mcost", records)).err)
+        self.assertIn(
+            "--x already", self.exits(2, program("report --x memory --by mcost", records)).err
+        )
 
     def test_either_the_memory_or_the_rows_may_be_held(self):
         for lines, held in (

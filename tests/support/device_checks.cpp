@@ -63,6 +63,14 @@ ParamsPtr random_params(Dice& dice, const std::string& scheme, bool parallel) {
   if (scheme == "bcrypt") return find_scheme(scheme).parse({{"tcost", "4"}});
   if (scheme.starts_with("pbkdf2"))
     return find_scheme(scheme).parse({{"tcost", between(1, 12)}, {"outlen", between(1, 150)}});
+  if (scheme == "lyra2-v1") {
+    return find_scheme(scheme).parse(
+        {{"variant", dice.one_of(std::vector<std::string>{"plain", "re", "rev3"})},
+         {"mcost", between(3, 10)},
+         {"columns", between(1, 6)},
+         {"tcost", between(1, 4)},
+         {"outlen", between(1, 200)}});
+  }
   if (scheme == "yescrypt") {
     return find_scheme(scheme).parse({{"mcost", std::to_string(16U << dice.between(0, 1))},
                                       {"blocks", between(1, 3)},

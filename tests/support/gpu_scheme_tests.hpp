@@ -20,6 +20,7 @@ TEST_P(OtherSchemes, EveryLine) {
   std::vector<Vector> vectors = read_vectors(GetParam().vectors);
   // A variant with a case of its own checks its own lines.
   std::erase_if(vectors, [cases = scheme_cases()](const Vector& vector) {
+    if (vector.params->memory_bytes() > GetParam().most_bytes) return true;
     const std::string& name = vector.params->scheme().name;
     return name != GetParam().scheme && std::ranges::count(cases, name, &SchemeCase::scheme) != 0;
   });

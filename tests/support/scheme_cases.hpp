@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/arithmetic.hpp"
 #include "core/scheme.hpp"
 
 namespace gpubench::test {
@@ -16,6 +17,7 @@ struct SchemeCase {
   std::string vectors;
   Settings typical;
   Settings tiny;  // with several lanes, and little enough work for a simulator
+  std::uint64_t most_bytes = unlimited;  // of the hashes that it is offered for
 
   [[nodiscard]] std::string name() const {
     std::string text = scheme + "_" + kernel;
@@ -56,6 +58,15 @@ inline std::vector<SchemeCase> scheme_cases() {
     for (const char* kernel : {"both-pipes", "plain-sums"})
       cases.push_back({scheme, kernel, "pbkdf2.jsonl", {}, {{"tcost", "13"}, {"outlen", "70"}}});
   }
+  const Settings v1_tiny{{"variant", "rev3"}, {"mcost", "6"}, {"columns", "2"}, {"tcost", "2"}};
+  const Settings lyra2rev3{{"variant", "rev3"}, {"mcost", "4"}, {"columns", "4"}};
+  const Settings lyra2z{{"mcost", "8"}, {"columns", "8"}, {"tcost", "8"}};
+  const Settings lyra2z330{{"mcost", "330"}, {"tcost", "2"}};
+  cases.insert(cases.end(),
+               {{"lyra2-v1", "one-thread", "lyra2-v1.jsonl", lyra2z330, v1_tiny},
+                {"lyra2-v1", "four-lane", "lyra2-v1.jsonl", lyra2z330, v1_tiny},
+                {"lyra2-v1", "matrix-on-chip", "lyra2-v1.jsonl", lyra2z, v1_tiny, 48 * KiB},
+                {"lyra2-v1", "thread-on-chip", "lyra2-v1.jsonl", lyra2rev3, v1_tiny, 6 * KiB}});
   return cases;
 }
 

@@ -78,6 +78,11 @@ class Tradeoff(ProgramTest):
             self.assertTrue(2 < record["computation_penalty"] <= published, record)
             self.assertNotIn("scheme", record)
 
+    def test_lyra2_v1_is_attacked_with_its_wandering_rows_and_no_attack_pays(self) -> None:
+        words = "tradeoff --json --preset lyra2z330 --keep 3/4"
+        [line] = self.exits(0, program(words)).lines()
+        self.assertEqual((line["honest_steps"], line["against"][0]["pays"]), (330 + 181, False))
+
     def test_requests_in_tigerphs_second_loop(self) -> None:
         # With every second node kept, a missing one needs one more half of the time.
         half, quarter = self.records("--graph distance-cubed-requests --nodes 4096 --keep 1/2,1/4")

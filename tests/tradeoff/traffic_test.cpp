@@ -74,6 +74,16 @@ TEST(Traffic, NoSimulatedCacheCatchesMoreThanTheCeilingCounts) {
   }
 }
 
+TEST(Traffic, Lyra2V1CountsTheRowsThatItsPassesReallyMake) {
+  for (int rows = 3; rows <= 70; ++rows) {
+    const ParamsPtr params = find_scheme("lyra2-v1")
+                                 .parse({{"mcost", std::to_string(rows)},
+                                         {"columns", "1"},
+                                         {"tcost", std::to_string(1 + rows % 5)}});
+    EXPECT_EQ(real(last_graph_of(*params).size()), params->graph_steps()) << rows;
+  }
+}
+
 TEST(Traffic, TheBlocksThatNothingReadsAreSpared) {
   for (const ParamsPtr& params :
        {find_scheme("argon2i").parse({{"memory", "4MiB"}}),

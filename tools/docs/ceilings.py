@@ -59,7 +59,7 @@ def published_table(cards: list[Json]) -> str:
     cards_of: dict[tuple[str, str], set[str]] = {}
     for rate in csv.DictReader((DATA / "published_rates.csv").read_text().splitlines()):
         if rate["scheme"] in schemes and rate["card"] in listed:
-            keys = ("mcost", "tcost", "blocks", "columns", "threads")
+            keys = ("variant", "mcost", "tcost", "blocks", "columns", "threads")
             given = " ".join(f"{key}={rate[key]}" for key in keys if rate[key])
             cards_of.setdefault((rate["scheme"], given), set()).add(rate["card"])
 
@@ -82,9 +82,15 @@ def ceiling_of(card: str, scheme: str, *flags: str) -> float:
     return float(json.loads(line)["hashes_per_second"])
 
 
+def since_turing(cards: list[Json]) -> set[str]:
+    return {
+        card["id"] for card in cards if re.match("NVIDIA(?!.*(V100|TITAN V|GTX 10))", card["name"])
+    }
+
+
 def bcrypt_median(cards: list[Json]) -> str:
     """Of every published rate ÷ its ceiling, on NVIDIA's cards since Turing."""
-    recent = {card["id"] for card in cards if card["name"].startswith("NVIDIA")} - {"v100"}
+    recent = since_turing(cards)
     shares = [
         float(rate["hashes_per_second"])
         / ceiling_of(rate["card"], "bcrypt", "--tcost", rate["tcost"])

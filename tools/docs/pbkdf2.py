@@ -8,7 +8,7 @@ from pathlib import Path
 from timing import text
 from timing.others import PBKDF2
 
-from .ceilings import DATA
+from .ceilings import DATA, since_turing
 from .common import Json, lines_of, number, program, table
 
 
@@ -33,7 +33,7 @@ def rate_row(scheme: str, lines: list[Json]) -> list[str]:
 
 def share_row(scheme: str) -> list[str]:
     cards = json.loads((DATA / "cards.json").read_text())
-    recent = {card["id"] for card in cards if card["name"].startswith("NVIDIA")} - {"v100"}
+    recent = since_turing(cards)
     shares = [
         float(rate["hashes_per_second"])
         / modelled(scheme, rate["tcost"], rate["card"])["hashes_per_second"]

@@ -46,6 +46,11 @@ KERNEL lyra2_finish(BATCH_PARAMETERS, u64 rows, u64 passes, u64 lanes, u64 outle
     Grid s = load_grid(alone(), STATE_OF(job.hash * lanes + lane));
     for (u64 at = 0; at < outlen; at += BLOCKS * 8) {
       permute(alone(), &s, FULL_ROUNDS);
+      // For the smallest matrices, single bytes would take a good part of the time.
+      if (outlen == 32 && lanes == 1) {
+        store_row(alone(), (GLOBAL u64*)out, s.a);
+        return;
+      }
       const u64 end = lesser(at + BLOCKS * 8, outlen);
       emit_row(out, at, end, s.a, lane != 0);
       emit_row(out, at + 32, end, s.b, lane != 0);

@@ -45,6 +45,9 @@ FUNCTION Cell rate(Grid s) { return make_cell(s.a, s.b, s.c); }
 FUNCTION Cell spun(Thread t, Grid s) {
 #if SPIN == 4
   return make_cell(s.b, s.c, s.a);
+#elif SPIN == 11
+  shift_rows(t, &s.a, 3, &s.b, 3, &s.c, 3);
+  return make_cell(first_from(t, s.c, s.a), first_from(t, s.a, s.b), first_from(t, s.b, s.c));
 #else
   Row a = s.a, b = s.b, c = s.c;
   shift_rows(t, &a, 2, &b, 2, &c, 2);

@@ -1,0 +1,26 @@
+#include "schemes/lyra2_v1/scheme.hpp"
+
+#include "pebbling/known_attacks.hpp"
+#include "schemes/lyra2_v1/params.hpp"
+
+namespace gpubench {
+
+std::vector<Scheme> lyra2_v1_schemes() {
+  static const cpu::Engine engine{cpu::lyra2_v1_reference, cpu::lyra2_v1_hash, cpu::max_interleave};
+  static const gpu::SchemeKernels kernels = gpu::lyra2_v1_kernels();
+  static const tradeoff::KnownAttacks attacks{};
+  return {{.name = "lyra2-v1",
+           .title = "Lyra2 v1",
+           .settings = {{"variant", "plain", "plain, re (as in Lyra2RE) or rev3 (as in Lyra2REv3)"},
+                        {"columns", "256", "cells in a row"},
+                        {"mcost", "", "rows", {"r", "rows"}},
+                        {"tcost", "1", "wandering passes"},
+                        {"outlen", "32", "bytes of output"}},
+           .build = build_params<Lyra2V1Params>,
+           .mcost_within = Lyra2V1Params::mcost_within,
+           .engine = &engine,
+           .kernels = &kernels,
+           .attacks = &attacks}};
+}
+
+}  // namespace gpubench
