@@ -71,7 +71,7 @@ int sodium_scrypt(const Input& input, Bytes& hash) {
 }  // namespace
 
 void against_vertcoin(Scoreboard& board, const DevicePtr& cpu, const Peers& peers, double seconds) {
-  const std::string what = "Lyra2z330 with allocation: × Vertcoin's C";
+  const std::string what = "one warm Lyra2z330 hash: × Vertcoin's C";
   if (peers.vertcoin.empty()) {
     board.unmeasured(what, "needs --vertcoin");
     return;
@@ -85,8 +85,11 @@ void against_vertcoin(Scoreboard& board, const DevicePtr& cpu, const Peers& peer
     return lyra2(hash.data(), hash.size(), input.password.data(), input.password.size(),
                  input.salt.data(), input.salt.size(), 2, 330, 256);
   };
-  duel(board, what, *cpu, find_scheme("lyra2-v1").parse({{"mcost", "330"}, {"tcost", "2"}}),
-       Workload::cold_login, checked(theirs), 1.5, seconds);
+  const ParamsPtr params = find_scheme("lyra2-v1").parse({{"mcost", "330"}, {"tcost", "2"}});
+  duel(board, what, *cpu, params, Workload::warm_login, checked(theirs), 1.5, seconds);
+  // Theirs gets the same memory back from malloc each time and never wipes it, so it does less.
+  duel(board, "one Lyra2z330 hash in fresh pages, with wiping: × Vertcoin's C", *cpu, params,
+       Workload::cold_login, checked(theirs), 1, seconds);
 }
 
 void other_schemes(Scoreboard& board, const DevicePtr& cpu, double seconds) {
