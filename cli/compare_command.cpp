@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <future>
 
 #include "cli/page_output.hpp"
 #include "cli/terminal.hpp"
@@ -51,8 +52,10 @@ int compare_files(const Arguments& arguments) {
   const PageOutput output(arguments);
   const std::string& old_name = arguments.files[0];
   const std::string& new_name = arguments.files[1];
+  // Reading is nearly all of the work.
+  auto reading = std::async(std::launch::async, [&] { return read_results({new_name}); });
   const Results before = read_results({old_name});
-  const Results after = read_results({new_name});
+  const Results after = reading.get();
   for (const Results* results : {&before, &after}) {
     for (const std::string& warning : results->warnings) say("warning", warning);
   }
