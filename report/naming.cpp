@@ -7,7 +7,6 @@
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "report/tables.hpp"
-#include "schemes/list.hpp"
 
 namespace gpubench::report {
 
@@ -52,12 +51,6 @@ std::string row_label(const Params& params) {
 
 std::string memory_cell(const Params& params) {
   return params.costly_bytes() ? format_size(params.memory_bytes()) : absent;
-}
-
-std::size_t Palette::next(const Scheme& scheme) {
-  auto hue = static_cast<std::size_t>(&scheme - schemes().data());
-  if (hue >= black) ++hue;
-  return hue + hue_count * used_[&scheme]++;
 }
 
 Origin origin_of(const Record& record) {

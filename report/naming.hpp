@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 
 #include "document/figure.hpp"
 #include "records/record.hpp"
+#include "schemes/palette.hpp"
 
 // What every part of a report calls a parameter set, a device and a bound.
 namespace gpubench::report {
@@ -24,15 +24,6 @@ std::string set_label(const Params& params);
 // The two cells that name a set in a table. With no memory cost, the label has the time cost.
 std::string row_label(const Params& params);
 std::string memory_cell(const Params& params);
-
-// The colours of one figure. A scheme has the same hue in all, and a shade for each of its series.
-class Palette {
- public:
-  std::size_t next(const Scheme& scheme);
-
- private:
-  std::map<const Scheme*, std::size_t> used_;
-};
 
 Origin origin_of(const Record& record);
 std::string_view kind_of(const DeviceInfo& device);

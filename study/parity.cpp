@@ -8,6 +8,7 @@
 #include "core/units.hpp"
 #include "document/format.hpp"
 #include "records/join.hpp"
+#include "schemes/palette.hpp"
 #include "study/crossing.hpp"
 #include "study/study.hpp"
 
@@ -95,7 +96,7 @@ Findings judge(const Evidence& evidence) {
   Table table{.header = {"scheme", "card", "source", "parity", "cores that match it there",
                          "parity beyond, extrapolated"},
               .alignment = "lwlwrw"};
-  for (const std::string scheme : compared) {
+  for (Palette palette; const std::string scheme : compared) {
     const std::vector<Crossing> all = crossings(evidence, scheme);
     if (all.empty()) {
       findings.claims.push_back(Claim{
@@ -106,7 +107,8 @@ Findings judge(const Evidence& evidence) {
       findings.claims.push_back(judge_crossing(scheme, crossing));
       figure.series.push_back({.label = fmt::format("{}, {}", scheme, crossing.card),
                                .origin = crossing.is_ceiling ? Origin::modelled : Origin::measured,
-                               .points = crossing.advantage});
+                               .points = crossing.advantage,
+                               .colour = palette.next(find_scheme(scheme))});
       const double cores = crossing.advantage.back().y * real(crossing.last_login->cores);
       const bool falls = crossing.parity || crossing.is_never_faster();
       table.rows.push_back(

@@ -45,9 +45,8 @@ Pen pen_for(Origin origin, std::size_t colour, bool joined, std::optional<std::s
   if (origin != Origin::measured) --pen.symbol;
   if (origin == Origin::modelled) pen.dash = 2;
   // Lines of one hue need their symbols.
-  if (joined && symbol.value_or(shade) == 0 &&
-      (origin == Origin::modelled || origin == Origin::simulated))
-    pen.symbol = 0;
+  const bool is_plain = origin == Origin::modelled && symbol.value_or(shade) == 0;
+  if (joined && (is_plain || origin == Origin::simulated)) pen.symbol = 0;
   constexpr int cross = 2;
   if (!joined && (origin == Origin::modelled || origin == Origin::simulated)) pen.symbol = cross;
   if (!joined) pen.dash = 0;

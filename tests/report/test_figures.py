@@ -123,13 +123,13 @@ class AnyAxis(ReportTest):
             self.assertIn(f"lyra2 {held}", words_of(self.last / "rate-lyra2-columns.svg"))
 
     def test_a_scheme_has_one_colour_whatever_stands_beside_it(self):
-        orange = "rgb(230, 159,   0)"
+        green = "rgb(  0, 158, 115)"
         alone = self.drawn([line for line in study() if line["scheme"] == "scrypt"])
-        self.assertIn(orange, alone["login-time"])
+        self.assertIn(green, alone["login-time"])
         drawn = self.drawn(study())
         for name in ("rate-scrypt", "login-time", "advantage", "schemes", "device-memory"):
-            self.assertIn(orange, drawn[name], name)
-        self.assertNotIn(orange, drawn["rate-argon2id"])
+            self.assertIn(green, drawn[name], name)
+        self.assertNotIn(green, drawn["rate-argon2id"])
 
     def test_figures_that_say_nothing_are_left_out(self):
         cross = [model(mib, 99 / mib) for mib in (1, 2, 4, 8)]

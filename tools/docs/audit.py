@@ -7,12 +7,12 @@ from .common import code, finished, program, table
 
 
 def preset_row(name: str) -> list[str]:
-    done = finished("check", "--json", "--preset", name, "--attacker-below", "1000000000/s")
+    done = finished("run", "--json", "--preset", name, "--device", "model:h100")
     settings = [
         " ".join(
             [line["scheme"], *(f"{k}={v}" for k, v in line["params"].items() if k != "outlen")]
         )
-        for line in map(json.loads, done.stdout.splitlines()[:-1])
+        for line in map(json.loads, done.stdout.splitlines())
     ]
     return [f"`{name}`", "; ".join(settings), done.stderr.split(" is from ")[1].strip()]
 
