@@ -2,182 +2,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <set>
 
 #include "core/text.hpp"
 #include "document/format.hpp"
-#include "report/figures/lines.hpp"
+#include "report/figures/plot.hpp"
 #include "report/naming.hpp"
 
 namespace gpubench::report {
 namespace {
-
-// Nothing if the parameter's values are names.
-std::optional<double> amount_of(const Params& params, const std::string& key) {
-  if (key == "mcost") return real(params.memory_bytes());
-  const std::string value = params.settings().at(key);
-  if (value.find_first_not_of("0123456789") != std::string::npos) return {};
-  return std::stod(value);
-}
-
-std::string axis_label(const Setting& setting) {
-  std::string label = setting.meaning.substr(0, setting.meaning.find_first_of(",:("));
-  if (label.find(' ') == std::string::npos) label = setting.key;
-  if (!label.starts_with(setting.key)) label += " (" + setting.key + ")";
-  label.front() = static_cast<char>(std::toupper(label.front()));
-  return label;
-}
-
-// Linear or logarithmic, whichever spreads the values more evenly; each has a tick if there is
-// room.
-Axis axis_of(const Panel& lines) {
-  const std::string& key = lines.front().key;
-  if (key == "mcost") return memory_axis;
-  Axis axis{.label = axis_label(*lines.front().params().scheme().setting(key))};
-  std::set<double> amounts;
-  std::set<std::string> names;
-  for (const Line& line : lines) {
-    for (const ParameterSet* set : line.sets) {
-      if (const auto amount = amount_of(*set->params, key)) {
-        amounts.insert(*amount);
-      } else {
-        names.insert(set->params->settings().at(key));
-      }
-    }
-  }
-  axis.names.assign(names.begin(), names.end());
-  if (amounts.empty()) return axis;
-  const std::vector<double> values(amounts.begin(), amounts.end());
-  const auto narrowest_gap = [&](auto place) {
-    double gap = 1;
-    for (std::size_t i = 1; i < values.size(); ++i) {
-      gap = std::min(gap, (place(values[i]) - place(values[i - 1])) /
-                              (place(values.back()) - place(values.front())));
-    }
-    return gap;
-  };
-  const double linear = narrowest_gap([](double value) { return value; });
-  const double log =
-      values.front() > 0 ? narrowest_gap([](double value) { return std::log(value); }) : 0;
-  axis.log = log > linear;
-  const double digits = real(format_value(values.back(), Unit::number).size());
-  if (std::max(log, linear) > 0.025 * (digits + 1)) axis.ticks = values;
-  return axis;
-}
-
-// One figure in the making, from the lines that it draws.
-class Plot {
- public:
-  Plot(const Outline& outline, const Panel& lines, std::string name, const std::string& what,
-       Axis y)
-      : outline_(&outline), lines_(&lines) {
-    const Line& first = lines.front();
-    const std::string against = first.key == "mcost"   ? "memory"
-                                : first.key == "tcost" ? "the time cost"
-                                                       : first.key;
-    figure = {.name = std::move(name),
-              .title = what + " against " + against,
-              .x = axis_of(lines),
-              .y = std::move(y)};
-    for (Palette palette; const Line& line : lines)
-      colours_.push_back(palette.next(line.params().scheme()));
-    one_scheme_ = &first.params().scheme() == &lines.back().params().scheme();
-    if (!one_scheme_) return;
-    std::vector<std::string> notable{first.params().scheme().name};
-    for (const Held& held : first.held) {
-      if (!is_shared(held)) continue;
-      fixed_.push_back(held.words);
-      if (!held.usual) notable.push_back(held.words);
-    }
-    figure.subject = {join(notable, " ")};
-    figure.title += ": " + figure.subject.front();
-  }
-
-  // Adds a series, unless `value` gives nothing for every entry of the participant on the line.
-  template <typename Value>
-  bool add(const Line& line, std::size_t participant, const std::string& suffix, Value value,
-           bool is_ceiling = false) {
-    const Record& record = *outline_->join.participants[participant].first;
-    Series series{.origin = is_ceiling ? Origin::modelled : origin_of(record),
-                  .joined = figure.x.names.empty()};
-    for (const ParameterSet* set : line.sets) {
-      const Entry* entry = set->result_of(participant);
-      const std::optional<double> y = entry != nullptr ? value(*set, *entry) : std::nullopt;
-      if (y) series.points.push_back({place_of(*set->params, line.key), *y});
-    }
-    if (series.points.empty()) return false;
-    std::ranges::stable_sort(series.points, {}, &Coordinate::x);
-    series.label = label_of(line) + outline_->label(participant) +
-                   (series.origin == Origin::modelled ? " ceiling" : suffix);
-    // A line has one shade. Symbols tell its devices apart, and the lines too in grey print.
-    const std::size_t colour = colours_.at(static_cast<std::size_t>(&line - lines_->data()));
-    const std::size_t turn = turns_.try_emplace({participant, suffix}, turns_.size()).first->second;
-    series.colour = colour + hue_count * (turn / symbol_count);
-    series.symbol = colour / hue_count + turn;
-    figure.series.push_back(std::move(series));
-    devices_.insert(outline_->label(participant) + ": " + record.device.name);
-    return true;
-  }
-
-  // Each attacker's rate, and its ceiling, as `scale` makes of them.
-  template <typename Scale>
-  void add_attackers(std::span<const std::size_t> attackers, const std::string& suffix,
-                     Scale scale) {
-    for (const std::size_t attacker : attackers) {
-      for (const Line& line : *lines_) {
-        add(line, attacker, suffix,
-            [&](const ParameterSet& set, const Entry& entry) { return scale(set, entry.rate()); });
-        const auto ceiling = [&](const ParameterSet& set, const Entry& entry) {
-          return entry.ceiling() ? scale(set, *entry.ceiling()) : std::nullopt;
-        };
-        add(line, attacker, suffix, ceiling, true);
-      }
-    }
-  }
-
-  // The files have no caption, so they name the hardware themselves where there is room.
-  Figure finish(const std::string& caption) {
-    if (devices_.size() <= 3)
-      figure.subject.insert(figure.subject.end(), devices_.begin(), devices_.end());
-    figure.caption = caption + (fixed_.empty() ? "" : " All have " + join(fixed_) + ".");
-    return std::move(figure);
-  }
-
-  Figure figure;
-
- private:
-  [[nodiscard]] bool is_shared(const Held& held) const {
-    return one_scheme_ && std::ranges::all_of(*lines_, [&](const Line& line) {
-             return std::ranges::count(line.held, held.words, &Held::words) != 0;
-           });
-  }
-
-  // What tells it from the other lines.
-  [[nodiscard]] std::string label_of(const Line& line) const {
-    std::vector<std::string> words;
-    if (!one_scheme_) words.push_back(line.params().scheme().name);
-    for (const Held& held : line.held) {
-      if (one_scheme_ ? !is_shared(held) : !held.usual) words.push_back(held.words);
-    }
-    return words.empty() ? "" : join(words, " ") + ", ";
-  }
-
-  [[nodiscard]] double place_of(const Params& params, const std::string& key) const {
-    if (const auto amount = amount_of(params, key)) return *amount;
-    const std::vector<std::string>& names = figure.x.names;
-    return real(std::ranges::find(names, params.settings().at(key)) - names.begin());
-  }
-
-  const Outline* outline_;
-  const Panel* lines_;
-  bool one_scheme_ = true;
-  std::vector<std::string> fixed_;
-  std::set<std::string> devices_;
-  std::vector<std::size_t> colours_;
-  std::map<std::pair<std::size_t, std::string>, std::size_t> turns_;
-};
 
 // The chosen one first.
 std::vector<std::size_t> defenders_of(const Outline& outline) {
@@ -220,7 +53,7 @@ Figure rate_figure(const Outline& outline, const Panel& lines, const std::string
     const auto rate = [](const ParameterSet& /*set*/, const Entry& entry) {
       return std::optional(entry.rate());
     };
-    std::vector<Series>& series = plot.figure.series;
+    std::vector<Series>& series = plot.series();
     if (!plot.add(lines[0], defender, " defender", rate) || defender != outline.join.defender)
       continue;
     series.back().colour = black;

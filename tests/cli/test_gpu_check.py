@@ -124,7 +124,7 @@ class GpuCheck(ProgramTest):
         self.assertIn("FAILED: lyra2 staggered on cuda:0, known answers", self.summary())
         self.assertIn("ok: argon2id staggered on cuda:0, known answers", self.summary())
         self.assertIn("ok: 1.5 GiB on cuda:0, with --skip-kernel staggered", self.summary())
-        self.assertEqual(self.calls("--skip-kernel"), self.calls("cuda:0 --scheme lyra2"))
+        self.assertEqual(self.calls("--skip-kernel"), self.calls("cuda:0 --scheme lyra2 "))
         self.assertNotIn("staggered alone", self.summary())
 
     def test_a_step_is_made_again_without_the_kernel_that_faulted_in_it(self) -> None:

@@ -183,7 +183,7 @@ TEST(Cards, AreMatchedUnderTheirDriversNames) {
 
 TEST(Cards, EachHasASourceAndIsToldFromTheOthers) {
   const Catalogue cards;
-  EXPECT_EQ(cards.cards().size(), 32U);
+  EXPECT_EQ(cards.cards().size(), 39U);
   for (const Card& card : cards.cards()) {
     EXPECT_THAT(card.source, StartsWith("https://")) << card.id;
     EXPECT_EQ(matched(cards, card.name, static_cast<std::uint64_t>(card.memory_bytes) / MiB,

@@ -204,6 +204,7 @@ TEST_F(InlinePtx, EveryShapeAssemblesWithNoSpill) {
     const char* own_ptx = each.scheme == "bcrypt" ? "dp4a" : "bar.warp.sync";
     if (each.scheme.starts_with("pbkdf2"))
       own_ptx = each.kernel == "both-pipes" ? "mad.lo.u32" : "shf.";
+    if (each.scheme == "lyra2-v1") own_ptx = "shf.r.wrap";
     EXPECT_THAT(assemble(dialect, gpu::sources(*other, {each.kernel}, limits).back(), "sm_80"),
                 HasSubstr(own_ptx));
   }
