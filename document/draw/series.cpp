@@ -218,7 +218,7 @@ Canvas draw_series(const Figure& figure, Format format) {
   for (const double tick : y.ticks) {
     widest = std::max(widest, Canvas::width_of(format_value(tick, figure.y.unit)));
   }
-  const Box area{36 + widest, 12, Canvas::width - 18, 12 + plot_height};
+  const Box area{41 + widest, 12, Canvas::width - 18, 12 + plot_height};
   const double key_top = area.bottom + 58 + Canvas::line_height * real(figure.subject.size());
   const std::vector<Box> key = lay_out_key(traces, key_top);
   Canvas canvas(format, key.empty() ? key_top : key.back().bottom + 6);
