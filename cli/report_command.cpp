@@ -83,8 +83,7 @@ Command report_command() {
               {"report results.jsonl -o report.html",
                "report results.jsonl --x rounds --by sponge --figures figures",
                "report server.jsonl gpu.jsonl --gpu-price 2.50/h",
-               "report server.jsonl --brief --gpu-price h100=2.50/h --gpu-price rtx4090=0.40/h -o "
-               "brief.html",
+               "report server.jsonl --brief --gpu-price rtx4090=0.40/h -o brief.html",
                "report results.jsonl hashcat.csv --defender login1 -o report.md --figures figures"},
           .run = write_report};
 }

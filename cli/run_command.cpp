@@ -219,8 +219,7 @@ Command run_command() {
            "run --mcost 64 --device 'cmd:./Lyra2 {password} {salt} {outlen} {tcost} {mcost}'",
            "run --memory 1MiB..1GiB:x2 --device cpu --device model:rtx4090",
            "run --mcost 10..200:10 --sponge blake2b,blamka --device cuda:0 --json",
-           "run --memory 6MiB --device cuda:0 --kernel four-lane,rows-on-chip --kernel-dir "
-           "my-kernels",
+           "run --memory 6MiB --device cuda:0 --kernel four-lane,staggered --kernel-dir mine",
            "run --memory 192MiB --device cuda:0 --device-memory 24GiB --max-time 1min"},
       .run = run_sweep};
 }

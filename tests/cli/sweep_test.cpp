@@ -225,6 +225,10 @@ TEST(Runner, CardsWorkAtOnceAndTheProcessorAlone) {
     EXPECT_NE(records[at].figures->cpu_seconds_per_hash.has_value(), is_card);
   }
   EXPECT_THAT(meeting.order, testing::MatchesRegex("c+g+c+g+"));
+
+  // With a list of kernels a card has several turns, and must not share itself between them.
+  const std::vector<SweepDevice*> turns{everyone[1], everyone[2], everyone[1]};
+  EXPECT_EQ(first_together(turns).size(), 2U);
 }
 
 }  // namespace
