@@ -35,6 +35,18 @@ report::ReportOptions parse_options(const Arguments& arguments) {
   return options;
 }
 
+void choose_axes(const Arguments& arguments, const Results& results,
+                 report::ReportOptions& options) {
+  const auto x = arguments.text("--x");
+  const auto by = arguments.text("--by");
+  if (!x && !by) return;
+  const Join join = join_records(results.records, options.defender);
+  if (x) options.x = report::varied_parameter(join, "--x", *x);
+  if (by) options.by = report::varied_parameter(join, "--by", *by);
+  if (by && options.x == options.by)
+    throw UsageError("--by", *by, "that is --x already; name another parameter");
+}
+
 int write_report(const Arguments& arguments) {
   if (arguments.files.empty())
     throw UsageError("report needs a FILE of records, as run -o FILE writes");
@@ -46,13 +58,7 @@ int write_report(const Arguments& arguments) {
 
   Results results = read_results(arguments.files);
   report::add_priced_cards(options.prices, results.records);
-  for (auto [flag, key] : {std::pair("--x", &options.x), {"--by", &options.by}}) {
-    if (const auto name = arguments.text(flag))
-      *key = report::varied_parameter(join_records(results.records, options.defender), flag, *name);
-  }
-  if (!options.x.empty() && options.x == options.by)
-    throw UsageError("--by", *arguments.text("--by"),
-                     "that is --x already; name another parameter");
+  choose_axes(arguments, results, options);
   return output.write(
       [&](bool figures) {
         options.figures = figures;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -108,28 +109,28 @@ void add_devices(const Arguments& arguments, DeviceChoice& choice, const Options
   }
   const EditedKernels edited = edit_kernels(arguments, attackers);
 
-  for (std::size_t turn = 0; turn == 0 || turn < kernels.size(); ++turn) {
-    for (const ChosenDevice& chosen : choice.devices) {
-      const bool attacks = chosen.role == Role::attacker && chosen.device;
-      std::vector<std::string> own = kernels;
-      std::erase_if(own, [&](const std::string& kernel) {
-        return !attacks || !has_kernel(*chosen.device, kernel);
-      });
-      if (turn == 0 && attacks && own.empty() && !kernels.empty()) {
-        choice.notes.push_back(fmt::format("{} has no kernel {}, so the tuner chooses its kernel",
-                                           chosen.info.id, join(kernels, " or ")));
-      }
-      if (own.empty()) own.emplace_back();
-      if (turn >= own.size()) continue;
-      Options its = options;
-      its.kernel = own[turn];
-      if (std::ranges::count(edited.devices, chosen.device) != 0) {
-        its.kernel_dir = *arguments.text("--kernel-dir");
-        its.kernel_digest = edited.digest;
-      }
-      devices.emplace_back(chosen, its, environment);
+  std::multimap<std::size_t, std::pair<ChosenDevice, Options>> by_turn;
+  for (const ChosenDevice& chosen : choice.devices) {
+    Options own = options;
+    if (std::ranges::count(edited.devices, chosen.device) != 0) {
+      own.kernel_dir = *arguments.text("--kernel-dir");
+      own.kernel_digest = edited.digest;
+    }
+    const bool attacks = chosen.role == Role::attacker && chosen.device;
+    std::size_t turns = 0;
+    for (const std::string& kernel : kernels) {
+      if (!attacks || !has_kernel(*chosen.device, kernel)) continue;
+      own.kernel = kernel;
+      by_turn.emplace(turns++, std::pair(chosen, own));
+    }
+    if (turns != 0) continue;
+    by_turn.emplace(0, std::pair(chosen, own));
+    if (attacks && !kernels.empty()) {
+      choice.notes.push_back(fmt::format("{} has no kernel {}, so the tuner chooses its kernel",
+                                         chosen.info.id, join(kernels, " or ")));
     }
   }
+  for (const auto& [turn, one] : by_turn) devices.emplace_back(one.first, one.second, environment);
 }
 
 int measure(std::span<const sweep::Point> points, const sweep::SweepOptions& options, bool json) {

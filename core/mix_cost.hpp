@@ -1,11 +1,19 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 // The least that a GPU spends on the parts of a hash. docs/ceilings.md has the reasons.
 namespace gpubench {
 
 inline constexpr double cycles_per_instruction = 4;
 // From the chip's own memory, once the address is known.
 inline constexpr double cycles_per_read = 20;
+
+// As a share of one read. Among few values, a tree of selections is quicker.
+inline double reads_to_choose_among(double values) {
+  return std::min(1.0, std::log2(values) * cycles_per_instruction / cycles_per_read);
+}
 
 // Instructions in one `mix` of BLAKE2b or BlaMka.
 struct MixCost {

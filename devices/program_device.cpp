@@ -114,7 +114,6 @@ std::string fingerprint_of(Words words) {
   return foreign::fingerprint(words);
 }
 
-// Every parameter, even one that records leave out while it has its default.
 class CmdCaller final : public foreign::Caller {
  public:
   CmdCaller(Words words, const Params& params)

@@ -29,7 +29,7 @@ std::string blended(std::string_view colour, int level, double share) {
 }
 
 Pen pen_for(Origin origin, std::size_t colour, bool joined, std::optional<std::size_t> symbol) {
-  // Okabe and Ito's colours and then Tol's, which stay apart under colour blindness.
+  // The first six are Okabe and Ito's, which stay apart under colour blindness.
   constexpr std::array<const char*, hue_count> hues{
       "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255",
       "#333333", "#999933", "#332288", "#44aa99", "#aa4499", "#8c510a"};

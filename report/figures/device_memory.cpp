@@ -39,7 +39,7 @@ void add_growths(const Outline& outline, const ParameterSet& set, std::vector<Gr
     for (const CurvePoint& point : record.figures->curve) {
       series.points.push_back({real(point.memory_bytes), point.hashes_per_second});
     }
-    growths.push_back({&set, record.device.kind == DeviceKind::gpu, series});
+    growths.push_back({&set, true, series});
   }
   for (const auto& [key, entries] : under_caps) {
     if (entries.size() < 2) continue;

@@ -128,7 +128,7 @@ std::vector<Family> by_scheme(const Join& join) {
   return all;
 }
 
-std::vector<std::string> varied_keys(Family sets) {
+std::vector<Sweeps> sweeps_in(Family sets) {
   const Params& first = *sets.front().params;
   const Settings start = all_but_size(first);
   std::set<std::string> changing{"mcost"};
@@ -137,25 +137,25 @@ std::vector<std::string> varied_keys(Family sets) {
       if (!start.contains(key) || start.at(key) != value) changing.insert(key);
     }
   }
-  std::vector<std::string> keys;
+  std::vector<Sweeps> all;
   for (const Setting& setting : first.scheme().settings) {
-    if (changing.contains(setting.key) && !sweeps_along(sets, setting.key).empty())
-      keys.push_back(setting.key);
+    if (!changing.contains(setting.key)) continue;
+    Sweeps along{setting.key, sweeps_along(sets, setting.key)};
+    if (!along.lines.empty()) all.push_back(std::move(along));
   }
-  return keys;
+  return all;
 }
 
-Panels panels_along(Family sets, const std::string& key, const std::vector<std::string>& by,
-                    std::size_t most) {
+Panels panels_of(const Sweeps& along, const std::vector<std::string>& by, std::size_t most) {
   constexpr std::size_t most_lines = 6;
   constexpr std::size_t most_considered = 2000;
-  std::vector<Sets> sweeps = sweeps_along(sets, key);
+  std::vector<Sets> sweeps = along.lines;
   Panels panels{.lines_left_out = sweeps.size()};
   std::ranges::stable_sort(
       sweeps, {}, [](const Sets& sweep) { return std::pair(-real(sweep.size()), sweep.front()); });
   sweeps.resize(std::min(sweeps.size(), most_considered));
   std::vector<Line> lines;
-  for (Sets& sweep : sweeps) lines.push_back(line_of(std::move(sweep), key));
+  for (Sets& sweep : sweeps) lines.push_back(line_of(std::move(sweep), along.key));
 
   while (!lines.empty() && panels.chosen.size() < most) {
     const Line leader = std::ranges::min(lines, {}, [](const Line& line) {
@@ -182,7 +182,7 @@ std::string varied_parameter(const Join& join, const std::string& flag, const st
   const std::string wanted = squashed(name);
   std::vector<std::string> offered;
   for (const Family sets : by_scheme(join)) {
-    for (const std::string& key : varied_keys(sets)) {
+    for (const auto& [key, lines] : sweeps_in(sets)) {
       const Setting& setting = *sets.front().params->scheme().setting(key);
       const std::string shown = key == "mcost" ? "memory" : key;
       for (const std::string& spelling : {key, shown, setting.synonym}) {

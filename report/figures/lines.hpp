@@ -30,8 +30,14 @@ using Panel = std::vector<Line>;
 // The sets of each scheme.
 std::vector<Family> by_scheme(const Join& join);
 
-// Those along which the sets of one scheme have a line, in the scheme's order.
-std::vector<std::string> varied_keys(Family sets);
+// The sets of each line along one parameter.
+struct Sweeps {
+  std::string key;
+  std::vector<std::vector<const ParameterSet*>> lines;
+};
+
+// For each parameter along which the sets of one scheme have a line, in the scheme's order.
+std::vector<Sweeps> sweeps_in(Family sets);
 
 struct Panels {
   std::vector<Panel> chosen{};
@@ -40,7 +46,6 @@ struct Panels {
 
 // Up to `most`, the longest lines first, and among those the nearest to the defaults. Lines are
 // told apart by whichever key of `by` gives a panel the most of them.
-Panels panels_along(Family sets, const std::string& key, const std::vector<std::string>& by,
-                    std::size_t most);
+Panels panels_of(const Sweeps& along, const std::vector<std::string>& by, std::size_t most);
 
 }  // namespace gpubench::report

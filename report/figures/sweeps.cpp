@@ -139,8 +139,11 @@ std::vector<Panel> choose_panels(const Outline& outline, FigureList& drawn) {
   std::vector<Panel> panels;
   std::size_t left_out = 0;
   for (const Family sets : schemes) {
-    const std::vector<std::string> keys = varied_keys(sets);
-    for (const std::string& key : keys) {
+    const std::vector<Sweeps> all = sweeps_in(sets);
+    std::vector<std::string> keys;
+    for (const Sweeps& along : all) keys.push_back(along.key);
+    for (const Sweeps& along : all) {
+      const std::string& key = along.key;
       const bool wanted =
           options.x.empty() ? key != options.by || keys.size() == 1 : key == options.x;
       if (!wanted) continue;
@@ -149,7 +152,7 @@ std::vector<Panel> choose_panels(const Outline& outline, FigureList& drawn) {
       std::vector<std::string> by = is_cost ? std::vector<std::string>() : keys;
       if (!options.by.empty()) by = {options.by};
       const std::size_t usual = is_cost ? std::clamp<std::size_t>(6 / schemes.size(), 1, 3) : 1;
-      const Panels found = panels_along(sets, key, by, options.x.empty() ? usual : 8);
+      const Panels found = panels_of(along, by, options.x.empty() ? usual : 8);
       panels.insert(panels.end(), found.chosen.begin(), found.chosen.end());
       left_out += found.lines_left_out;
     }
@@ -176,11 +179,14 @@ void add_sweep_figures(const Outline& outline, FigureList& drawn) {
   std::map<std::string, std::size_t> turns;
   for (const Panel& lines : panels) {
     const std::string name = name_for(lines.front(), ++turns[name_for(lines.front(), 1)]);
-    const bool shares = lines.front().key == "mcost";
-    if (!shares) drawn.offer(time_figure(outline, lines, name));
-    drawn.offer(rate_figure(outline, lines, name));
-    if (!shares) add_advantage(outline, lines, name, drawn);
-    if (shares) by_memory.insert(by_memory.end(), lines.begin(), lines.end());
+    if (lines.front().key == "mcost") {
+      drawn.offer(rate_figure(outline, lines, name));
+      by_memory.insert(by_memory.end(), lines.begin(), lines.end());
+    } else {
+      drawn.offer(time_figure(outline, lines, name));
+      drawn.offer(rate_figure(outline, lines, name));
+      add_advantage(outline, lines, name, drawn);
+    }
   }
   if (!by_memory.empty()) {
     add_advantage(outline, by_memory, "", drawn);

@@ -131,7 +131,7 @@ LaunchPlan between_ends(const Lyra2Shape& p, Program program, Stage mix, const L
                      mix,
                      {.kernel = "lyra2_finish", .numbers = mix.numbers, .items_per_group = group}},
           .main_stage = 1,
-          .matrix_bytes = p.rows * p.row_bytes(),
+          .matrix_bytes = p.matrix_bytes(),
           .state_bytes = p.lanes * state_words * 8};
 }
 

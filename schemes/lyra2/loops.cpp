@@ -13,14 +13,6 @@ struct RowLoops {
   using Words = Cell<Row, blocks>;
   using Rows = std::array<std::uint64_t*, 4>;
 
-  // Far enough to cover a trip to DRAM; the hardware's own prefetcher restarts at every page.
-  static constexpr std::uint64_t words_ahead = 12 * blocks;
-
-  static void fetch_soon(const std::uint64_t* cell) {
-    __builtin_prefetch(cell, 1);
-    if constexpr (blocks > 8) __builtin_prefetch(cell + 8, 1);
-  }
-
   // For each column: absorb `gather`, permute, then `scatter`. Both take the states, the hash's
   // index, its rows and the column's offset; `scatter` also takes that of its mirror image.
   template <class Gather, class Scatter>
@@ -74,7 +66,7 @@ struct RowLoops {
         [](const States&, std::size_t, const Rows& rows, std::uint64_t at) {
           Words sum = Words::load(rows[1] + at);
           if constexpr (inputs > 1) {
-            fetch_soon(rows[2] + at + words_ahead);
+            Words::fetch_soon(rows[2] + at + Words::words_ahead);
             sum = sum + Words::load(rows[2] + at);
           }
           if constexpr (inputs > 2) sum = sum + Words::load(rows[3] + at);
@@ -82,7 +74,7 @@ struct RowLoops {
         },
         [](const States& states, std::size_t i, const Rows& rows, std::uint64_t at,
            std::uint64_t mirror) {
-          if constexpr (inputs > 1) fetch_soon(rows[0] + mirror - words_ahead);
+          if constexpr (inputs > 1) Words::fetch_soon(rows[0] + mirror - Words::words_ahead);
           (Words::load(rows[1] + at) ^ states.rate(i)).store(rows[0] + mirror);
           if constexpr (inputs > 1) states.spun(i).xor_into(rows[2] + at);
         });
@@ -109,8 +101,8 @@ struct RowLoops {
         [=](const States& states, std::size_t i, const Rows& rows, std::uint64_t at) {
           const std::uint64_t first = chosen_cell<alone ? 0 : 2>(states, i, columns);
           const std::uint64_t second = alone ? chosen_cell<2>(states, i, columns) : 0;
-          fetch_soon(rows[0] + at + words_ahead);
-          fetch_soon(rows[1] + at + words_ahead);
+          Words::fetch_soon(rows[0] + at + Words::words_ahead);
+          Words::fetch_soon(rows[1] + at + Words::words_ahead);
           // Only the drafts ask for it, and they have this one shape.
           if constexpr (alone && sponge == 0 && blocks == 12) passes[i].last_offset = first;
           const Words sum = Words::load(rows[0] + at) + Words::load(rows[1] + at);

@@ -90,11 +90,15 @@ Lyra2Shape parse_shape(const Settings& settings) {
 
 Lyra2Params::Lyra2Params(const Settings& settings) : Lyra2Shape(parse_shape(settings)) {
   if (is_draft()) check_draft(*this, settings);
-  if (memory_bytes() > max_size_bytes) {
-    throw UsageError(keyed("mcost"), settings.at("mcost"),
-                     fmt::format("the matrix size overflows; with {} {} the most is {}",
-                                 keyed("columns"), columns, max_size_bytes / row_bytes()));
-  }
+  check_matrix_size(*this, settings);
+}
+
+void check_matrix_size(const Lyra2Shape& shape, const Settings& settings) {
+  if (shape.matrix_bytes() <= max_size_bytes) return;
+  throw UsageError(
+      keyed("mcost"), settings.at("mcost"),
+      fmt::format("the matrix size overflows; with {} {} the most is {}", keyed("columns"),
+                  shape.columns, max_size_bytes / shape.row_bytes()));
 }
 
 std::vector<Field> fields_of(const Lyra2Shape& shape) {
@@ -108,8 +112,6 @@ std::vector<Field> fields_of(const Lyra2Shape& shape) {
           {"tcost", shape.tcost},
           {"outlen", shape.outlen}};
 }
-
-std::uint64_t Lyra2Params::memory_bytes() const { return saturating_product(rows, row_bytes()); }
 
 Cost Lyra2Params::cost() const {
   const MixCost mix = sponge == Sponge::blake2b ? blake2b_mix : blamka_mix;
@@ -125,9 +127,7 @@ Cost Lyra2Params::cost() const {
   // The first three rows of a lane are written once; a later one reads one row and writes two.
   const double setup_rows_moved = 3 * real(rows) - 6 * real(lanes);
   const double wandering_rows_moved = real(tcost) * real(rows) * rows_moved_wandering(*this);
-  // Among few columns, a tree of selections is quicker than a read.
-  const double reads =
-      std::min(1.0, std::log2(2 * real(columns)) * cycles_per_instruction / cycles_per_read);
+  const double reads = reads_to_choose_among(2 * real(columns));
   // A cell that is known early joins the mix's last xor; one that is read takes a sum and an xor.
   const double setup_chain = setup_steps * layers * mix.chain / real(lanes);
   const double wandering_chain = wandering_steps * (layers * mix.chain + 2) / real(lanes);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/arithmetic.hpp"
+
 namespace gpubench {
 
 // The kernels and lyra2.h rely on these numbers.
@@ -31,6 +33,7 @@ struct Lyra2Shape {
   // Words by which the rate is rotated before it updates the second row.
   [[nodiscard]] unsigned spin() const { return variant == Lyra2Variant::draft_rot256 ? 4 : 2; }
   [[nodiscard]] std::uint64_t row_bytes() const { return columns * blocks * 8; }
+  [[nodiscard]] std::uint64_t matrix_bytes() const { return saturating_product(rows, row_bytes()); }
   [[nodiscard]] std::uint64_t lane_rows() const { return rows / lanes; }
   // Passes over a row that one lane makes: setup, then wandering.
   [[nodiscard]] std::uint64_t passes() const { return (tcost + 1) * lane_rows(); }

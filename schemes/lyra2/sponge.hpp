@@ -13,6 +13,14 @@ template <class Row, std::uint64_t blocks>
 struct Cell {
   Row x, y, z;
 
+  // Far enough to cover a trip to DRAM; the hardware's own prefetcher restarts at every page.
+  static constexpr std::uint64_t words_ahead = 12 * blocks;
+
+  static void fetch_soon(const std::uint64_t* cell) {
+    __builtin_prefetch(cell, 1);
+    if constexpr (blocks > 8) __builtin_prefetch(cell + 8, 1);
+  }
+
   static Cell load(const std::uint64_t* p) {
     if constexpr (blocks == 8) return {Row::load(p), Row::load(p + 4), Row{}};
     if constexpr (blocks == 10) return {Row::load(p), Row::load(p + 4), Row::load_half(p + 8)};

@@ -33,12 +33,6 @@ class V1Hashes {
     return jobs_[i].matrix + offset;
   }
 
-  // The hardware's own prefetcher restarts at every page.
-  void fetch_soon(std::size_t i, std::uint64_t offset) const {
-    __builtin_prefetch(at(i, offset), 1);
-    __builtin_prefetch(at(i, offset) + 8, 1);
-  }
-
   void start() {
     unrolled<width>([&](std::size_t i) { states_.load(i, initial_state); });
     for (std::uint64_t done = 0; done < p_.message_words; done += 8) {
@@ -61,8 +55,8 @@ class V1Hashes {
       unrolled<width>([&](std::size_t i) {
         const Words cell = Words::load(at(i, last + column));
         states_.absorb(i, revisits ? cell + Words::load(at(i, revisited)) : cell);
-        if (revisits) fetch_soon(i, revisited + ahead);
-        if (revisits) fetch_soon(i, mirror - ahead);
+        if (revisits) Words::fetch_soon(at(i, revisited + Words::words_ahead));
+        if (revisits) Words::fetch_soon(at(i, mirror - Words::words_ahead));
       });
       states_.permute(1);
       unrolled<width>([&](std::size_t i) {
@@ -113,8 +107,8 @@ class V1Hashes {
         unrolled<width>([&](std::size_t i) {
           states_.absorb(i,
                          Words::load(at(i, last + column)) + Words::load(at(i, drawn[i] + column)));
-          fetch_soon(i, drawn[i] + column + ahead);
-          fetch_soon(i, own + column + ahead);
+          Words::fetch_soon(at(i, drawn[i] + column + Words::words_ahead));
+          Words::fetch_soon(at(i, own + column + Words::words_ahead));
         });
         states_.permute(1);
         unrolled<width>([&](std::size_t i) {
@@ -140,7 +134,6 @@ class V1Hashes {
     }
   }
 
-  static constexpr std::uint64_t ahead = 12 * blocks;
   V1Costs p_;
   std::uint64_t row_words_;
   std::array<V1Job, width> jobs_;

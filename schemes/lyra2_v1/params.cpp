@@ -1,12 +1,8 @@
 #include "schemes/lyra2_v1/params.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
-#include "core/error.hpp"
 #include "core/mix_cost.hpp"
 #include "core/units.hpp"
 #include "schemes/lyra2/schedule.hpp"
@@ -32,11 +28,7 @@ Lyra2V1Params::Lyra2V1Params(const Settings& settings)
             .rows = count_setting(settings, "mcost", least_rows, max_u32),
             .tcost = count_setting(settings, "tcost", 1, max_u32),
             .outlen = count_setting(settings, "outlen", 1, max_input_bytes)} {
-  if (memory_bytes() <= max_size_bytes) return;
-  throw UsageError(
-      keyed("mcost"), settings.at("mcost"),
-      fmt::format("the matrix size overflows; with {} {} the most is {}", keyed("columns"),
-                  shape.columns, max_size_bytes / shape.row_bytes()));
+  check_matrix_size(shape, settings);
 }
 
 std::uint64_t Lyra2V1Params::mcost_within(const Settings& settings, std::uint64_t bytes) {
@@ -50,10 +42,6 @@ std::vector<Field> Lyra2V1Params::fields() const {
           {"mcost", shape.rows},
           {"tcost", shape.tcost},
           {"outlen", shape.outlen}};
-}
-
-std::uint64_t Lyra2V1Params::memory_bytes() const {
-  return saturating_product(shape.rows, shape.row_bytes());
 }
 
 std::uint64_t Lyra2V1Params::odd_pass_rows() const {
@@ -96,9 +84,7 @@ Cost Lyra2V1Params::cost() const {
       .spared_bytes = (rows - 2 + moved_wandering + std::min(moved_wandering, rows)) * row_bytes,
       .operations = steps * 8 * blake2b_mix.operations + real(cell_words) * word_operations,
       .chain_instructions = steps * 2 * blake2b_mix.chain,
-      // One for each row that is drawn. Among few rows, a tree of selections is quicker.
-      .chain_reads =
-          wandering * std::min(1.0, std::log2(rows) * cycles_per_instruction / cycles_per_read)};
+      .chain_reads = wandering * reads_to_choose_among(rows)};
 }
 
 }  // namespace gpubench

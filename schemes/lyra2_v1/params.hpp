@@ -17,7 +17,7 @@ class Lyra2V1Params final : public Params {
   static std::uint64_t mcost_within(const Settings& settings, std::uint64_t bytes);
 
   [[nodiscard]] std::vector<Field> fields() const override;
-  [[nodiscard]] std::uint64_t memory_bytes() const override;
+  [[nodiscard]] std::uint64_t memory_bytes() const override { return shape.matrix_bytes(); }
   [[nodiscard]] std::uint64_t output_bytes() const override { return shape.outlen; }
   [[nodiscard]] std::uint64_t parallelism() const override { return 1; }
   [[nodiscard]] Cost cost() const override;
