@@ -16,13 +16,12 @@
 #include "devices/machine.hpp"
 #include "records/files/record_file.hpp"
 #include "report/tradeoff_run.hpp"
-#include "tradeoff/analysis.hpp"
+#include "tradeoff/curve.hpp"
 #include "tradeoff/share.hpp"
 
 namespace gpubench {
 namespace {
 
-constexpr const char* default_shares = "1,7/8,3/4,1/2";
 constexpr const char* default_card = "model:h100";
 
 void refuse_any(const Arguments& arguments, const std::vector<std::string>& flags,
@@ -112,8 +111,8 @@ std::vector<tradeoff::Target> parse_targets(const Arguments& arguments) {
 }
 
 int find_tradeoffs(const Arguments& arguments) {
-  const std::vector<double> shares =
-      tradeoff::parse_shares(arguments.text("--keep").value_or(default_shares));
+  const std::optional<std::string> keep = arguments.text("--keep");
+  const std::vector<double> given = keep ? tradeoff::parse_shares(*keep) : std::vector<double>{};
   TradeoffOptions options;
   options.seed = arguments.count("--seed", 0, unlimited).value_or(options.seed);
   options.inputs = arguments.count("--inputs", 1, 100).value_or(options.inputs);
@@ -129,24 +128,17 @@ int find_tradeoffs(const Arguments& arguments) {
   Progress progress;
   for (const tradeoff::Subject& subject : subjects) {
     const std::string name = subject.params ? subject.params->scheme().name : subject.graph;
-    progress.show(name + ": tracing the reference code");
-    const tradeoff::Analysis analysis(subject, options, targets);
-    std::vector<TradeoffRecord> records;
-    const auto show_next = [&] {
-      if (records.size() == shares.size()) return;
-      progress.show(name + ": keeping " + tradeoff::format_share(shares[records.size()]));
-    };
-    show_next();
-    analysis.each_record(shares, [&](const TradeoffRecord& record) {
-      records.push_back(record);
-      show_next();
+    const std::vector<TradeoffRecord> records = tradeoff::curve(
+        subject, options, targets, keep ? given : tradeoff::parse_shares(usual_shares(subject)),
+        [&](double share) { progress.show(name + ": keeping " + tradeoff::format_share(share)); });
+    for (const TradeoffRecord& record : records) {
       const std::string line = to_json(record);
       if (file) file->append(line);
       if (json) print(line + "\n");
-      if (record.status == Status::ok || record.status == Status::infeasible) return;
+      if (record.status == Status::ok || record.status == Status::infeasible) continue;
       say(name_of(record.status), record.reason);
       failed = true;
-    });
+    }
     if (!json) print(to_text(report::tradeoff_run_blocks(records)) + "\n");
   }
   if (!json)
@@ -162,7 +154,7 @@ Command tradeoff_command() {
   flags.insert(
       flags.end(),
       {{"--keep", "SHARES",
-        fmt::format("of the memory, as 3/4, 0.5 or 25% (default {})", default_shares)},
+        "of the memory, as 3/4, 0.5 or 25% (default: a few that show the scheme's curve)"},
        {"--execute", "", "really compute the hash in that memory: lyra2 or scrypt"},
        {"--password", "TEXT", "for --execute (default: inputs made from the seed)"},
        {"--password-hex", "HEX", "the same, as bytes"},
@@ -185,9 +177,9 @@ Command tradeoff_command() {
           .summary = "Find what known attacks pay for using less memory, and whether that pays",
           .flags = flags,
           .examples =
-              {"tradeoff --mcost 256 --keep 7/8,3/4,1/2",
+              {"tradeoff --memory 3MiB --keep 15/16,7/8",
                "tradeoff --scheme scrypt,argon2id --memory 16MiB --keep 1/2,1/4 -o tradeoffs.jsonl",
-               "tradeoff --mcost 64 --keep 3/4 --execute --password secret --salt pepper",
+               "tradeoff --mcost 128 --keep 7/8 --execute --password secret --salt pepper",
                "tradeoff --scheme argon2d --memory 256MiB --keep 1/2 --against model:rtx4090",
                "tradeoff --graph catena-3 --nodes 1024 --keep 1/8"},
           .run = find_tradeoffs};

@@ -9,10 +9,12 @@ namespace gpubench {
 inline constexpr double cycles_per_instruction = 4;
 // From the chip's own memory, once the address is known.
 inline constexpr double cycles_per_read = 20;
+// The same where the address must first be made from a word that another thread holds.
+inline constexpr double cycles_per_crossing_read = 30;
 
 // As a share of one read. Among few values, a tree of selections is quicker.
-inline double reads_to_choose_among(double values) {
-  return std::min(1.0, std::log2(values) * cycles_per_instruction / cycles_per_read);
+inline double reads_to_choose_among(double values, double read_cycles = cycles_per_read) {
+  return std::min(1.0, std::log2(values) * cycles_per_instruction / read_cycles);
 }
 
 // Instructions in one `mix` of BLAKE2b or BlaMka.

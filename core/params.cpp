@@ -16,7 +16,7 @@ std::string Field::text() const {
 }
 
 double Cost::chain_cycles() const {
-  return cycles_per_instruction * chain_instructions + cycles_per_read * chain_reads;
+  return cycles_per_instruction * chain_instructions + read_cycles * chain_reads;
 }
 
 Cost Params::cost_with(const Saving& saving) const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/bytes.hpp"
+#include "core/mix_cost.hpp"
 
 namespace gpubench {
 
@@ -54,6 +55,7 @@ struct Cost {
   double operations = 0;          // 32-bit integer instructions, in all
   double chain_instructions = 0;  // those on the longest dependency chain
   double chain_reads = 0;         // reads on that chain whose address depends on the step before
+  double read_cycles = cycles_per_read;  // of each of them
   Lookups lookups{};
 
   [[nodiscard]] double chain_cycles() const;

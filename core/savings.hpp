@@ -35,15 +35,6 @@ std::vector<Cost> attacks_along(const Params& params, const Curve& curve, Finish
   return costs;
 }
 
-// One pass whose addresses depend on the data. Memory × time falls by at most `most_gain`.
-inline std::vector<Cost> one_pass_attacks(const Params& params, double steepness,
-                                          double most_gain) {
-  return attacks_along(params, {.least_share = 0.25, .steepness = steepness}, [&](Saving& saving) {
-    saving.depth = saving.computation;
-    return std::max(saving.share, 1 / (most_gain * saving.depth));
-  });
-}
-
 // With fixed addresses, recomputation can run ahead of the hash and add no depth, and the last
 // pass can drop each block after its last use.
 inline std::vector<Cost> fixed_address_attacks(const Params& params, std::uint64_t passes) {

@@ -4,6 +4,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/text.hpp"
+#include "pebbling/least_harm.hpp"
 
 namespace gpubench::tradeoff {
 namespace {
@@ -65,6 +66,9 @@ Attack::Attack(const Graph& graph, const Policy& policy, const Limits& limits, W
   const std::uint64_t depth = std::max<std::uint64_t>(outcome_.depth, ready_at_[index]);
   outcome_.byte_steps += real(step_peak_) * real(depth - outcome_.depth);
   outcome_.depth = depth;
+  outcome_.time = real(depth);
+  outcome_.work = real(outcome_.steps);
+  outcome_.reached = done_;
   outcome_.peak_bytes = std::max(outcome_.peak_bytes, step_peak_);
   return true;
 }
@@ -244,9 +248,12 @@ std::uint64_t Attack::table_bytes() const {
 }
 
 Outcome simulate(const Graph& graph, const Policy& policy, const Limits& limits) {
-  Attack attack(graph, policy, limits);
-  for (StepIndex index = 0; index < graph.size() && attack.advance();) ++index;
-  return attack.outcome();
+  const auto run = [&](auto attack) {
+    for (StepIndex index = 0; index < graph.size() && attack.advance();) ++index;
+    return attack.outcome();
+  };
+  return policy.algebras ? run(LeastHarm(graph, policy, limits))
+                         : run(Attack(graph, policy, limits));
 }
 
 }  // namespace gpubench::tradeoff

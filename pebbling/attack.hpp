@@ -24,7 +24,12 @@ struct Outcome {
   std::uint64_t steps = 0;
   std::uint64_t depth = 0;  // if every recomputation had all the processors that it can use
   std::uint64_t peak_bytes = 0;
-  double byte_steps = 0;  // memory held, summed over that depth
+  // The steps and the depth again, with each rule at its real cost.
+  double work = 0;
+  double time = 0;
+  double byte_steps = 0;       // memory held, summed over that time
+  StepIndex reached = 0;       // of the hash's own steps
+  std::uint64_t planning = 0;  // in the planner's own units of time
 };
 
 // Computes a graph in limited memory. It reads the steps with fixed addresses at will, and any

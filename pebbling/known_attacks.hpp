@@ -6,8 +6,6 @@
 #include "pebbling/attack.hpp"
 #include "pebbling/store.hpp"
 
-// Hashes that are really computed in reduced memory. They are given only the part of the graph that
-// is the same for every password, and learn each later address from their own state.
 namespace gpubench::tradeoff {
 
 // A hash that was really computed in reduced memory.
@@ -17,7 +15,7 @@ struct Executed {
   std::uint64_t peak_bytes = 0;
   std::uint64_t table_bytes = 0;
 
-  void count(const Graph& graph, const Attack& attack, const Store& store) {
+  void count(const Graph& graph, const auto& attack, const auto& store) {
     steps += store.steps();
     peak_bytes = std::max(peak_bytes, store.peak_bytes());
     table_bytes = std::max(table_bytes, graph.table_bytes() + attack.table_bytes());
@@ -52,6 +50,10 @@ struct KnownAttacks {
   // learns each later address from its own state.
   Executed (*execute)(const Params&, const Input&, const Graph& fixed_part, const Policy&,
                       const Limits&) = nullptr;
+  // For the strategy `least-harm`. Above `simulated_mcost` its penalty may be extrapolated.
+  Algebras (*algebras)(const Params&) = nullptr;
+  std::uint64_t simulated_mcost = 0;
+  std::string_view shares = "1,7/8,3/4,1/2";  // that show its curve
   bool has_setup_checkpoints = false;
   std::vector<DerivedGraph> derived_graphs{};
   std::vector<ChainGraph> chain_graphs{};

@@ -4,12 +4,15 @@
 #include <vector>
 
 #include "pebbling/graph.hpp"
+#include "pebbling/rules.hpp"
 
 namespace gpubench::tradeoff {
 
 // Everything that an attacker settles before seeing the password. No part of it depends on that.
 struct Policy {
   StepIndex steps = 0;  // of the whole hash
+  // With these the attack is a LeastHarm, which has no other settings.
+  Algebras algebras{};
 
   // What is live after this many steps is kept for good, and what they overwrite is dropped.
   StepIndex base = 0;

@@ -13,6 +13,10 @@ namespace gpubench {
 inline constexpr const char* tradeoff_caveat =
     "These are the costs of known attacks, not proofs: a better attack may cost less.";
 
+inline constexpr const char* stopped_caveat =
+    "\"None within N\" means that no attack was found within N times the honest steps, which is "
+    "not a lower bound.";
+
 // With the parameters or the graph, and the share, these repeat a record.
 struct TradeoffOptions {
   std::uint64_t seed = 1;
@@ -30,11 +34,19 @@ struct Attempt {
   bool more_than = false;  // it was stopped on reaching that penalty
 };
 
+// A smaller hash that was simulated in place of the real one.
+struct Rung {
+  std::uint64_t mcost = 0;
+  double computation = 1;
+  bool more_than = false;
+};
+
 // Against the honest hash, as means over the inputs.
 struct Penalties {
   double computation = 1;
-  bool more_than = false;  // every strategy was stopped; `computation` is a lower limit on theirs
-  // These three are absent when `more_than` is set.
+  bool more_than = false;  // no attack was found within `computation`, which is no lower bound
+  // These four are absent when `more_than` is set.
+  std::optional<double> work{};  // instructions, where `computation` is steps
   std::optional<double> depth{};
   std::optional<double> memory_time{};  // peak memory times computation
   std::optional<double> spread{};       // of `computation`: standard deviation over mean
@@ -44,6 +56,7 @@ struct Penalties {
   double honest_steps = 0;
   std::uint64_t attack_bytes = 0;  // the most held at once; 0 for a graph with no hash
   std::vector<Attempt> tried{};
+  std::vector<Rung> extrapolated_from{};
 };
 
 // Measured on the CPU, while the hash was computed in the reduced memory.
@@ -84,6 +97,12 @@ struct TradeoffRecord {
   TradeoffOptions options{};
   Provenance provenance{};
 };
+
+inline const char* how_found(const TradeoffRecord& record) {
+  if (record.source == Source::measured) return "executed";
+  return record.penalties && !record.penalties->extrapolated_from.empty() ? "extrapolated"
+                                                                          : "simulated";
+}
 
 // One line, with no newline.
 std::string to_json(const TradeoffRecord& record);

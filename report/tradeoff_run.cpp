@@ -25,7 +25,7 @@ std::string number_or_dash(const std::optional<double>& value) {
 std::string penalty_text(double penalty, bool more_than) {
   if (!more_than) return format_number(penalty);
   const double unit = penalty < 100 ? 0.1 : 1;
-  return "more than " + format_number(std::floor(penalty / unit + 1e-9) * unit);
+  return "none within " + format_number(std::floor(penalty / unit + 1e-9) * unit);
 }
 
 std::string title_of(const TradeoffRecord& record) {
@@ -36,7 +36,7 @@ std::string title_of(const TradeoffRecord& record) {
 }
 
 void add_penalties(const std::vector<TradeoffRecord>& records, Blocks& blocks) {
-  std::vector<Row> rows{{"keep", "source", "computation", "spread", "depth", "memory x time",
+  std::vector<Row> rows{{"keep", "source", "steps", "spread", "work", "depth", "memory x time",
                          "strategy", "next best, when tuned"}};
   List notes;
   for (const TradeoffRecord& record : records) {
@@ -51,15 +51,20 @@ void add_penalties(const std::vector<TradeoffRecord>& records, Blocks& blocks) {
       const Attempt& attempt = penalties.tried[1];
       next = attempt.strategy + ", " + penalty_text(attempt.computation_penalty, attempt.more_than);
     }
-    row.insert(row.end(), {record.execution ? "executed" : "simulated",
-                           penalty_text(penalties.computation, penalties.more_than),
-                           penalties.spread ? fmt::format("{:.1f}%", 100 * *penalties.spread) : "-",
-                           number_or_dash(penalties.depth), number_or_dash(penalties.memory_time),
-                           penalties.more_than ? "-" : penalties.strategy, next});
+    row.insert(row.end(),
+               {how_found(record), penalty_text(penalties.computation, penalties.more_than),
+                penalties.spread ? fmt::format("{:.1f}%", 100 * *penalties.spread) : "-",
+                number_or_dash(penalties.work), number_or_dash(penalties.depth),
+                number_or_dash(penalties.memory_time),
+                penalties.more_than ? "-" : penalties.strategy, next});
     if (!record.reason.empty())
       notes.items.push_back(fmt::format("At {}: {}.", row.front().text, record.reason));
   }
-  blocks.insert(blocks.end(), {Table{{}, "llrrrrll", rows}, notes});
+  blocks.insert(blocks.end(), {Table{{}, "llrrrrrll", rows}, notes});
+  if (std::ranges::any_of(
+          records, [](const auto& each) { return each.penalties && each.penalties->more_than; })) {
+    blocks.emplace_back(Paragraph{stopped_caveat, Voice::note});
+  }
 }
 
 void add_executions(const std::vector<TradeoffRecord>& records, Blocks& blocks) {
@@ -86,16 +91,14 @@ void add_payoffs(const std::vector<TradeoffRecord>& records, Blocks& blocks) {
   const auto rate = [](double value) { return value > 0 ? format_number(value) : "no room"; };
   for (const TradeoffRecord& record : records) {
     if (record.keep == 1 || !record.penalties) continue;
-    const bool bounded = record.penalties->more_than;
     for (const Payoff& payoff : record.payoffs) {
       const double gain = payoff.hashes_per_second / payoff.honest_hashes_per_second;
       const std::string yes =
           std::isfinite(gain) ? fmt::format("yes, {}x", format_number(gain)) : "yes";
-      rows.push_back(
-          {short_id(payoff.device), tradeoff::format_share(record.keep), payoff.pays ? yes : "no",
-           (bounded ? "< " : "") + rate(payoff.hashes_per_second),
-           rate(payoff.honest_hashes_per_second), bounded ? "-" : std::to_string(payoff.in_flight),
-           std::to_string(payoff.honest_in_flight), bounded ? "-" : payoff.limited_by});
+      rows.push_back({short_id(payoff.device), tradeoff::format_share(record.keep),
+                      payoff.pays ? yes : "no", rate(payoff.hashes_per_second),
+                      rate(payoff.honest_hashes_per_second), std::to_string(payoff.in_flight),
+                      std::to_string(payoff.honest_in_flight), payoff.limited_by});
     }
   }
   if (rows.size() == 1) return;

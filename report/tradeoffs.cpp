@@ -100,8 +100,13 @@ Figure penalty_figure(std::vector<Subject> all) {
     const Params& params = *subject.front()->params;
     const std::size_t colour = palette.next(params.scheme());
     Series line{subject_label(*subject.front()), Origin::simulated, {}, true, colour};
+    if (std::ranges::any_of(subject, [](const auto* record) {
+          return record->penalties && !record->penalties->extrapolated_from.empty();
+        })) {
+      line.label += ", extrapolated";
+    }
     Series executed{line.label + ", executed", Origin::measured, {}, false, colour};
-    Series stopped{line.label + ", more than", Origin::simulated, {}, false, colour, true};
+    Series stopped{line.label + ", none found", Origin::simulated, {}, false, colour, true};
     for (const TradeoffRecord* record : subject) {
       if (!record->penalties) continue;
       const Coordinate point{record->keep, record->penalties->computation};
@@ -121,7 +126,7 @@ Figure penalty_figure(std::vector<Subject> all) {
 }
 
 std::string penalty_words(const Penalties& penalties) {
-  return (penalties.more_than ? "more than " : "") +
+  return (penalties.more_than ? "none within " : "") +
          format_value(penalties.computation, Unit::ratio);
 }
 
@@ -143,9 +148,9 @@ std::string payoff_cell(const TradeoffRecord& record) {
 }
 
 std::vector<Cell> row_of(const TradeoffRecord& record, bool first) {
-  std::vector<Cell> row{
-      first ? subject_label(record) : "", format_value(record.keep, Unit::share),
-      record.source == Source::measured ? Cell("executed") : Cell("simulated", Tone::neutral)};
+  std::vector<Cell> row{first ? subject_label(record) : "", format_value(record.keep, Unit::share),
+                        record.source == Source::measured ? Cell(how_found(record))
+                                                          : Cell(how_found(record), Tone::neutral)};
   if (!record.penalties) {
     row.emplace_back(fmt::format("{}: {}", name_of(record.status), shortened(record.reason, 300)),
                      record.status == Status::infeasible ? Tone::caution : Tone::bad);
@@ -155,8 +160,8 @@ std::vector<Cell> row_of(const TradeoffRecord& record, bool first) {
   const auto ratio = [](std::optional<double> value) {
     return value ? format_value(*value, Unit::ratio) : absent;
   };
-  row.insert(row.end(), {penalty_words(penalties), published_cell(record), ratio(penalties.depth),
-                         ratio(penalties.memory_time),
+  row.insert(row.end(), {penalty_words(penalties), published_cell(record), ratio(penalties.work),
+                         ratio(penalties.depth), ratio(penalties.memory_time),
                          penalties.strategy.empty() ? absent : shortened(penalties.strategy, 40),
                          payoff_cell(record)});
   return row;
@@ -198,16 +203,20 @@ std::string command_without_shares(const TradeoffRecord& record) {
 Blocks tradeoff_conclusion(Tradeoffs records) {
   std::vector<std::string> findings;
   for (const Subject& subject : thinned(subjects_of(records), 4)) {
-    const TradeoffRecord* nearest = nullptr;
-    for (const TradeoffRecord* record : subject) {
-      if (!record->penalties) continue;
-      if (nearest == nullptr || std::abs(record->keep - 0.5) < std::abs(nearest->keep - 0.5))
-        nearest = record;
-    }
-    if (nearest == nullptr) continue;
+    const auto distance = [](const TradeoffRecord* record) {
+      if (!record->penalties) return 2.0;
+      return std::abs(record->keep - 0.5) +
+             (record->penalties->more_than || record->keep == 1 ? 0.5 : 0);
+    };
+    const TradeoffRecord* nearest = std::ranges::min(subject, {}, distance);
+    if (!nearest->penalties) continue;
+    const std::string keep = format_value(nearest->keep, Unit::share);
+    const std::string cost = format_value(nearest->penalties->computation, Unit::ratio);
     findings.push_back(fmt::format(
-        "For {}, keeping {} of the memory costs {} the computation.", subject_label(*nearest),
-        format_value(nearest->keep, Unit::share), penalty_words(*nearest->penalties)));
+        "For {}, {} the computation.", subject_label(*nearest),
+        nearest->penalties->more_than
+            ? fmt::format("no attack in {} of the memory was found within {}", keep, cost)
+            : fmt::format("keeping {} of the memory costs {}", keep, cost)));
   }
   if (findings.empty())
     findings.emplace_back("No attack ran in the memory given; the table says why.");
@@ -222,17 +231,17 @@ Blocks tradeoff_blocks(Tradeoffs records, bool figures) {
     if (Figure figure = penalty_figure(subjects); !figure.series.empty())
       blocks.emplace_back(std::move(figure));
   }
-  Table table{{"hash or graph", "keep", "source", "computation", "published", "depth",
+  Table table{{"hash or graph", "keep", "source", "steps", "published", "work", "depth",
                "memory × time", "strategy", "pays"},
-              "lrlrrrrll"};
+              "lrlrrrrrll"};
   for (const Subject& subject : subjects) {
     for (const TradeoffRecord* record : subject)
       table.rows.push_back(row_of(*record, record == subject.front()));
   }
   add_table(blocks, "Costs of known attacks",
             fmt::format("{} Each is a ratio to the honest hash. An attack pays where it raises a "
-                        "card's modelled ceiling.{}",
-                        tradeoff_caveat, published_sources(subjects)),
+                        "card's modelled ceiling. {}{}",
+                        tradeoff_caveat, stopped_caveat, published_sources(subjects)),
             std::move(table));
   return blocks;
 }

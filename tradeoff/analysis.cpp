@@ -32,6 +32,7 @@ constexpr double most_samples = 4;
 
 constexpr std::size_t most_at_once = 4;
 constexpr StepIndex most_shared_steps = 1U << 17U;
+constexpr StepIndex most_planned_steps = 1U << 20U;  // some 500 MB of tables
 
 std::optional<double> spread_of(const std::vector<double>& values) {
   if (values.size() < 2) return {};
@@ -39,6 +40,13 @@ std::optional<double> spread_of(const std::vector<double>& values) {
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   return std::sqrt(squares / real(values.size() - 1)) / mean;
+}
+
+std::vector<double> steps_of(const std::vector<Outcome>& outcomes) {
+  std::vector<double> steps(outcomes.size());
+  std::ranges::transform(outcomes, steps.begin(),
+                         [](const Outcome& each) { return real(each.steps); });
+  return steps;
 }
 
 bool all_finished(const std::vector<Outcome>& outcomes) {
@@ -78,6 +86,10 @@ void check(const Subject& subject, const TradeoffOptions& options) {
                      fmt::format("only {} has such a setup",
                                  schemes_with(&KnownAttacks::has_setup_checkpoints)));
   }
+  if (options.strategy == least_harm && !may_try_least_harm(subject, options)) {
+    throw UsageError(keyed("strategy"), options.strategy,
+                     "it attacks whole hashes of " + schemes_with(&KnownAttacks::algebras));
+  }
   if (subject.graph == random_requests && !options.strategy.empty() &&
       options.strategy != "every-kth") {
     throw UsageError(keyed("strategy"), options.strategy,
@@ -102,6 +114,17 @@ void check(const Subject& subject, const TradeoffOptions& options) {
   if (subject.input) subject.params->check(*subject.input);
 }
 
+bool may_try_least_harm(const Subject& subject, const TradeoffOptions& options) {
+  return subject.graph.empty() && subject.params->scheme().attacks->algebras != nullptr &&
+         (options.strategy.empty() || options.strategy == least_harm);
+}
+
+// An execution is timed, and a large graph's tables are large.
+std::size_t width_for(const Subject& subject) {
+  const double steps = subject.params ? subject.params->graph_steps() : real(subject.nodes);
+  return subject.execute || steps > most_shared_steps || host::cores() == 1 ? 1 : most_at_once;
+}
+
 Analysis::Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets)
     : subject_(std::move(subject)), options_(std::move(options)), targets_(std::move(targets)) {
   if (!subject_.graph.empty()) targets_.clear();
@@ -109,11 +132,7 @@ Analysis::Analysis(Subject subject, TradeoffOptions options, std::vector<Target>
     samples_.push_back(named_graph(subject_.graph, subject_.nodes));
     return;
   }
-  try {
-    trace_inputs();
-  } catch (const Infeasible& cause) {
-    refusal_ = cause.what();
-  }
+  trace_inputs();
 }
 
 void Analysis::trace_inputs() {
@@ -124,7 +143,8 @@ void Analysis::trace_inputs() {
   const auto samples = static_cast<std::uint64_t>(
       fixed ? 1 : std::clamp(steps_to_tune_on / params.graph_steps(), 1.0, most_samples));
   const std::uint64_t inputs = fixed ? 0 : subject_.input ? 1 : options_.inputs;
-  check_traceable(params, samples + inputs);
+  refusal_ = why_untraceable(params, samples + inputs);
+  if (!refusal_.empty()) return;
   if (extend != nullptr) {
     const Graph setup = trace(params, {}).graphs.back().fixed_part();
     const auto graph = [&](std::uint64_t i) { return extend(setup, options_.seed + i); };
@@ -143,41 +163,26 @@ void Analysis::trace_inputs() {
   }
 }
 
-void Analysis::each_record(const std::vector<double>& shares,
-                           const std::function<void(const TradeoffRecord&)>& take) const {
-  make_in_order(
-      shares.size(), width(), [&](std::size_t i) { return record(shares[i]); },
-      [&](const TradeoffRecord& made) {
-        take(made);
-        return true;
-      });
-}
-
-// Simulations at once. An execution is timed, and a large graph's tables are large.
-std::size_t Analysis::width() const {
-  const bool alone =
-      subject_.execute || samples_.empty() || samples_.front().size() > most_shared_steps;
-  return alone || host::cores() == 1 ? 1 : most_at_once;
-}
-
-TradeoffRecord Analysis::record(double keep) const {
-  TradeoffRecord record{.params = subject_.params,
-                        .graph = subject_.graph,
-                        .nodes = samples_.empty() ? 0 : samples_.front().size(),
-                        .keep = keep,
-                        .options = options_,
-                        .provenance = here_and_now()};
+Finding Analysis::find(double keep) const {
+  Finding finding{{.params = subject_.params,
+                   .graph = subject_.graph,
+                   .nodes = samples_.empty() ? 0 : samples_.front().size(),
+                   .keep = keep,
+                   .options = options_,
+                   .provenance = here_and_now()}};
+  TradeoffRecord& record = finding.record;
   if (!refusal_.empty()) {
     end_without_figures(record, Status::infeasible, refusal_);
   } else if (subject_.graph == random_requests) {
     request(record);
   } else {
-    attack(record);
+    attack(finding);
   }
-  return record;
+  return finding;
 }
 
-void Analysis::attack(TradeoffRecord& record) const {
+void Analysis::attack(Finding& finding) const {
+  TradeoffRecord& record = finding.record;
   const Graph& graph = samples_.front();
   // The honest hash's running state is no part of its nominal memory, but it is of an attack's.
   const auto bytes = static_cast<std::uint64_t>(record.keep * real(memory_bytes()) * (1 + 1e-14));
@@ -191,12 +196,25 @@ void Analysis::attack(TradeoffRecord& record) const {
     return;
   }
 
+  std::optional<Choice> planned;
+  std::vector<Outcome> planned_outcomes;
+  if (record.keep < 1 && may_try_least_harm(subject_, options_) &&
+      graph.size() <= most_planned_steps) {
+    const Policy policy{graph.size(),
+                        subject_.params->scheme().attacks->algebras(*subject_.params)};
+    planned_outcomes = simulate_all(policy, limits);
+    planned = {least_harm, policy, planned_outcomes.back().ending,
+               std::max(1.0, mean_of(steps_of(planned_outcomes)))};
+    finding.planning = planned_outcomes.back().planning;
+  }
   const std::vector<Choice> choices =
-      search(samples_, limits, options_.strategy, options_.max_work != 0);
+      search(samples_, limits, options_.strategy, options_.max_work != 0, planned);
   if (choices.empty()) {
     return end_without_figures(record, Status::infeasible,
                                options_.strategy == "greedy"
                                    ? "greedy needs fixed addresses, and at most 131,072 steps"
+                               : options_.strategy == least_harm
+                                   ? "least-harm plans at most 1,048,576 steps"
                                    : "too small for the rows that this strategy keeps from setup");
   }
   const Choice& best = choices.front();
@@ -209,41 +227,49 @@ void Analysis::attack(TradeoffRecord& record) const {
   }
 
   std::vector<Outcome> outcomes{{best.ending, static_cast<std::uint64_t>(best.steps)}};
-  if (best.ending == Ending::finished) outcomes = simulate_all(best.policy, limits);
-  std::vector<double> steps;
-  for (const Outcome& outcome : outcomes) {
-    steps.push_back(real(outcome.steps));
+  if (best.policy.algebras) {
+    outcomes = planned_outcomes;
+  } else if (best.ending == Ending::finished) {
+    outcomes = simulate_all(best.policy, limits);
   }
+  const std::vector<double> steps = steps_of(outcomes);
   penalties.inputs = steps.size();
   penalties.steps = std::max(mean_of(steps), penalties.honest_steps);
   penalties.computation = penalties.steps / penalties.honest_steps;
   penalties.more_than = !all_finished(outcomes);
 
-  std::vector<Saving> ways;
   if (penalties.more_than) {
-    record.reason = outcomes.back().ending == Ending::out_of_room
-                        ? "recomputations inside recomputations ran out of room"
-                        : "stopped at the cap on work, which --max-work raises";
-    if (subject_.execute) record.reason += "; not executed";
-    ways.push_back({record.keep, penalties.computation, 1, 0.5});
-  } else {
-    const Saving saving = saving_of(outcomes);
-    penalties.depth = saving.depth;
-    penalties.memory_time = saving.share * saving.computation;
-    penalties.spread = spread_of(steps);
-    for (const Outcome& outcome : outcomes) {
-      if (subject_.params)
-        penalties.attack_bytes = std::max(penalties.attack_bytes, outcome.peak_bytes);
-    }
-    if (record.keep < 1) ways.push_back(saving);
-    if (record.keep < 1 && !targets_.empty()) add_frugal_ways(choices, limits, ways);
+    const Outcome& stopped = outcomes.back();
+    record.reason = fmt::format(
+        "{} {}{}{}", best.strategy,
+        stopped.ending == Ending::out_of_room ? "ran out of room for its recomputations"
+                                              : "reached the cap on work, which --max-work raises,",
+        stopped.reached == 0 ? " while it was tuned"
+                             : fmt::format(" {}% of the way through the hash",
+                                           100 * std::uint64_t{stopped.reached} / graph.size()),
+        subject_.execute ? "; not executed" : "");
+    return;
   }
-  for (const Target& target : targets_) {
-    const Payoff payoff = payoff_on(target, *subject_.params, ways);
-    // From a lower limit on the cost, only "no" follows.
-    if (!penalties.more_than || !payoff.pays) record.payoffs.push_back(payoff);
+
+  const Saving saving = saving_of(outcomes);
+  penalties.work = saving.computation;
+  penalties.depth = depth_of(outcomes, [](const Outcome& each) { return real(each.depth); });
+  penalties.memory_time = saving.share * penalties.computation;
+  penalties.spread = spread_of(steps);
+  for (const Outcome& outcome : outcomes) {
+    if (subject_.params)
+      penalties.attack_bytes = std::max(penalties.attack_bytes, outcome.peak_bytes);
   }
-  if (subject_.execute && !penalties.more_than) execute(record, best.policy, limits);
+  std::vector<Saving> ways;
+  if (record.keep < 1 && !targets_.empty()) {
+    ways.push_back(saving);
+    // Its steps may be the cheaper, though they are more.
+    if (planned && all_finished(planned_outcomes)) ways.push_back(saving_of(planned_outcomes));
+    add_frugal_ways(choices, limits, ways);
+  }
+  const Params* hash = subject_.stands_for ? subject_.stands_for.get() : subject_.params.get();
+  for (const Target& target : targets_) record.payoffs.push_back(payoff_on(target, *hash, ways));
+  if (subject_.execute) execute(record, best.policy, limits);
 }
 
 // Where hashes share a card's memory, each may do better to leave its spare part to the others.
@@ -253,6 +279,7 @@ void Analysis::add_frugal_ways(const std::vector<Choice>& choices, const Limits&
   for (const Choice& choice : choices) {
     if (choice.ending != Ending::finished || choice.steps > dearest_that_pays * choice.policy.steps)
       break;
+    if (choice.policy.algebras) continue;
     Policy frugal = choice.policy;
     frugal.cache = false;
     const auto cap = std::min(limits.steps, static_cast<std::uint64_t>(4 * choice.steps));
@@ -266,7 +293,7 @@ std::vector<Outcome> Analysis::simulate_all(const Policy& policy, const Limits& 
   if (traces_.empty()) return {simulate(samples_.front(), policy, limits)};
   std::vector<Outcome> outcomes;
   make_in_order(
-      traces_.size(), width(),
+      traces_.size(), width_for(subject_),
       [&](std::size_t i) { return simulate(traces_[i].graphs.back(), policy, limits); },
       [&](const Outcome& outcome) {
         outcomes.push_back(outcome);
@@ -275,19 +302,31 @@ std::vector<Outcome> Analysis::simulate_all(const Policy& policy, const Limits& 
   return outcomes;
 }
 
+// Against the honest hash's, in all.
+double Analysis::depth_of(const std::vector<Outcome>& outcomes,
+                          double (*depth)(const Outcome&)) const {
+  double attacked = 0;
+  double honest = 0;
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    attacked += depth(outcomes[i]);
+    honest += real((traces_.empty() ? samples_.front() : traces_[i].graphs.back()).depth());
+  }
+  return attacked / honest;
+}
+
+// With each rule at its real cost.
 Saving Analysis::saving_of(const std::vector<Outcome>& outcomes) const {
-  double steps = 0;
-  double depth = 0;
-  double honest_depth = 0;
+  double work = 0;
+  double time = 0;
   double byte_steps = 0;
   std::uint64_t peak = 0;
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    steps += real(outcomes[i].steps);
-    depth += real(outcomes[i].depth);
-    honest_depth += real((traces_.empty() ? samples_.front() : traces_[i].graphs.back()).depth());
-    byte_steps += outcomes[i].byte_steps;
-    peak = std::max(peak, outcomes[i].peak_bytes);
+  for (const Outcome& outcome : outcomes) {
+    work += outcome.work;
+    time += outcome.time;
+    byte_steps += outcome.byte_steps;
+    peak = std::max(peak, outcome.peak_bytes);
   }
+  const double depth = depth_of(outcomes, [](const Outcome& each) { return each.time; });
   const Graph& graph = samples_.front();
   const Outcome honest =
       simulate(graph, {.steps = graph.size()}, {graph.honest_bytes(), graph.size()});
@@ -296,10 +335,10 @@ Saving Analysis::saving_of(const std::vector<Outcome>& outcomes) const {
   // take as long under attack, and so a smaller share of its time.
   const double simulated = honest.byte_steps / real(honest.depth) / real(memory_bytes());
   const double unheld = subject_.params ? simulated - subject_.params->cost().occupancy : 0;
-  const double occupancy = byte_steps / depth / real(peak) - unheld * honest_depth / depth;
+  const double occupancy = byte_steps / time / real(peak) - unheld / depth;
   return {.share = share,
-          .computation = steps / real(outcomes.size()) / samples_.front().size(),
-          .depth = depth / honest_depth,
+          .computation = work / real(outcomes.size()) / samples_.front().size(),
+          .depth = depth,
           .occupancy = std::min(1.0, occupancy)};
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,30 +20,38 @@ struct Subject {
   std::uint64_t nodes = 0;
   bool execute = false;
   std::optional<Input> input{};  // the user's own, in place of those of the seed
+  ParamsPtr stands_for{};        // a larger hash, for which it is asked whether an attack pays
 };
 
 // Throws a UsageError for a subject or a strategy that does not go with the rest.
 void check(const Subject& subject, const TradeoffOptions& options);
 
-// Holds one subject's graphs, and makes its record for each share.
+bool may_try_least_harm(const Subject& subject, const TradeoffOptions& options);
+// Simulations at once.
+std::size_t width_for(const Subject& subject);
+
+struct Finding {
+  TradeoffRecord record;
+  std::uint64_t planning = 0;  // that `least-harm` took for one input
+};
+
+// Holds one subject's graphs, and finds the cheapest attack for each share.
 class Analysis {
  public:
   Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets);
 
-  // In the order of the shares.
-  void each_record(const std::vector<double>& shares,
-                   const std::function<void(const TradeoffRecord&)>& take) const;
+  [[nodiscard]] Finding find(double keep) const;
 
  private:
-  [[nodiscard]] TradeoffRecord record(double keep) const;
-  [[nodiscard]] std::size_t width() const;
   void trace_inputs();
-  void attack(TradeoffRecord& record) const;
+  void attack(Finding& finding) const;
   void request(TradeoffRecord& record) const;
   void execute(TradeoffRecord& record, const Policy& policy, const Limits& limits) const;
   void add_frugal_ways(const std::vector<Choice>& choices, const Limits& limits,
                        std::vector<Saving>& ways) const;
   [[nodiscard]] std::vector<Outcome> simulate_all(const Policy& policy, const Limits& limits) const;
+  [[nodiscard]] double depth_of(const std::vector<Outcome>& outcomes,
+                                double (*depth)(const Outcome&)) const;
   [[nodiscard]] Saving saving_of(const std::vector<Outcome>& outcomes) const;
   [[nodiscard]] std::uint64_t memory_bytes() const;
   [[nodiscard]] std::uint64_t work_cap() const;

@@ -205,11 +205,12 @@ class Tuner {
 }  // namespace
 
 std::vector<std::string> strategy_names() {
-  return {greedy, setup_checkpoints, ranking, every_kth, no_checkpoints};
+  return {least_harm, greedy, setup_checkpoints, ranking, every_kth, no_checkpoints};
 }
 
 std::vector<Choice> search(std::span<const Graph> samples, const Limits& limits,
-                           const std::string& only, bool thorough) {
+                           const std::string& only, bool thorough,
+                           const std::optional<Choice>& known) {
   const Graph& graph = samples.front();
   if (limits.bytes >= graph.honest_bytes()) {
     return {{"keep-all", {.steps = graph.size()}, Ending::finished, real(graph.size())}};
@@ -219,13 +220,11 @@ std::vector<Choice> search(std::span<const Graph> samples, const Limits& limits,
   const std::uint64_t allowance = std::max(least_allowance, thorough ? limits.steps / 2 : 0);
   for (const std::string& strategy : strategy_names()) {
     if (!applies(strategy, graph) || (!only.empty() && strategy != only)) continue;
-    const Choice& choice =
-        choices.emplace_back(Tuner(samples, own, allowance, strategy).tune(thorough));
-    // A base that does not fit.
-    if (choice.steps == 0) {
-      choices.pop_back();
-      continue;
-    }
+    const Choice choice = strategy == least_harm
+                              ? known.value_or(Choice{})
+                              : Tuner(samples, own, allowance, strategy).tune(thorough);
+    if (choice.steps == 0) continue;  // there is none, or its base does not fit
+    choices.push_back(choice);
     if (choice.ending != Ending::finished) continue;
     own.steps = std::min(own.steps, static_cast<std::uint64_t>(hopeless * choice.steps));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,15 +14,18 @@ struct Choice {
   std::string strategy;
   Policy policy{};
   Ending ending = Ending::over_work;
-  double steps = 0;  // the mean over the samples; a lower limit unless it finished
+  double steps = 0;  // the mean over the samples; or where it was stopped
 };
 
+// It has no settings, so `search` leaves it out.
+inline constexpr const char* least_harm = "least-harm";
 std::vector<std::string> strategy_names();
 
 // Tunes each strategy, or `only` that one, on graphs of inputs that are not the one attacked.
-// Those that do not apply are left out, and the cheapest is first. A thorough search tries more
-// settings, and runs every strategy to the cap.
+// Those that do not apply are left out, and the cheapest is first, among them the `known` one. A
+// thorough search tries more settings, and runs every strategy to the cap.
 std::vector<Choice> search(std::span<const Graph> samples, const Limits& limits,
-                           const std::string& only, bool thorough);
+                           const std::string& only, bool thorough,
+                           const std::optional<Choice>& known = {});
 
 }  // namespace gpubench::tradeoff

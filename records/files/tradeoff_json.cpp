@@ -8,9 +8,16 @@ void each_field(Attempt& attempt, const auto& visit) {
   visit("more_than", attempt.more_than);
 }
 
+void each_field(Rung& rung, const auto& visit) {
+  visit("mcost", rung.mcost, FieldRule::always);
+  visit("computation_penalty", rung.computation, FieldRule::positive);
+  visit("more_than", rung.more_than);
+}
+
 void each_field(Penalties& penalties, const auto& visit) {
   visit("computation_penalty", penalties.computation, FieldRule::positive);
   visit("more_than", penalties.more_than);
+  visit("work_penalty", penalties.work);
   visit("depth_penalty", penalties.depth);
   visit("memory_time", penalties.memory_time);
   visit("spread", penalties.spread);
@@ -20,6 +27,7 @@ void each_field(Penalties& penalties, const auto& visit) {
   visit("honest_steps", penalties.honest_steps, FieldRule::always);
   visit("attack_bytes", penalties.attack_bytes);
   visit("tried", penalties.tried);
+  visit("extrapolated_from", penalties.extrapolated_from);
 }
 
 void each_field(Execution& execution, const auto& visit) {

@@ -81,8 +81,12 @@ Cost Argon2Params::cost() const {
 std::vector<Cost> Argon2Params::attacks() const {
   // If no pass reads the old block, each can drop a block after its last use, as a lone pass can.
   if (type == Argon2Type::i) return fixed_address_attacks(*this, reads_old_block() ? tcost : 1);
+  if (tcost > 1) return {cost()};
   // The gain is that of the specification's ranking attack: half the memory, 1.5 times the depth.
-  return tcost == 1 ? one_pass_attacks(*this, 0.2, 4.0 / 3) : std::vector{cost()};
+  return attacks_along(*this, {.least_share = 0.25, .steepness = 0.1}, [](Saving& saving) {
+    saving.depth = saving.computation;
+    return std::max(saving.share, 1 / (4.0 / 3 * saving.depth));
+  });
 }
 
 void Argon2Params::check(const Input& input) const {

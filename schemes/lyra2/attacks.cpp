@@ -6,7 +6,7 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "pebbling/known_attacks.hpp"
-#include "schemes/lyra2/reference_sponge.hpp"
+#include "schemes/lyra2/backwards.hpp"
 #include "schemes/lyra2/schedule.hpp"
 #include "schemes/lyra2/scheme.hpp"
 
@@ -23,8 +23,10 @@ class Lyra2Store final : public Store {
   Lyra2Store(const Graph& graph, const Lyra2Params& params, const Input& input)
       : Store(graph), graph_(graph), p_(params), start_(params, input, {}) {}
 
-  [[nodiscard]] Duplex sponge() const { return load(contents(graph_.latest_state(0)).data()); }
-  [[nodiscard]] Cell cell(Word row, Word column) const {
+  [[nodiscard]] Duplex sponge(Word lane) const {
+    return load(contents(graph_.latest_state(lane)).data());
+  }
+  [[nodiscard]] Cell cell_of_row(Word row, Word column) const {
     return get(contents(graph_.latest(row)).data(), column);
   }
   // Of the first of the last-touched rows, in the hash's very last duplex.
@@ -88,18 +90,13 @@ class Lyra2Store final : public Store {
   Word last_column_ = 0;
 };
 
-Executed execute(const Params& params, const Input& input, const Graph& fixed_part,
-                 const Policy& policy, const Limits& limits) {
-  const auto& p = dynamic_cast<const Lyra2Params&>(params);
-  Graph graph = fixed_part;
-  Lyra2Store store(graph, p, input);
-  Attack attack(graph, policy, limits, &store);
-
+// Adds each wandering step to the graph when the store's own state has drawn its rows.
+Executed wander_with(const Lyra2Params& p, Graph& graph, const auto& store, auto attack) {
   Word last_a = p.rows - 1;
   Word last_b = lyra2::revisited_row(p, p.rows - 1);
-  for (StepIndex index = 0; index < policy.steps; ++index) {
+  for (StepIndex index = 0; index < p.passes(); ++index) {
     if (index == graph.size()) {
-      const Duplex h = store.sponge();
+      const Duplex h = store.sponge(0);
       const Word a = h.s[0] % p.rows;
       const Word b = h.s[p.spin()] % p.rows;
       graph.add(0, {a, b, last_a, last_b}, {a, b}, cpu::Addresses::from_data);
@@ -108,10 +105,22 @@ Executed execute(const Params& params, const Input& input, const Graph& fixed_pa
     }
     if (!attack.advance()) return {};
   }
-  const Cell last = store.cell(last_a, p.is_draft() ? store.last_column() : 0);
-  Executed executed{.hash = store.sponge().finish(last)};
+  const Cell last = store.cell_of_row(last_a, p.is_draft() ? store.last_column() : 0);
+  Executed executed{.hash = store.sponge(0).finish(last)};
   executed.count(graph, attack, store);
   return executed;
+}
+
+Executed execute(const Params& params, const Input& input, const Graph& fixed_part,
+                 const Policy& policy, const Limits& limits) {
+  const auto& p = dynamic_cast<const Lyra2Params&>(params);
+  Graph graph = fixed_part;
+  if (policy.algebras) {
+    RowWorker rows(graph, policy.algebras, p, p.spin(), {Duplex(p, input, {})});
+    return wander_with(p, graph, rows, LeastHarm(graph, policy, limits, &rows));
+  }
+  Lyra2Store store(graph, p, input);
+  return wander_with(p, graph, store, Attack(graph, policy, limits, &store));
 }
 
 // Lyra2's setup with the wandering that its designers' estimates assume, in place of the real one:
@@ -165,6 +174,10 @@ PublishedPenalties published(const Params& params) {
 KnownAttacks lyra2_attacks() {
   return {.published = published,
           .execute = execute,
+          .algebras =
+              [](const Params& p) { return lyra2_algebras(dynamic_cast<const Lyra2Params&>(p)); },
+          .simulated_mcost = 1024,
+          .shares = "1,15/16,7/8,13/16,3/4",
           .has_setup_checkpoints = true,
           .derived_graphs = {{"lyra2-setup"},
                              {"lyra2-idealised", check_idealised, with_ideal_wandering}}};

@@ -127,7 +127,7 @@ Cost Lyra2Params::cost() const {
   // The first three rows of a lane are written once; a later one reads one row and writes two.
   const double setup_rows_moved = 3 * real(rows) - 6 * real(lanes);
   const double wandering_rows_moved = real(tcost) * real(rows) * rows_moved_wandering(*this);
-  const double reads = reads_to_choose_among(2 * real(columns));
+  const double reads = reads_to_choose_among(2 * real(columns), cycles_per_crossing_read);
   // A cell that is known early joins the mix's last xor; one that is read takes a sum and an xor.
   const double setup_chain = setup_steps * layers * mix.chain / real(lanes);
   const double wandering_chain = wandering_steps * (layers * mix.chain + 2) / real(lanes);
@@ -142,8 +142,14 @@ Cost Lyra2Params::cost() const {
                     real(blocks) * (setup_steps * setup_word + wandering_steps * wandering_word),
       .chain_instructions = setup_chain + wandering_chain,
       .chain_reads = reads * wandering_steps / real(lanes),
+      .read_cycles = cycles_per_crossing_read,
   };
-  cost.occupancy = 1 - cycles_per_instruction * setup_chain / cost.chain_cycles();
+  // Wandering can start without 7/16 of the rows, and solve for those. It then logs a row a pass,
+  // until the log has filled that room.
+  constexpr double solved_for = 7.0 / 16;
+  const double held_in_wandering = 1 - solved_for * solved_for / 2 / real(tcost);
+  cost.occupancy =
+      (1 - cycles_per_instruction * setup_chain / cost.chain_cycles()) * held_in_wandering;
   return cost;
 }
 

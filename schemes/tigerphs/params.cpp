@@ -132,7 +132,25 @@ Cost TigerParams::cost() const {
   return cost;
 }
 
-std::vector<Cost> TigerParams::attacks() const { return one_pass_attacks(*this, 0.08, 1.5); }
+double TigerParams::remaking_work() const {
+  return 8 / (8 + real(multiplies)) / std::exp2(real(tcost));
+}
+
+double TigerParams::remaking_time() const {
+  return 1 / std::max(1.0, real(multiplies)) / std::exp2(real(tcost));
+}
+
+// Solving for a block has no chain at all, and is taken to be half of the steps. The honest hash
+// holds 3/4 of its memory while its addresses depend on the data.
+std::vector<Cost> TigerParams::attacks() const {
+  return attacks_along(*this, {.least_share = 1.0 / 8, .steepness = 0.015, .power = 3},
+                       [&](Saving& saving) {
+                         const double more_steps = saving.computation - 1;
+                         saving.computation = 1 + more_steps * remaking_work();
+                         saving.depth = 1 + more_steps * remaking_time() / 2;
+                         return std::min(1.0, saving.share * 4 / 3);
+                       });
+}
 
 double TigerParams::graph_steps() const {
   double steps = 0;

@@ -33,6 +33,10 @@ class TigerParams final : public Params {
   [[nodiscard]] Cost cost() const override;
   [[nodiscard]] std::vector<Cost> attacks() const override;
   [[nodiscard]] double graph_steps() const override;
+  // Shares of a block's instructions, and of its chain, that it takes to make it again from the
+  // state before its last repetition: one repetition, with no multiplications.
+  [[nodiscard]] double remaking_work() const;
+  [[nodiscard]] double remaking_time() const;
   [[nodiscard]] bool continues() const override {
     return part == TigerPart::server || part == TigerPart::update;
   }

@@ -54,7 +54,13 @@ class Level {
           const Count owner = j < D ? other : q;
           seen.step(q, {q * N + i - 1, owner * N + j}, {q * N + i},
                     slice < F ? Addresses::fixed : Addresses::from_data);
-          mix(S[q], X(q, i - 1), X(owner, j), slice < F ? B : 16, X(q, i));
+          const EightWords f = S[q];
+          Word32 z = 1;
+          for (Count repetition = 0; repetition < Count{1} << p.tcost; ++repetition) {
+            plain_tiger::mix({f.data(), p.multiplies}, z, S[q], X(q, i - 1), X(owner, j),
+                             slice < F ? B : 16, {X(q, i), B});
+          }
+          S[q] = blake2s_words(S[q], z);
         }
       }
     }
@@ -66,29 +72,6 @@ class Level {
 
  private:
   Word32* X(Count q, Count i) { return &memory[(q * N + i) * B]; }
-
-  void mix(EightWords& S, const Word32* A, const Word32* R, Count C, Word32* Y) const {
-    const EightWords f = S;
-    Word32 z = 1;
-    for (Count repetition = 0; repetition < Count{1} << p.tcost; ++repetition) {
-      for (Count c = 0; c < B / C; ++c) {
-        Word32 y = R[c * C];
-        const Count a = C * (y % (B / C));
-        for (Count g = 0; g < C; g += 8) {
-          for (Count k = 0; k < p.multiplies; ++k) {
-            const Count product = Count{z} * (f[k] | 1U);
-            z = static_cast<Word32>(product) ^ y;
-            y += static_cast<Word32>(hi(product));
-          }
-          for (Count w = 0; w < 8; ++w) {
-            S[w] = std::rotl((S[w] + A[a + g + w]) ^ R[c * C + g + w], 8);
-            Y[c * C + g + w] = S[w];
-          }
-        }
-      }
-    }
-    S = blake2s_words(S, z);
-  }
 
   const TigerParams& p;
   Count Q = 1;
@@ -120,6 +103,25 @@ Bytes client(const TigerParams& p, const Input& input, Observer& seen) {
 }
 
 }  // namespace
+
+void plain_tiger::mix(std::span<const Word32> f, Word32& z, EightWords& S, const Word32* A,
+                      const Word32* R, Count C, std::span<Word32> Y) {
+  for (Count c = 0; c < Y.size() / C; ++c) {
+    Word32 y = R[c * C];
+    const Count a = C * (y % (Y.size() / C));
+    for (Count g = 0; g < C; g += 8) {
+      for (const Word32 factor : f) {
+        const Count product = Count{z} * (factor | 1U);
+        z = static_cast<Word32>(product) ^ y;
+        y += static_cast<Word32>(hi(product));
+      }
+      for (Count w = 0; w < 8; ++w) {
+        S[w] = std::rotl((S[w] + A[a + g + w]) ^ R[c * C + g + w], 8);
+        Y[c * C + g + w] = S[w];
+      }
+    }
+  }
+}
 
 std::uint64_t plain_tiger::sliding_reverse(std::uint64_t i) {
   const Count power = std::bit_floor(i);

@@ -43,18 +43,54 @@ class Tradeoff(ProgramTest):
             self.assertLessEqual(record["peak_bytes"], record["keep"] * record["memory_bytes"])
             self.assertEqual(record["executed_steps"], record["simulated_steps"])
             self.assertEqual(record["executed_steps"], record["computation_penalty"] * 128)
-            self.assertEqual(len(record["tried"]), 4)
+            self.assertEqual(len(record["tried"]), 5)
             self.assertFalse(record["against"][0]["pays"])
 
-    def test_more_than_at_the_cap(self) -> None:
+    def test_a_stopped_run_is_no_lower_bound_and_gives_no_verdict(self) -> None:
         words = "--mcost 512 --columns 8 --keep 1/4 --max-work 20480 --execute"
-        (record,) = self.records(words)
+        (record,) = self.records(f"{words} --strategy ranking")
         self.assertEqual((record["computation_penalty"], record["more_than"]), (20, True))
-        self.assertIsNone(record["depth_penalty"])
+        self.assertEqual((record["depth_penalty"], record["against"]), (None, []))
         self.assertEqual(record["source"], "modelled")
         table = self.exits(0, program(f"tradeoff {words}")).out
-        for text in ("more than 20", "not executed", "known attacks, not proofs"):
-            self.assertIn(text, table)
+        for text in ("none within", "not a lower", "not executed", "% of the way through"):
+            self.assertIn(text, " ".join(table.split()))
+
+    def test_lyra2_runs_backwards(self) -> None:
+        dear, cheap = self.records("--mcost 256 --sponge blamka,blake2b --keep 7/8 --inputs 1")
+        for record in (dear, cheap):
+            self.assertEqual(record["strategy"], "least-harm")
+            self.assertLess(record["computation_penalty"], 6)
+            self.assertGreater(record["work_penalty"], record["computation_penalty"])
+        self.assertGreater(dear["work_penalty"], 1.5 * dear["computation_penalty"])
+        self.assertLess(cheap["work_penalty"], 1.3 * cheap["computation_penalty"])
+
+    def test_less_memory_never_costs_less(self) -> None:
+        # Neighbouring shares, whose own attacks differ by luck, and some that none reaches.
+        shares = "0.9,0.89,1/4,0.88,0.87,0.86,0.85,1/8"
+        records = self.records(f"--mcost 96 --keep {shares} --inputs 1 --max-work 300000")
+        self.assertEqual(records[2]["keep"], 0.25)
+        records.sort(key=lambda record: -record["keep"])
+        penalties = [record["computation_penalty"] for record in records]
+        self.assertEqual(penalties, sorted(penalties))
+        self.assertEqual([record["more_than"] for record in records], [False] * 6 + [True] * 2)
+        self.assertIn("this is the attack on", " ".join(each["reason"] or "" for each in records))
+        for record in records[:6]:
+            self.assertLessEqual(record["attack_bytes"], record["keep"] * record["memory_bytes"])
+
+    def test_a_huge_hash_is_extrapolated_and_says_so(self) -> None:
+        path = self.folder / "tradeoffs.jsonl"
+        params = f"--mcost {2**30} --columns 64"
+        whole, record = self.records(f"{params} --keep 1,13/16 -o {path}")
+        self.assertEqual((whole["computation_penalty"], whole["extrapolated_from"]), (1, []))
+        self.assertEqual((record["params"]["mcost"], record["honest_steps"]), (2**30, 2**31))
+        half, top = record["extrapolated_from"][-2:]
+        self.assertEqual(top["mcost"], 2 * half["mcost"])
+        (small,) = self.records(f"--mcost {top['mcost']} --columns 64 --keep 13/16 --inputs 1")
+        self.assertEqual(small["extrapolated_from"], [])
+        self.assertEqual(record["computation_penalty"], small["computation_penalty"])
+        self.assertLessEqual(record["attack_bytes"], record["keep"] * record["memory_bytes"])
+        self.assertIn("extrapolated", self.exits(0, program("report", path)).out)
 
     def test_too_small_a_share_names_the_least(self) -> None:
         params = "--scheme scrypt --mcost 64"
@@ -66,7 +102,7 @@ class Tradeoff(ProgramTest):
         self.assertEqual(least["hash_hex"], self.hash(params))
 
     def test_a_huge_hash_is_refused_at_once(self) -> None:
-        for params in ("--mcost 4000000000", "--scheme tigerphs --mcost 10 --tcost 30"):
+        for params in ("--scheme scrypt --memory 1TiB", "--scheme tigerphs --mcost 10 --tcost 30"):
             (record,) = self.records(f"{params} --keep 1/2")
             self.assertEqual(record["status"], "infeasible")
             self.assertIn("smaller hash", record["reason"])
@@ -104,7 +140,8 @@ class Tradeoff(ProgramTest):
         cases = (
             ("--scheme argon2d,argon2id --mcost 1024", "7/8,1/2,1/3", True),
             ("--scheme argon2d,argon2id --mcost 1024 --threads 4", "1/2", True),
-            ("--scheme tigerphs --memory 8MiB", "2/3,1/2,2/5", True),
+            ("--scheme tigerphs --memory 8MiB", "2/3,1/2,1/4,1/6", True),
+            ("--scheme tigerphs --memory 4MiB --tcost 3", "1/2,1/4,1/7", True),
             ("--scheme scrypt --mcost 2048", "2/3,1/2,1/3,1/8,1/20", True),
             ("--scheme argon2i --mcost 1024", "1/4,1/6", True),
             ("--scheme argon2i --mcost 512 --tcost 2", "3/4", True),
@@ -112,7 +149,7 @@ class Tradeoff(ProgramTest):
             ("--scheme argon2d --mcost 512 --tcost 2 --argon2-version 16", "15/16", False),
             ("--scheme argon2id --mcost 512 --tcost 2 --max-work 20000", "15/16", False),
             ("--scheme yescrypt --mcost 128 --blocks 128 --threads 2", "15/16,3/4", False),
-            ("--mcost 128 --columns 32 --max-work 20000", "15/16", False),
+            ("--mcost 128 --sponge blake2b --threads 4 --max-work 200000", "15/16,3/4", False),
         )
         # The first is short of memory, and the second is a whole card.
         cards = self.folder / "cards.json"
@@ -150,6 +187,7 @@ class Tradeoff(ProgramTest):
             ("--scheme pbkdf2-sha256", "no memory cost"),
             ("--scheme lyra2,bcrypt --mcost 64", "--scheme bcrypt: it has no memory cost"),
             ("--mcost 64 --strategy luck", "every-kth"),
+            ("--scheme scrypt --mcost 64 --strategy least-harm", "whole hashes of lyra2"),
             ("--mcost 64 --against cpu", "must be model:CARD"),
             ("--mcost 64 --against model:none", "h100"),
             ("--mcost 64 --nodes 64", "--nodes"),
