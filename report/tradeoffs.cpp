@@ -15,6 +15,7 @@
 #include "report/commands.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
+#include "tradeoff/search.hpp"
 
 namespace gpubench::report {
 namespace {
@@ -125,6 +126,14 @@ Figure penalty_figure(std::vector<Subject> all) {
   return figure;
 }
 
+bool lacks_a_strategy(const TradeoffRecord* record) {
+  const auto& penalties = record->penalties;
+  return penalties && record->keep < 1 && record->graph.empty() &&
+         record->options.strategy.empty() &&
+         record->params->scheme().attacks->algebras != nullptr && !penalties->work &&
+         std::ranges::count(penalties->tried, tradeoff::least_harm, &Attempt::strategy) == 0;
+}
+
 std::string penalty_words(const Penalties& penalties) {
   return (penalties.more_than ? "none within " : "") +
          format_value(penalties.computation, Unit::ratio);
@@ -220,6 +229,11 @@ Blocks tradeoff_conclusion(Tradeoffs records) {
   }
   if (findings.empty())
     findings.emplace_back("No attack ran in the memory given; the table says why.");
+  if (std::ranges::any_of(standing_tradeoffs(records), lacks_a_strategy)) {
+    findings.emplace_back(
+        "Some of these figures are from before the strategy least-harm, and may be far too high: "
+        "run tradeoff again.");
+  }
   return {Paragraph{join(findings, " "), Voice::lead}, Paragraph{tradeoff_caveat, Voice::lead}};
 }
 

@@ -132,7 +132,11 @@ Analysis::Analysis(Subject subject, TradeoffOptions options, std::vector<Target>
     samples_.push_back(named_graph(subject_.graph, subject_.nodes));
     return;
   }
-  trace_inputs();
+  try {
+    trace_inputs();
+  } catch (const Infeasible& cause) {
+    refusal_ = cause.what();
+  }
 }
 
 void Analysis::trace_inputs() {
@@ -143,8 +147,7 @@ void Analysis::trace_inputs() {
   const auto samples = static_cast<std::uint64_t>(
       fixed ? 1 : std::clamp(steps_to_tune_on / params.graph_steps(), 1.0, most_samples));
   const std::uint64_t inputs = fixed ? 0 : subject_.input ? 1 : options_.inputs;
-  refusal_ = why_untraceable(params, samples + inputs);
-  if (!refusal_.empty()) return;
+  check_traceable(params, samples + inputs);
   if (extend != nullptr) {
     const Graph setup = trace(params, {}).graphs.back().fixed_part();
     const auto graph = [&](std::uint64_t i) { return extend(setup, options_.seed + i); };
@@ -163,7 +166,7 @@ void Analysis::trace_inputs() {
   }
 }
 
-Finding Analysis::find(double keep) const {
+Finding Analysis::find(double keep, bool plans) const {
   Finding finding{{.params = subject_.params,
                    .graph = subject_.graph,
                    .nodes = samples_.empty() ? 0 : samples_.front().size(),
@@ -176,12 +179,12 @@ Finding Analysis::find(double keep) const {
   } else if (subject_.graph == random_requests) {
     request(record);
   } else {
-    attack(finding);
+    attack(finding, plans);
   }
   return finding;
 }
 
-void Analysis::attack(Finding& finding) const {
+void Analysis::attack(Finding& finding, bool plans) const {
   TradeoffRecord& record = finding.record;
   const Graph& graph = samples_.front();
   // The honest hash's running state is no part of its nominal memory, but it is of an attack's.
@@ -198,7 +201,7 @@ void Analysis::attack(Finding& finding) const {
 
   std::optional<Choice> planned;
   std::vector<Outcome> planned_outcomes;
-  if (record.keep < 1 && may_try_least_harm(subject_, options_) &&
+  if (plans && record.keep < 1 && may_try_least_harm(subject_, options_) &&
       graph.size() <= most_planned_steps) {
     const Policy policy{graph.size(),
                         subject_.params->scheme().attacks->algebras(*subject_.params)};

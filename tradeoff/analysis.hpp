@@ -40,11 +40,12 @@ class Analysis {
  public:
   Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets);
 
-  [[nodiscard]] Finding find(double keep) const;
+  // Without `plans` it leaves out `least-harm`.
+  [[nodiscard]] Finding find(double keep, bool plans = true) const;
 
  private:
   void trace_inputs();
-  void attack(Finding& finding) const;
+  void attack(Finding& finding, bool plans) const;
   void request(TradeoffRecord& record) const;
   void execute(TradeoffRecord& record, const Policy& policy, const Limits& limits) const;
   void add_frugal_ways(const std::vector<Choice>& choices, const Limits& limits,

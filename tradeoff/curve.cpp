@@ -47,6 +47,10 @@ bool is_found(const TradeoffRecord& record) {
   return record.penalties && !record.penalties->more_than;
 }
 
+bool is_planned(const TradeoffRecord& record) {
+  return is_found(record) && record.penalties->strategy == least_harm;
+}
+
 void add_reason(TradeoffRecord& record, const std::string& reason) {
   record.reason += (record.reason.empty() ? "" : "; ") + reason;
 }
@@ -88,38 +92,35 @@ TradeoffRecord extrapolated(const std::vector<TradeoffRecord>& rungs, const Para
   return record;
 }
 
-// Climbs through the smaller sizes. Nothing if the real one is within reach, or is for the other
-// strategies, which are quick.
-std::optional<TradeoffRecord> from_smaller(const Subject& subject, TradeoffOptions options,
-                                           const std::vector<Target>& targets,
-                                           const std::vector<ParamsPtr>& sizes, double keep) {
-  const TradeoffOptions asked = options;
+struct Climb {
+  TradeoffRecord record;
+  bool reaches_real_size;
+};
+
+// Through the smaller sizes, with one input each, for as long as planning is quick.
+Climb climb(const Subject& subject, const TradeoffOptions& asked,
+            const std::vector<Target>& targets, const std::vector<ParamsPtr>& sizes, double keep) {
+  TradeoffOptions options = asked;
   options.inputs = 1;
   const auto at = [&](const ParamsPtr& size) {
-    return Analysis({.params = size, .stands_for = subject.params}, options, targets).find(keep);
+    Finding finding =
+        Analysis({.params = size, .stands_for = subject.params}, options, targets).find(keep);
+    finding.record.options = asked;
+    return finding;
   };
-  if (keep == 1) {
-    TradeoffRecord record = scaled(at(sizes.front()).record, subject.params);
-    record.options = asked;
-    return record;
-  }
+  if (keep == 1) return {scaled(at(sizes.front()).record, subject.params), false};
   std::vector<TradeoffRecord> rungs;
-  bool is_affordable = true;
-  for (std::size_t i = 1; is_affordable && i < sizes.size(); ++i) {
-    const Finding finding = at(sizes[i]);
+  bool goes_on = true;
+  for (std::size_t i = 1; goes_on && i < sizes.size(); ++i) {
+    const auto [record, planning] = at(sizes[i]);
+    goes_on = is_planned(record) && planning < affordable_planning &&
+              sizes[i]->graph_steps() < affordable_steps;
     // Planning grows with the size, so a larger one can pass the cap where a smaller did not.
-    is_affordable = is_found(finding.record) && finding.planning < affordable_planning &&
-                    sizes[i]->graph_steps() < affordable_steps;
-    if (rungs.empty() || is_found(finding.record)) rungs.push_back(finding.record);
+    if (rungs.empty() || is_found(record)) rungs.push_back(record);
   }
-  if (is_found(rungs.back())) {
-    const bool is_quick = is_affordable || rungs.back().penalties->strategy != least_harm;
-    if (is_quick && why_untraceable(*subject.params, asked.inputs + 1).empty()) return {};
-    if (rungs.size() == 1) rungs.insert(rungs.begin(), at(sizes.front()).record);
-  }
-  TradeoffRecord record = extrapolated(rungs, subject.params);
-  record.options = asked;
-  return record;
+  if (rungs.size() == 1 && is_found(rungs.back()))
+    rungs.insert(rungs.begin(), at(sizes.front()).record);
+  return {extrapolated(rungs, subject.params), goes_on};
 }
 
 // An attack that fits one share fits every greater one, and one that fits none fits no smaller.
@@ -160,12 +161,17 @@ std::vector<TradeoffRecord> curve(const Subject& subject, const TradeoffOptions&
   const std::vector<ParamsPtr> sizes = smaller_sizes(subject, options);
   std::optional<Analysis> real_size;
   std::once_flag traced;
-  const auto record_at = [&](std::size_t i) {
-    if (!sizes.empty()) {
-      if (auto record = from_smaller(subject, options, targets, sizes, shares[i])) return *record;
-    }
+  const auto at_real_size = [&](double keep, bool plans) {
     std::call_once(traced, [&] { real_size.emplace(subject, options, targets); });
-    return real_size->find(shares[i]).record;
+    return real_size->find(keep, plans).record;
+  };
+  const auto record_at = [&](std::size_t i) {
+    if (sizes.empty()) return at_real_size(shares[i], true);
+    const auto [smaller, reaches] = climb(subject, options, targets, sizes, shares[i]);
+    if (shares[i] == 1 || (is_planned(smaller) && !reaches)) return smaller;
+    // The other strategies are quick, and may do better in a larger hash.
+    const TradeoffRecord real = at_real_size(shares[i], reaches);
+    return is_found(real) ? real : smaller;
   };
   std::vector<TradeoffRecord> records;
   starting(shares.front());

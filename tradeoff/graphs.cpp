@@ -66,23 +66,23 @@ Trace trace(const Params& params, const Input& input) {
   return {std::move(hash), std::move(recorder.graphs)};
 }
 
-std::string why_untraceable(const Params& params, std::uint64_t traces) {
+void check_traceable(const Params& params, std::uint64_t traces) {
   constexpr std::string_view remedy = "penalties change slowly with size, so try a smaller hash";
   const double steps = params.graph_steps();
   if (steps > real(max_graph_steps)) {
-    return fmt::format("its graph has {} steps, and the most is {}; {}", format_number(steps),
-                       format_number(max_graph_steps), remedy);
+    throw Infeasible(fmt::format("its graph has {} steps, and the most is {}; {}",
+                                 format_number(steps), format_number(max_graph_steps), remedy));
   }
   if (steps * real(traces) > real(max_traced_steps) ||
       params.cost().operations * real(traces) > max_trace_operations) {
-    return fmt::format("tracing it {} times would take too long; {}, or fewer --inputs", traces,
-                       remedy);
+    throw Infeasible(fmt::format("tracing it {} times would take too long; {}, or fewer --inputs",
+                                 traces, remedy));
   }
   // The reference's own memory, the graphs with room to grow, and one attack's tables.
   const auto needed =
       params.memory_bytes() + static_cast<std::uint64_t>(steps) * (2 * sizeof(Step) * traces + 128);
   const host::FreeMemory free = host::free_memory();
-  return needed > free.bytes ? Infeasible(free.limit, needed, free.bytes).what() : std::string();
+  if (needed > free.bytes) throw Infeasible(free.limit, needed, free.bytes);
 }
 
 std::vector<std::string> named_graphs() {

@@ -20,8 +20,8 @@ struct Trace {
 
 // Runs the reference code under an observer.
 Trace trace(const Params& params, const Input& input);
-// Empty unless so many traces would take too much time or memory.
-std::string why_untraceable(const Params& params, std::uint64_t traces);
+// Throws Infeasible if so many traces would take too much time or memory.
+void check_traceable(const Params& params, std::uint64_t traces);
 
 // All that --graph takes.
 std::vector<std::string> named_graphs();

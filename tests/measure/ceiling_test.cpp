@@ -127,6 +127,25 @@ Figures modelled(const std::string& card, const ParamsPtr& params, const Options
   return model_record(built_in_cards().find(card), params, options).figures.value();
 }
 
+double cycles_in_wandering(const std::string& sponge) {
+  const auto cost = [&](const char* tcost) {
+    return lyra2({{"sponge", sponge}, {"tcost", tcost}})->cost();
+  };
+  return (cost("2").chain_cycles() - cost("1").chain_cycles()) / (cost("1").steps / 2);
+}
+
+TEST(Model, Lyra2HoldsNothingInSetupAndNineSixteenthsAsItStartsToWander) {
+  EXPECT_DOUBLE_EQ(cycles_in_wandering("blamka"), 4 * 30 + 30);
+  for (const int tcost : {1, 2, 8}) {
+    const int passes = 1024 * tcost;
+    double rows = 0;
+    for (int pass = 0; pass < passes; ++pass) rows += std::min(1024.0, 576 + pass + 0.5);
+    const double wandering = 150.0 * tcost / (112 + 150 * tcost);
+    EXPECT_NEAR(lyra2({{"tcost", std::to_string(tcost)}})->cost().occupancy,
+                wandering * rows / passes / 1024, 1e-9);
+  }
+}
+
 TEST(Model, CoversTheAttacksThatAreKnownByArithmetic) {
   EXPECT_GE(modelled("h100", lyra2({{"mcost", "16384"}})).rate.median, 450);
   const ParamsPtr owasp = find_scheme("argon2id").parse({{"memory", "46MiB"}});
@@ -196,11 +215,12 @@ TEST(Chain, LiesUnderTheCyclesComputedForOurKernels) {
     const double step = cycles_a_step(scheme, settings);
     EXPECT_LT(step, line.at("step_cycles").get<double>());
     if (scheme == "lyra2") {
-      // With one pass the two phases have as many steps, and the occupancy is wandering's time.
+      // With one pass the two phases have as many steps.
       const Cost cost = lyra2({{"sponge", settings["sponge"]}})->cost();
       const double both = 2 * cost.chain_cycles() / cost.steps;
-      EXPECT_LT(both * (1 - cost.occupancy), line.at("setup_cycles").get<double>());
-      EXPECT_LT(both * cost.occupancy, line.at("wandering_cycles").get<double>());
+      const double wandering = cycles_in_wandering(settings["sponge"]);
+      EXPECT_LT(both - wandering, line.at("setup_cycles").get<double>());
+      EXPECT_LT(wandering, line.at("wandering_cycles").get<double>());
     } else if (scheme == "argon2id") {
       EXPECT_LT(cycles_a_step("argon2i", settings), line.at("independent_cycles").get<double>());
       EXPECT_LT(cycles_a_step("argon2d", settings), line.at("dependent_cycles").get<double>());

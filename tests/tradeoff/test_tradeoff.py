@@ -1,5 +1,7 @@
 """`tradeoff`, as a user runs it."""
 
+import json
+
 from program import Json, ProgramTest, program
 
 INPUT = "--password secret --salt pepper"
@@ -135,6 +137,13 @@ class Tradeoff(ProgramTest):
         self.assertNotEqual(first, other)
         self.records(f"--graph catena-2 --nodes 48 --keep 1/2,1/48 -o {path}")
         self.assertIn("argon2d", self.exits(0, program("report", path)).out)
+
+    def test_a_report_doubts_figures_from_before_the_best_strategy(self) -> None:
+        path = self.folder / "tradeoffs.jsonl"
+        (record,) = self.records(f"--scheme argon2d --mcost 256 --keep 1/2 -o {path}")
+        self.assertNotIn("too high", " ".join(self.exits(0, program("report", path)).out.split()))
+        path.write_text(json.dumps({**record, "work_penalty": None, "tried": []}) + "\n")
+        self.assertIn("too high", " ".join(self.exits(0, program("report", path)).out.split()))
 
     def test_the_ceiling_covers_what_is_found(self) -> None:
         cases = (

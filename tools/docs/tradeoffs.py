@@ -1,18 +1,12 @@
 """The tables of docs/tradeoffs.md, from the records in results/tradeoffs."""
 
 import json
-import math
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 Record = dict[str, Any]
-
-
-def lyra2_at_half(rows: int) -> float:
-    """The thesis's estimate at T = 1, over the honest 2R passes."""
-    return (5 * rows / 4 + 3 * rows**2 / 4 * (1.5**2 - 1.5)) / (2 * rows)
-
+LYRA2_SHARES = ("15/16", "7/8", "13/16", "3/4", "23/32", "11/16", "5/8")
 
 # The label, the scheme or graph, its mcost or nodes, the share, and the published penalty.
 PUBLISHED: list[tuple[str, str, int, str, float]] = [
@@ -23,9 +17,6 @@ PUBLISHED: list[tuple[str, str, int, str, float]] = [
     ("Lyra2's setup, 1/4 and 32 rows", "lyra2-setup", 1024, "9/32", 1.5),
     ("Lyra2's setup, 1/4 and 3 rows", "lyra2-setup", 1024, "259/1024", 1.5),
     ("Lyra2's setup, 1/8 and 3 rows", "lyra2-setup", 1024, "131/1024", 3.5),
-    ("Lyra2's setup, 1/16 and 3 rows", "lyra2-setup", 1024, "67/1024", 12.75),
-    ("Lyra2, T = 1", "lyra2", 64, "1/2", lyra2_at_half(64)),
-    ("Lyra2, T = 1", "lyra2", 4096, "9/16", 260),
     ("Lyra2 as the thesis idealises it", "lyra2-idealised", 4096, "9/16", 260),
     ("Argon2d, one pass", "argon2d", 16384, "1/2", 1.5),
     ("Argon2d, one pass", "argon2d", 16384, "1/3", 4),
@@ -50,19 +41,13 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def penalty(record: Record) -> str:
-    value = record["computation_penalty"]
-    return f"more than {math.floor(value):,}" if record["more_than"] else number(value)
-
-
-def ratio(ours: float, published: float, more_than: bool) -> str:
-    return f"{'> ' if more_than else ''}{ours / published:,.2f}"
+def share_of(record: Record) -> str:
+    return str(Fraction(record["keep"]).limit_denominator(4096))
 
 
 def key_of(record: Record) -> tuple[str, int, str]:
     size = record["params"]["mcost"] if "params" in record else record["nodes"]
-    share = Fraction(record["keep"]).limit_denominator(4096)
-    return record["graph"] or record["scheme"], size, str(share)
+    return record["graph"] or record["scheme"], size, share_of(record)
 
 
 def table(rows: list[list[str]]) -> str:
@@ -70,49 +55,60 @@ def table(rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def beside_published(records: dict[tuple[str, int, str], Record]) -> str:
-    rows = [["attack on", "size", "keep", "published", "ours", "ours ÷ published", "strategy"]]
-    for label, name, size, share, published in PUBLISHED:
-        record = records[name, size, share]
-        more_than = record["more_than"]
-        rows.append(
-            [
-                *(label, f"{size:,}", share, f"{round(published, 2):,g}", penalty(record)),
-                ratio(record["computation_penalty"], published, more_than),
-                "" if more_than else f"`{record['strategy']}`",
-            ]
-        )
-    for share, published in ARGON2_DEPTHS.items():
-        record = records["argon2d", 16384, share]
-        depth = record["depth_penalty"]
-        rows.append(
-            [
-                *("Argon2d, depth", "16,384", share, f"{published:g}", number(depth)),
-                *(ratio(depth, published, False), f"`{record['strategy']}`"),
-            ]
-        )
+def beside_published(records: list[Record]) -> str:
+    one_pass = {
+        key_of(each): each for each in records if each.get("params", {}).get("tcost", 1) == 1
+    }
+    compared = [(*row, "computation_penalty") for row in PUBLISHED]
+    for share, depth in ARGON2_DEPTHS.items():
+        compared.append(("Argon2d, depth", "argon2d", 16384, share, depth, "depth_penalty"))
+    rows = [["attack on", "size", "keep", "published", "ours", "strategy"]]
+    for label, name, size, share, published, figure in compared:
+        record = one_pass[name, size, share]
+        ours = [number(record[figure]), f"`{record['strategy']}`"]
+        rows.append([label, f"{size:,}", share, f"{published:,g}", *ours])
     return table(rows)
 
 
-def whole_hashes(records: dict[tuple[str, int, str], Record]) -> str:
-    rows = [["scheme", "mcost", "keep", "computation", "spread", "depth", "memory × time"]]
-    for (name, size, share), record in records.items():
-        if record["graph"] or share == "1":
-            continue
-        spread = "" if record["spread"] is None else f"{record['spread']:.1%}"
-        rest = [record["depth_penalty"], record["memory_time"]]
-        rows.append(
-            [name, f"{size:,}", share, penalty(record), spread]
-            + ["" if value is None else number(value) for value in rest]
-        )
+def cell(record: Record) -> str:
+    if record["more_than"]:
+        return "none found"
+    text = f"{number(record['computation_penalty'])} ({number(record['work_penalty'])})"
+    return f"*{text}*" if record["extrapolated_from"] else text
+
+
+def lyra2_curves(records: list[Record]) -> str:
+    curves: dict[tuple[int, int, bool, int], dict[str, str]] = {}
+    for record in records:
+        params = record["params"]
+        key = params["tcost"], params["threads"], params["sponge"] == "blake2b", params["mcost"]
+        curves.setdefault(key, {})[share_of(record)] = cell(record)
+    rows = [["T", "lanes", "sponge", "R", *LYRA2_SHARES]]
+    for (tcost, lanes, is_blake2b, size), cells in sorted(curves.items()):
+        hash_ = [str(tcost), str(lanes), "blake2b" if is_blake2b else "blamka", f"{size:,}"]
+        rows.append(hash_ + [cells.get(share, "") for share in LYRA2_SHARES])
+    return table(rows)
+
+
+def other_curves(records: list[Record]) -> str:
+    curves: dict[tuple[str, int, int], list[str]] = {}
+    for record in records:
+        key = record["scheme"], record["params"].get("tcost", -1), record["memory_bytes"] >> 20
+        figure = number(record["computation_penalty"])
+        curves.setdefault(key, []).append(f"{figure} at {share_of(record)}")
+    rows = [["scheme", "tcost", "MiB", "steps, at each share kept"]]
+    for (scheme, tcost, mib), points in sorted(curves.items()):
+        rows.append([scheme, "" if tcost < 0 else str(tcost), str(mib), ", ".join(points)])
     return table(rows)
 
 
 def blocks(results: Path) -> dict[str, str]:
     """`results` is the folder that holds tradeoffs/."""
-    records = {}
-    for path in sorted((results / "tradeoffs").glob("*.jsonl")):
-        for line in path.read_text().splitlines():
-            record = json.loads(line)
-            records[key_of(record)] = record
-    return {"tradeoffs": beside_published(records), "tradeoff-schemes": whole_hashes(records)}
+    paths = sorted((results / "tradeoffs").rglob("*.jsonl"))
+    records = [json.loads(line) for path in paths for line in path.read_text().splitlines()]
+    hashes = [each for each in records if not each["graph"] and each["keep"] < 1]
+    return {
+        "tradeoffs": beside_published(records),
+        "tradeoff-lyra2": lyra2_curves([each for each in hashes if each["scheme"] == "lyra2"]),
+        "tradeoff-schemes": other_curves([each for each in hashes if each["scheme"] != "lyra2"]),
+    }
