@@ -65,6 +65,7 @@ Attack::Attack(const Graph& graph, const Policy& policy, const Limits& limits, W
   // Lanes run side by side, so only the one in the lead moves the clock.
   const std::uint64_t depth = std::max<std::uint64_t>(outcome_.depth, ready_at_[index]);
   outcome_.byte_steps += real(step_peak_) * real(depth - outcome_.depth);
+  if (index < graph_.fixed_size()) outcome_.opening_byte_steps = outcome_.byte_steps;
   outcome_.depth = depth;
   outcome_.time = real(depth);
   outcome_.work = real(outcome_.steps);

@@ -27,9 +27,10 @@ struct Outcome {
   // The steps and the depth again, with each rule at its real cost.
   double work = 0;
   double time = 0;
-  double byte_steps = 0;       // memory held, summed over that time
-  StepIndex reached = 0;       // of the hash's own steps
-  std::uint64_t planning = 0;  // in the planner's own units of time
+  double byte_steps = 0;          // memory held, summed over that time
+  double opening_byte_steps = 0;  // of that, in the steps with fixed addresses
+  StepIndex reached = 0;          // of the hash's own steps
+  std::uint64_t planning = 0;     // in the planner's own units of time
 };
 
 // Computes a graph in limited memory. It reads the steps with fixed addresses at will, and any

@@ -40,6 +40,7 @@ bool LeastHarm::advance() try {
   lane = entries_[piece_of(index, 0)].ready;
   // Lanes run side by side, so only the one in the lead moves the clock.
   outcome_.byte_steps += real(step_peak_) * std::max(0.0, lane.time - outcome_.time);
+  if (index < graph_.fixed_size()) outcome_.opening_byte_steps = outcome_.byte_steps;
   outcome_.time = std::max(outcome_.time, lane.time);
   outcome_.depth = std::max<std::uint64_t>(outcome_.depth, lane.depth);
   outcome_.peak_bytes = std::max(outcome_.peak_bytes, step_peak_);

@@ -14,9 +14,8 @@ namespace gpubench::report {
 namespace {
 
 constexpr const char* replay_caveat =
-    "The search does not model storing a hash's opening steps late, by replaying them from "
-    "checkpoints, as the late-window attack does. That can pay, and both ceilings already count "
-    "it.";
+    "The search lowers only the peak memory. Holding less of it early in a hash can pay, and both "
+    "ceilings already count that.";
 
 std::string number_or_dash(const std::optional<double>& value) {
   return value ? format_number(*value) : "-";

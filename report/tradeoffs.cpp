@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <set>
 #include <tuple>
@@ -211,7 +212,10 @@ std::string command_without_shares(const TradeoffRecord& record) {
 
 Blocks tradeoff_conclusion(Tradeoffs records) {
   std::vector<std::string> findings;
-  for (const Subject& subject : thinned(subjects_of(records), 4)) {
+  std::vector<Subject> subjects = subjects_of(records);
+  if (std::ranges::any_of(subjects, is_whole_hash))
+    std::erase_if(subjects, std::not_fn(is_whole_hash));
+  for (const Subject& subject : thinned(subjects, 4)) {
     const auto distance = [](const TradeoffRecord* record) {
       if (!record->penalties) return 2.0;
       return std::abs(record->keep - 0.5) +

@@ -319,6 +319,12 @@ double Analysis::depth_of(const std::vector<Outcome>& outcomes,
 
 // With each rule at its real cost.
 Saving Analysis::saving_of(const std::vector<Outcome>& outcomes) const {
+  const Graph& graph = samples_.front();
+  // As in the ceiling, the opening steps hold no memory, since they can be replayed.
+  const auto held = [&](const Outcome& outcome) {
+    return outcome.byte_steps -
+           (graph.fixed_size() < graph.size() ? outcome.opening_byte_steps : 0);
+  };
   double work = 0;
   double time = 0;
   double byte_steps = 0;
@@ -326,19 +332,17 @@ Saving Analysis::saving_of(const std::vector<Outcome>& outcomes) const {
   for (const Outcome& outcome : outcomes) {
     work += outcome.work;
     time += outcome.time;
-    byte_steps += outcome.byte_steps;
+    byte_steps += held(outcome);
     peak = std::max(peak, outcome.peak_bytes);
   }
   const double depth = depth_of(outcomes, [](const Outcome& each) { return each.time; });
-  const Graph& graph = samples_.front();
+  const double share = std::min(1.0, real(peak) / real(memory_bytes()));
+  // Whatever else the ceiling spares the honest hash, it spares the attack too.
   const Outcome honest =
       simulate(graph, {.steps = graph.size()}, {graph.honest_bytes(), graph.size()});
-  const double share = std::min(1.0, real(peak) / real(memory_bytes()));
-  // The ceiling counts no memory in a hash's opening steps, which the simulation does. Those steps
-  // take as long under attack, and so a smaller share of its time.
-  const double simulated = honest.byte_steps / real(honest.depth) / real(memory_bytes());
-  const double unheld = subject_.params ? simulated - subject_.params->cost().occupancy : 0;
-  const double occupancy = byte_steps / time / real(peak) - unheld / depth;
+  const double simulated = held(honest) / honest.time / real(memory_bytes());
+  const double spared = subject_.params ? subject_.params->cost().occupancy / simulated : 1;
+  const double occupancy = std::min(1.0, spared) * byte_steps / time / real(peak);
   return {.share = share,
           .computation = work / real(outcomes.size()) / samples_.front().size(),
           .depth = depth,

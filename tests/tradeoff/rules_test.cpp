@@ -204,5 +204,58 @@ TEST(Rules, Argon2UndoesOnlyItsXor) {
   EXPECT_EQ(std::ranges::count(later, piece_of(9, 0), &Rule::out), 1);
 }
 
+// Argon2 with one word for a block, and with books of its own.
+class WordWorker final : public RuleWorker {
+ public:
+  explicit WordWorker(const Graph& graph) : graph_(graph) {}
+
+  static std::uint64_t compress(StepIndex index, std::uint64_t previous, std::uint64_t referenced) {
+    return std::mt19937_64(index + 3 * previous + 5 * referenced)();
+  }
+
+  void apply(const Rule& rule) override {
+    const Step& step = graph_[rule.step];
+    const auto read = [&](unsigned i) {
+      return i < step.read_count ? held.at(piece_of(graph_, step.read.at(i))) : 0;
+    };
+    const std::uint64_t word = rule.move == Move::forward
+                                   ? compress(rule.step, read(0), read(1))
+                                   : held.at(rule.in[0]) ^ held.at(rule.in[1]);
+    held[rule.out] = word;
+    most_held = std::max(most_held, held.size());
+    steps += rule.move == Move::forward ? 1 : 0;
+  }
+  void drop(Piece piece) override { EXPECT_EQ(held.erase(piece), 1U); }
+
+  std::map<Piece, std::uint64_t> held;
+  std::size_t most_held = 0;
+  std::uint64_t steps = 0;
+
+ private:
+  const Graph& graph_;
+};
+
+TEST(LeastHarm, ComputesArgon2InTheStepsAndBlocksThatItClaims) {
+  for (const auto& [tcost, blocks] : {std::pair{"1", 171U}, {"2", 640U}, {"3", 896U}}) {
+    const ParamsPtr params = find_scheme("argon2d").parse({{"mcost", "1024"}, {"tcost", tcost}});
+    const Graph graph = trace(*params, {to_bytes("x"), to_bytes("saltsalt")}).graphs.back();
+    WordWorker worker(graph);
+    LeastHarm attack(graph, {graph.size(), params->scheme().attacks->algebras(*params)},
+                     {blocks * KiB, 1'000'000}, &worker);
+    std::vector<std::uint64_t> honest;
+    for (StepIndex index = 0; index < graph.size(); ++index) {
+      const auto read = [&](unsigned i) {
+        return i < graph[index].read_count ? honest[graph[index].read.at(i)] : 0;
+      };
+      honest.push_back(WordWorker::compress(index, read(0), read(1)) ^ read(2));
+      ASSERT_TRUE(attack.advance());
+      ASSERT_EQ(worker.held.at(piece_of(index, 0)), honest.back());
+    }
+    EXPECT_EQ(worker.most_held, blocks);
+    EXPECT_EQ(worker.steps, attack.outcome().steps);
+    EXPECT_LT(worker.steps, 15U * graph.size());
+  }
+}
+
 }  // namespace
 }  // namespace gpubench::tradeoff
