@@ -1,5 +1,4 @@
-gpubench_folder(cli EXCEPT main.cpp help/completion.cpp help/main.cpp help/manual_page.cpp
-                PUBLIC gpubench_report PRIVATE CLI11::CLI11)
+gpubench_folder(cli EXCEPT main.cpp PUBLIC gpubench_report PRIVATE CLI11::CLI11)
 
 add_executable(lyra2-gpubench main.cpp)
 gpubench_warnings(lyra2-gpubench)

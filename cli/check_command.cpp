@@ -12,7 +12,7 @@
 #include "cli/terminal.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "input/text.hpp"
+#include "formats/input/text.hpp"
 #include "report/audit.hpp"
 
 namespace gpubench {

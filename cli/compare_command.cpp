@@ -8,7 +8,7 @@
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "records/files/results.hpp"
+#include "measure/records/files/results.hpp"
 #include "report/comparison.hpp"
 
 namespace gpubench {

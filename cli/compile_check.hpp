@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "records/files/vectors.hpp"
+#include "measure/records/files/vectors.hpp"
 
 namespace gpubench {
 

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "ceiling/ceiling.hpp"
 #include "cli/command.hpp"
 #include "cli/kernel_flags.hpp"
 #include "cli/terminal.hpp"
@@ -11,8 +10,9 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "cpu/device.hpp"
-#include "devices/machine.hpp"
-#include "records/files/json.hpp"
+#include "measure/ceiling/ceiling.hpp"
+#include "measure/devices/machine.hpp"
+#include "measure/records/files/json.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench {

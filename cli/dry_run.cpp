@@ -5,9 +5,9 @@
 #include "cli/terminal.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "measure/records/files/json.hpp"
+#include "measure/records/files/results.hpp"
 #include "measure/sweep/forecast.hpp"
-#include "records/files/json.hpp"
-#include "records/files/results.hpp"
 #include "report/naming.hpp"
 
 namespace gpubench::sweep {

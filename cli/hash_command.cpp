@@ -15,7 +15,7 @@
 #include "core/error.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
-#include "devices/machine.hpp"
+#include "measure/devices/machine.hpp"
 #include "measure/duration_guard.hpp"
 #include "schemes/list.hpp"
 

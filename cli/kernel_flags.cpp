@@ -9,10 +9,10 @@
 #include "cli/terminal.hpp"
 #include "core/disk_cache.hpp"
 #include "core/text.hpp"
-#include "devices/machine.hpp"
-#include "document/files.hpp"
+#include "formats/document/files.hpp"
+#include "formats/input/text.hpp"
 #include "gpu/kernel_files.hpp"
-#include "input/text.hpp"
+#include "measure/devices/machine.hpp"
 
 namespace gpubench {
 namespace {

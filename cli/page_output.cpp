@@ -7,7 +7,7 @@
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "document/files.hpp"
+#include "formats/document/files.hpp"
 
 namespace gpubench {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "advice/policy.hpp"
+#include "commands/advice/policy.hpp"
 #include "schemes/stored.hpp"
 
 // Parameters that come from elsewhere: published advice, a product's defaults, or a stored hash.

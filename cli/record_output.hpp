@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "records/files/record_file.hpp"
+#include "measure/records/files/record_file.hpp"
 
 namespace gpubench {
 

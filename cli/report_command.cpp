@@ -3,7 +3,7 @@
 #include "cli/page_output.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "records/files/results.hpp"
+#include "measure/records/files/results.hpp"
 
 namespace gpubench {
 namespace {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "devices/machine.hpp"
+#include "commands/study/study.hpp"
+#include "measure/devices/machine.hpp"
 #include "measure/sweep/schedule.hpp"
-#include "study/study.hpp"
 
 namespace gpubench::reproduce {
 

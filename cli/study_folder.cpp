@@ -5,12 +5,12 @@
 #include <atomic>
 #include <fstream>
 
+#include "commands/study/json.hpp"
 #include "core/error.hpp"
 #include "core/host.hpp"
 #include "core/text.hpp"
 #include "cpu/team.hpp"
-#include "document/files.hpp"
-#include "study/json.hpp"
+#include "formats/document/files.hpp"
 
 namespace gpubench::reproduce {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "records/files/results.hpp"
-#include "study/study.hpp"
+#include "commands/study/study.hpp"
+#include "measure/records/files/results.hpp"
 
 namespace gpubench::reproduce {
 

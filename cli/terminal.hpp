@@ -5,7 +5,7 @@
 #include <string_view>
 #include <thread>
 
-#include "document/document.hpp"
+#include "formats/document/document.hpp"
 
 // All that the program shows goes through here, so that nothing lands on the progress line.
 namespace gpubench {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "ceiling/ceiling.hpp"
+#include "measure/ceiling/ceiling.hpp"
 #include "cli/command.hpp"
 #include "cli/grid.hpp"
 #include "cli/input_flags.hpp"
@@ -13,11 +13,11 @@
 #include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "devices/machine.hpp"
-#include "records/files/record_file.hpp"
+#include "measure/devices/machine.hpp"
+#include "measure/records/files/record_file.hpp"
 #include "report/tradeoff_run.hpp"
-#include "tradeoff/curve.hpp"
-#include "tradeoff/share.hpp"
+#include "commands/tradeoff/curve.hpp"
+#include "commands/tradeoff/share.hpp"
 
 namespace gpubench {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "advice/server.hpp"
 #include "cli/parameter_flags.hpp"
 #include "cli/presets.hpp"
+#include "commands/advice/server.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"

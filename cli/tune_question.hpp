@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "advice/adviser.hpp"
 #include "cli/command.hpp"
+#include "commands/advice/adviser.hpp"
 
 namespace gpubench {
 

@@ -8,9 +8,9 @@
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "devices/machine.hpp"
+#include "measure/devices/machine.hpp"
+#include "measure/records/files/vectors.hpp"
 #include "measure/verifier.hpp"
-#include "records/files/vectors.hpp"
 
 namespace gpubench {
 namespace {

@@ -8,7 +8,7 @@ endif()
 add_custom_target(
   gpubench_version
   COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -DSOURCE=${PROJECT_SOURCE_DIR}
-          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
+          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.cpp -P ${PROJECT_SOURCE_DIR}/tools/cmake/version.cmake
   BYPRODUCTS version.cpp)
 
 gpubench_folder(core EXCEPT bytes.cpp PUBLIC gpubench_bytes fmt::fmt Threads::Threads

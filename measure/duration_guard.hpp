@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "core/scheme.hpp"
-#include "records/record.hpp"
+#include "measure/records/record.hpp"
 
 namespace gpubench {
 

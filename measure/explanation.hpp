@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/device.hpp"
-#include "records/record.hpp"
+#include "measure/records/record.hpp"
 
 namespace gpubench {
 

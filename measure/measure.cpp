@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <new>
 
-#include "ceiling/ceiling.hpp"
 #include "core/error.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "measure/ceiling/ceiling.hpp"
 #include "measure/duration_guard.hpp"
 #include "measure/explanation.hpp"
 #include "measure/sampler.hpp"

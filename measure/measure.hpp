@@ -5,14 +5,14 @@
 #include <optional>
 #include <string>
 
-#include "ceiling/cards.hpp"
 #include "core/clock.hpp"
 #include "core/device.hpp"
 #include "core/disk_cache.hpp"
 #include "core/host.hpp"
 #include "core/power.hpp"
+#include "measure/ceiling/cards.hpp"
 #include "measure/checker.hpp"
-#include "records/record.hpp"
+#include "measure/records/record.hpp"
 
 namespace gpubench {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "records/record.hpp"
+#include "measure/records/record.hpp"
 
 namespace gpubench::reproduce {
 

@@ -8,7 +8,7 @@
 
 #include "core/clock.hpp"
 #include "core/power.hpp"
-#include "records/record.hpp"
+#include "measure/records/record.hpp"
 
 namespace gpubench {
 

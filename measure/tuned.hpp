@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "records/record.hpp"
+#include "measure/records/record.hpp"
 
 namespace gpubench {
 

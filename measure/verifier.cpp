@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/foreign.hpp"
-#include "devices/machine.hpp"
 #include "measure/checker.hpp"
+#include "measure/devices/machine.hpp"
 #include "measure/duration_guard.hpp"
 
 namespace gpubench {

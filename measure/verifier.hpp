@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/device.hpp"
-#include "records/files/vectors.hpp"
+#include "measure/records/files/vectors.hpp"
 
 namespace gpubench {
 

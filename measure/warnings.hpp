@@ -1,7 +1,7 @@
 #pragma once
 
+#include "measure/records/record.hpp"
 #include "measure/tuned.hpp"
-#include "records/record.hpp"
 
 namespace gpubench {
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <functional>
 
-#include "advice/family.hpp"
-#include "advice/minimums.hpp"
-#include "advice/queue.hpp"
-#include "ceiling/ceiling.hpp"
+#include "commands/advice/family.hpp"
+#include "commands/advice/minimums.hpp"
+#include "commands/advice/queue.hpp"
+#include "measure/ceiling/ceiling.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "document/format.hpp"
+#include "formats/document/format.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "advice/answer.hpp"
-#include "document/document.hpp"
+#include "commands/advice/answer.hpp"
+#include "formats/document/document.hpp"
 
 namespace gpubench::report {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "advice/family.hpp"
-#include "advice/minimums.hpp"
+#include "commands/advice/family.hpp"
+#include "commands/advice/minimums.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"

@@ -6,7 +6,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "records/files/json.hpp"
+#include "measure/records/files/json.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
 

@@ -1,8 +1,8 @@
 // What `check` prints.
 #pragma once
 
-#include "advice/audit.hpp"
-#include "document/document.hpp"
+#include "commands/advice/audit.hpp"
+#include "formats/document/document.hpp"
 
 namespace gpubench::report {
 

@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "document/format.hpp"
+#include "formats/document/format.hpp"
 #include "report/advice.hpp"
 #include "report/report.hpp"
 #include "report/tables.hpp"

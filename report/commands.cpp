@@ -11,7 +11,7 @@
 #include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "document/format.hpp"
+#include "formats/document/format.hpp"
 #include "report/naming.hpp"
 
 namespace gpubench::report {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "advice/answer.hpp"
-#include "records/join.hpp"
+#include "commands/advice/answer.hpp"
+#include "measure/records/join.hpp"
 
 // The command lines that repeat records, quoted for a shell.
 namespace gpubench::report {

@@ -9,7 +9,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "records/standing.hpp"
+#include "measure/records/standing.hpp"
 #include "report/naming.hpp"
 #include "report/sheet.hpp"
 #include "report/tables.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "records/comparison.hpp"
+#include "measure/records/comparison.hpp"
 #include "report/report.hpp"
 
 namespace gpubench::report {

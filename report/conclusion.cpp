@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <set>
 
-#include "ceiling/ceiling.hpp"
-#include "ceiling/published.hpp"
+#include "measure/ceiling/ceiling.hpp"
+#include "measure/ceiling/published.hpp"
 #include "core/coordinate.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "document/format.hpp"
-#include "records/modelled.hpp"
+#include "formats/document/format.hpp"
+#include "measure/records/modelled.hpp"
 #include "report/advice.hpp"
 #include "report/naming.hpp"
 #include "report/price.hpp"

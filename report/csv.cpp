@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "ceiling/published.hpp"
+#include "measure/ceiling/published.hpp"
 #include "core/text.hpp"
-#include "document/format.hpp"
-#include "records/join.hpp"
-#include "records/modelled.hpp"
-#include "records/standing.hpp"
+#include "formats/document/format.hpp"
+#include "measure/records/join.hpp"
+#include "measure/records/modelled.hpp"
+#include "measure/records/standing.hpp"
 #include "report/commands.hpp"
 #include "report/price.hpp"
 #include "report/report.hpp"

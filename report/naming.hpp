@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "document/figure.hpp"
-#include "records/record.hpp"
+#include "formats/document/figure.hpp"
+#include "measure/records/record.hpp"
 #include "schemes/palette.hpp"
 
 // What every part of a report calls a parameter set, a device and a bound.

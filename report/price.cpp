@@ -8,9 +8,9 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "devices/machine.hpp"
-#include "document/format.hpp"
-#include "records/modelled.hpp"
+#include "measure/devices/machine.hpp"
+#include "formats/document/format.hpp"
+#include "measure/records/modelled.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "document/figure.hpp"
-#include "records/join.hpp"
+#include "formats/document/figure.hpp"
+#include "measure/records/join.hpp"
 
 namespace gpubench::report {
 

@@ -8,7 +8,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "document/format.hpp"
+#include "formats/document/format.hpp"
 #include "report/naming.hpp"
 #include "report/report.hpp"
 #include "report/tables.hpp"

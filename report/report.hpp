@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "document/document.hpp"
-#include "records/files/results.hpp"
-#include "records/join.hpp"
+#include "formats/document/document.hpp"
+#include "measure/records/files/results.hpp"
+#include "measure/records/join.hpp"
 #include "report/price.hpp"
 
 namespace gpubench::report {

@@ -7,8 +7,8 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "document/format.hpp"
-#include "records/modelled.hpp"
+#include "formats/document/format.hpp"
+#include "measure/records/modelled.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "document/document.hpp"
-#include "records/files/results.hpp"
+#include "formats/document/document.hpp"
+#include "measure/records/files/results.hpp"
 
 namespace gpubench::report {
 

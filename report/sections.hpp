@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "advice/answer.hpp"
-#include "document/document.hpp"
-#include "records/join.hpp"
+#include "commands/advice/answer.hpp"
+#include "formats/document/document.hpp"
+#include "measure/records/join.hpp"
 #include "report/report.hpp"
 
 // The parts of a report.

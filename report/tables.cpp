@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "ceiling/published.hpp"
+#include "measure/ceiling/published.hpp"
 #include "core/coordinate.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "document/format.hpp"
-#include "records/modelled.hpp"
+#include "formats/document/format.hpp"
+#include "measure/records/modelled.hpp"
 #include "report/naming.hpp"
 #include "report/run.hpp"
 #include "report/sections.hpp"

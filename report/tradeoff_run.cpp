@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "report/tables.hpp"
-#include "tradeoff/share.hpp"
+#include "commands/tradeoff/share.hpp"
 
 namespace gpubench::report {
 namespace {

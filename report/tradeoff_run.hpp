@@ -1,7 +1,7 @@
 #pragma once
 
-#include "document/document.hpp"
-#include "records/tradeoff_record.hpp"
+#include "formats/document/document.hpp"
+#include "measure/records/tradeoff_record.hpp"
 
 namespace gpubench::report {
 

@@ -10,13 +10,13 @@
 #include <tuple>
 
 #include "core/text.hpp"
-#include "document/format.hpp"
-#include "pebbling/known_attacks.hpp"
-#include "records/standing.hpp"
+#include "formats/document/format.hpp"
+#include "schemes/pebbling/known_attacks.hpp"
+#include "measure/records/standing.hpp"
 #include "report/commands.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
-#include "tradeoff/search.hpp"
+#include "commands/tradeoff/search.hpp"
 
 namespace gpubench::report {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "document/document.hpp"
-#include "records/tradeoff_record.hpp"
+#include "formats/document/document.hpp"
+#include "measure/records/tradeoff_record.hpp"
 
 // What a report shows of the records of `tradeoff`.
 namespace gpubench::report {

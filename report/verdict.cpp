@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "advice/minimums.hpp"
+#include "commands/advice/minimums.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "report/advice.hpp"

@@ -3,7 +3,7 @@
 #include <array>
 #include <map>
 
-#include "document/figure.hpp"
+#include "formats/document/figure.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench {

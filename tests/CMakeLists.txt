@@ -1,9 +1,14 @@
 find_package(GTest REQUIRED)
 
+# tools/test leaves those labelled `slow` or `needy` (of more software) to --all.
+function(gpubench_label label)
+  set_property(TEST ${ARGN} APPEND PROPERTY LABELS ${label})
+endfunction()
+
 # A test that the sanitizer presets build (as part of `sanitized_tests`) and run (`-L sanitized`).
 function(gpubench_sanitized_test name target)
   add_test(NAME ${name} COMMAND ${target} ${ARGN})
-  set_tests_properties(${name} PROPERTIES LABELS sanitized)
+  gpubench_label(sanitized ${name})
   set_property(GLOBAL APPEND PROPERTY gpubench_sanitized ${target})
 endfunction()
 
@@ -48,7 +53,7 @@ function(gpubench_program_tests group)
 endfunction()
 
 foreach(folder support layout core cpu gpu cuda opencl measure cli input report advice tradeoff study
-               lib release install)
+               lib release install bench)
   add_subdirectory(${folder})
 endforeach()
 

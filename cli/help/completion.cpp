@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "ceiling/cards.hpp"
 #include "cli/help/help.hpp"
 #include "cli/presets.hpp"
 #include "core/scheme.hpp"
 #include "core/text.hpp"
 #include "cpu/instruction_sets.hpp"
+#include "measure/ceiling/cards.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench::help {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "ceiling/ceiling.hpp"
 #include "core/foreign.hpp"
 #include "cuda/backend.hpp"
-#include "records/modelled.hpp"
+#include "measure/ceiling/ceiling.hpp"
+#include "measure/records/modelled.hpp"
 
 namespace gpubench::sweep {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "devices/choice.hpp"
+#include "measure/devices/choice.hpp"
 #include "measure/measure.hpp"
 
 namespace gpubench::sweep {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "records/record.hpp"
+#include "measure/records/record.hpp"
 
 // How long work will take. It plans and informs, and is never a result.
 namespace gpubench::sweep {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/device.hpp"
-#include "records/files/record_file.hpp"
+#include "measure/records/files/record_file.hpp"
 
 namespace gpubench::sweep {
 

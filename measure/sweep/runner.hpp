@@ -2,8 +2,8 @@
 
 #include <mutex>
 
+#include "measure/records/files/record_file.hpp"
 #include "measure/sweep/schedule.hpp"
-#include "records/files/record_file.hpp"
 
 namespace gpubench::sweep {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "measure/records/earlier.hpp"
 #include "measure/sweep/device.hpp"
 #include "measure/sweep/shard.hpp"
-#include "records/earlier.hpp"
 
 namespace gpubench::sweep {
 

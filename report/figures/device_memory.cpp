@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/text.hpp"
-#include "records/standing.hpp"
+#include "measure/records/standing.hpp"
 #include "report/naming.hpp"
 #include "report/sections.hpp"
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "document/format.hpp"
+#include "formats/document/format.hpp"
 #include "report/naming.hpp"
 #include "report/sections.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "document/format.hpp"
+#include "formats/document/format.hpp"
 #include "report/naming.hpp"
 
 namespace gpubench::report {

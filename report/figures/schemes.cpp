@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-#include "document/format.hpp"
+#include "formats/document/format.hpp"
 #include "report/figures/lines.hpp"
 #include "report/naming.hpp"
 

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/text.hpp"
-#include "document/format.hpp"
+#include "formats/document/format.hpp"
 #include "report/figures/plot.hpp"
 #include "report/naming.hpp"
 

@@ -3,6 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 for benchmark in report grid check; do
-  "../../bench/$benchmark-benchmark" "$(command -v lyra2-gpubench)" || (($? == 1))
+  "../../tests/bench/$benchmark-benchmark" "$(command -v lyra2-gpubench)" || (($? == 1))
   echo
 done >targets.md

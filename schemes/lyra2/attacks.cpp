@@ -5,10 +5,10 @@
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
-#include "pebbling/known_attacks.hpp"
 #include "schemes/lyra2/backwards.hpp"
 #include "schemes/lyra2/schedule.hpp"
 #include "schemes/lyra2/scheme.hpp"
+#include "schemes/pebbling/known_attacks.hpp"
 
 namespace gpubench::tradeoff {
 namespace {

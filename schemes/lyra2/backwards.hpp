@@ -3,8 +3,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "pebbling/least_harm.hpp"
 #include "schemes/lyra2/reference_sponge.hpp"
+#include "schemes/pebbling/least_harm.hpp"
 
 // The rules of docs/tradeoffs.md for a pass over a row, which version 1 has too.
 namespace gpubench::tradeoff {

@@ -1,8 +1,8 @@
 #include "schemes/lyra2_v1/scheme.hpp"
 
-#include "pebbling/known_attacks.hpp"
 #include "schemes/lyra2/backwards.hpp"
 #include "schemes/lyra2_v1/params.hpp"
+#include "schemes/pebbling/known_attacks.hpp"
 
 namespace gpubench {
 namespace {

@@ -1,8 +1,8 @@
 #include "schemes/pbkdf2/scheme.hpp"
 
 #include "core/arithmetic.hpp"
-#include "pebbling/known_attacks.hpp"
 #include "schemes/pbkdf2/params.hpp"
+#include "schemes/pebbling/known_attacks.hpp"
 
 namespace gpubench {
 

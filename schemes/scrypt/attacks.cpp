@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "pebbling/known_attacks.hpp"
+#include "schemes/pebbling/known_attacks.hpp"
 #include "schemes/scrypt/params.hpp"
 #include "schemes/scrypt/scheme.hpp"
 #include "schemes/scrypt_parts.hpp"

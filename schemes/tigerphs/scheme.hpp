@@ -3,7 +3,7 @@
 
 #include "cpu/engine.hpp"
 #include "gpu/plan.hpp"
-#include "pebbling/known_attacks.hpp"
+#include "schemes/pebbling/known_attacks.hpp"
 
 namespace gpubench {
 

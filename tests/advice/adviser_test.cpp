@@ -4,11 +4,11 @@
 #include <cmath>
 #include <random>
 
-#include "advice/adviser.hpp"
-#include "advice/answer.hpp"
+#include "commands/advice/adviser.hpp"
+#include "commands/advice/answer.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "records/files/results.hpp"
+#include "measure/records/files/results.hpp"
 #include "report/advice.hpp"
 #include "schemes/list.hpp"
 #include "tests/advice/scripted_cpu.hpp"

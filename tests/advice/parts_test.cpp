@@ -3,13 +3,13 @@
 #include <cmath>
 #include <latch>
 
-#include "advice/answer.hpp"
-#include "advice/logins.hpp"
-#include "advice/minimums.hpp"
-#include "advice/queue.hpp"
-#include "ceiling/ceiling.hpp"
+#include "commands/advice/answer.hpp"
+#include "commands/advice/logins.hpp"
+#include "commands/advice/minimums.hpp"
+#include "commands/advice/queue.hpp"
 #include "core/units.hpp"
-#include "records/modelled.hpp"
+#include "measure/ceiling/ceiling.hpp"
+#include "measure/records/modelled.hpp"
 #include "report/advice.hpp"
 #include "schemes/list.hpp"
 #include "tests/advice/scripted_cpu.hpp"

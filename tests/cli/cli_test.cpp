@@ -5,8 +5,8 @@
 #include "cli/grid.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "devices/choice.hpp"
-#include "devices/foreign/printed_hash.hpp"
+#include "measure/devices/choice.hpp"
+#include "measure/devices/foreign/printed_hash.hpp"
 
 namespace gpubench {
 namespace {

@@ -17,7 +17,11 @@ class GpuCheck(ProgramTest):
         super().setUp()
         self.out = self.folder / "out put"
         self.program = self.folder / "lyra2-gpubench"
-        for path in ("tools/gpu-check", "tools/gpu-figures", "records/files/known_answers.jsonl"):
+        for path in (
+            "tools/gpu-check",
+            "tools/gpu-figures",
+            "measure/records/files/known_answers.jsonl",
+        ):
             shutil.copy(SOURCE / path, self.folder)
         (self.folder / "vectors").symlink_to(SOURCE / "tests/vectors")
         self.tool("compute-sanitizer", "")

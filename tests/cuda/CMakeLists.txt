@@ -79,3 +79,5 @@ foreach(card h100 rtx5090)
                    --tcost 1,2,8 --against ${PROJECT_SOURCE_DIR}/results/timing-model/cycles.jsonl)
 endforeach()
 gpubench_program_tests(cuda timing_model compile_for)
+gpubench_label(slow nvrtc cuda.compile_for cuda_kernels_0 cuda_kernels_1 sass_report_h100
+               sass_report_rtx5090)

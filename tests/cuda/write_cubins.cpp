@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "ceiling/ceiling.hpp"
 #include "core/disk_cache.hpp"
 #include "gpu/schedule.hpp"
+#include "measure/ceiling/ceiling.hpp"
 #include "measure/tuner.hpp"
 #include "schemes/list.hpp"
 #include "tests/cuda/machine_code.hpp"

@@ -2,12 +2,12 @@
 
 #include <functional>
 
-#include "ceiling/cards.hpp"
 #include "core/text.hpp"
-#include "input/text.hpp"
-#include "records/files/inventory.hpp"
-#include "records/files/results.hpp"
-#include "records/files/vectors.hpp"
+#include "formats/input/text.hpp"
+#include "measure/ceiling/cards.hpp"
+#include "measure/records/files/inventory.hpp"
+#include "measure/records/files/results.hpp"
+#include "measure/records/files/vectors.hpp"
 
 namespace gpubench {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/text.hpp"
-#include "input/text.hpp"
+#include "formats/input/text.hpp"
 
 namespace gpubench {
 

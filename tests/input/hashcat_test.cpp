@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "records/files/results.hpp"
+#include "measure/records/files/results.hpp"
 #include "tests/input/forms.hpp"
 #include "tests/measure/fakes.hpp"
 

@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include "records/files/results.hpp"
+#include "measure/records/files/results.hpp"
 
 // Reads files as `report` does, and writes their records again. No command prints imported ones.
 int main(int count, char** words) {

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "core/text.hpp"
-#include "records/files/results.hpp"
+#include "measure/records/files/results.hpp"
 #include "tests/input/every_reader.hpp"
 #include "tests/input/forms.hpp"
 #include "tests/measure/fakes.hpp"
@@ -303,7 +303,7 @@ TEST(EarlierResults, MayBeAbsentButMayNotBeSomethingElse) {
 
 TEST(Readers, SurviveMutatedFiles) {
   std::vector<std::string> seeds{least, to_json(full_record()),
-                                 content_of(SOURCE_DIR "/ceiling/cards.json"),
+                                 content_of(SOURCE_DIR "/measure/ceiling/cards.json"),
                                  content_of(SOURCE_DIR "/tests/vectors/argon2-netbsd.jsonl")};
   for (const char* name :
        {"plan.csv", "plan.json", "imports.csv", "answers.yml", "answers.txt", "hashcat.txt"})

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "core/error.hpp"
-#include "input/text.hpp"
-#include "records/files/inventory.hpp"
+#include "formats/input/text.hpp"
+#include "measure/records/files/inventory.hpp"
 
 namespace gpubench {
 namespace {

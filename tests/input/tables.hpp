@@ -1,6 +1,6 @@
 #pragma once
 
-#include "records/files/results.hpp"
+#include "measure/records/files/results.hpp"
 #include "tests/input/forms.hpp"
 
 namespace gpubench {

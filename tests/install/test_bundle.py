@@ -22,7 +22,7 @@ class Bundle(ProgramTest):
         shutil.copytree(SOURCE / "tools", root / "tools")
         with (root / "tools/setup.sh").open("a") as setup:
             setup.write("build_program() { :; }\n")
-        for name in ("LICENSE", "cmake", "records", "tests"):
+        for name in ("LICENSE", "measure", "tests"):
             (root / name).symlink_to(SOURCE / name)
         (root / "build").symlink_to(Path(PROGRAM).parent)
         (root / "results/timing-model").mkdir(parents=True)

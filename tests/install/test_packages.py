@@ -143,14 +143,19 @@ class Subproject(ProgramTest):
 class Version(ProgramTest):
     def commit_of(self, source: Path) -> str:
         output = self.folder / "version.cpp"
-        script = source / "cmake/version.cmake"
+        script = source / "tools/cmake/version.cmake"
         self.exits(0, execute(["cmake", f"-DSOURCE={source}", f"-DOUTPUT={output}", "-P", script]))
         [commit] = re.findall(r'commit\(\) \{ return "(.*)"', output.read_text())
         return str(commit)
 
     def test_names_the_commit_in_a_checkout_and_in_an_archive(self) -> None:
         tree = self.folder / "tree"
-        for name in ("cmake/version.cmake", "core/version.cpp.in", ".gitattributes", "README.md"):
+        for name in (
+            "tools/cmake/version.cmake",
+            "core/version.cpp.in",
+            ".gitattributes",
+            "README.md",
+        ):
             (tree / name).parent.mkdir(parents=True, exist_ok=True)
             # These tests may themselves come from an archive.
             text = re.sub('"[0-9a-f]{40}"', '"$Format:%H$"', (SOURCE / name).read_text())

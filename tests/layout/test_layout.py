@@ -5,17 +5,18 @@ import unittest
 
 from program import SOURCE
 
-# A folder may include from its own files and from the layers before its own.
+# A folder may include from its own files and from the layers before its own. Those with a slash
+# are parts of a top-level folder, which keep an order among themselves.
 LAYERS = [
     {"core"},
-    {"input", "document", "cpu", "gpu"},
-    {"pebbling", "cuda", "opencl"},
+    {"formats/input", "formats/document", "cpu", "gpu"},
+    {"schemes/pebbling", "cuda", "opencl"},
     {"schemes"},
-    {"ceiling", "lib"},
-    {"records"},
-    {"devices"},
+    {"measure/ceiling", "lib"},
+    {"measure/records"},
+    {"measure/devices"},
     {"measure"},
-    {"advice", "tradeoff", "study"},
+    {"commands/advice", "commands/tradeoff", "commands/study"},
     {"report"},
     {"cli"},
 ]
@@ -23,10 +24,16 @@ LEVEL = {folder: level for level, layer in enumerate(LAYERS) for folder in layer
 SCHEMES = sorted(path.parent.name for path in SOURCE.glob("schemes/*/scheme.cpp"))
 
 
+def folder_of(name):
+    part = "/".join(name.split("/")[:2])
+    return part if part in LEVEL else name.split("/")[0]
+
+
 def sources(folders):
     for folder in folders:
         for path in sorted((SOURCE / folder).rglob("*.[ch]pp")):
-            yield str(path.relative_to(SOURCE)), path.read_text()
+            if folder_of(name := str(path.relative_to(SOURCE))) == folder:
+                yield name, path.read_text()
 
 
 def includes(text):
@@ -38,7 +45,7 @@ def upward_includes(files):
         f"{name} includes {header}"
         for name, text in files
         for header in includes(text)
-        if (below := header.split("/")[0]) != (own := name.split("/")[0])
+        if (below := folder_of(header)) != (own := folder_of(name))
         and LEVEL.get(below, len(LAYERS)) >= LEVEL[own]
     ]
 
@@ -56,8 +63,11 @@ class Layout(unittest.TestCase):
     maxDiff = None
 
     def test_every_folder_of_source_has_a_layer(self):
-        folders = {path.parent.name for path in SOURCE.glob("*/*.[ch]pp")}
-        self.assertEqual(folders, {*LEVEL, "bench"})
+        paths = [*SOURCE.glob("*/*.[ch]pp"), *SOURCE.glob("*/*/*.[ch]pp")]
+        folders = {folder_of(str(path.relative_to(SOURCE))) for path in paths}
+        self.assertEqual(
+            {name for name in folders if not name.startswith(("build", "."))}, {*LEVEL, "tests"}
+        )
 
     def test_no_include_points_up_or_sideways(self):
         self.assertEqual(upward_includes(sources(LEVEL)), [])
@@ -68,20 +78,24 @@ class Layout(unittest.TestCase):
             upward_includes([("gpu/x.cpp", text)]),
             ["gpu/x.cpp includes cpu/b.hpp", "gpu/x.cpp includes cli/c.hpp"],
         )
+        inner = [("measure/records/x.cpp", '#include "measure/tuner.hpp"\n')]
+        self.assertEqual(len(upward_includes(inner)), 1)
 
     def test_only_its_folder_names_a_scheme(self):
         self.assertIn("lyra2", SCHEMES)
         # This program is named after one of them, and so is one whose files it reads. libcrypt
         # only ends like one.
         pattern = rf"(?<!li)({'|'.join(SCHEMES)})(?![-_]gpubench|-java)"
-        libraries = set(LEVEL) - {"schemes", "lib", "study", "cli"}
+        libraries = set(LEVEL) - {"schemes", "lib", "commands/study", "cli"}
         self.assertEqual(mentions(pattern, sources(libraries)), [])
 
     def test_only_the_command_line_knows_the_terminal(self):
         pattern = r"std::(cout|cerr|clog)|fmt::print|\b(f?printf|f?puts|isatty)\("
         printing = {line.split(":")[0] for line in mentions(pattern, sources(set(LEVEL) - {"cli"}))}
         # The worker is a program of its own, and a runtime has no listener to tell of a fallback.
-        self.assertEqual(printing, {"devices/foreign/worker_main.cpp", "opencl/runtime.cpp"})
+        self.assertEqual(
+            printing, {"measure/devices/foreign/worker_main.cpp", "opencl/runtime.cpp"}
+        )
 
     def test_a_reference_shares_no_fast_code(self):
         for scheme in SCHEMES:

@@ -33,6 +33,7 @@ lyra2_c_program(hash_and_wait hash_and_wait.c stingy_system.c)
 target_link_options(hash_and_wait PRIVATE LINKER:-z,now)
 lyra2_c_program(login_example ${PROJECT_SOURCE_DIR}/examples/c/login.c)
 gpubench_program_tests(lib library)
+gpubench_label(needy lib.library)
 set_property(TEST lib.library APPEND PROPERTY ENVIRONMENT
   LIBLYRA2=$<TARGET_FILE:lyra2>
   HASH_AND_WAIT=$<TARGET_FILE:hash_and_wait>

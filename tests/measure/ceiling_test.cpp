@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "ceiling/ceiling.hpp"
-#include "records/modelled.hpp"
+#include "measure/ceiling/ceiling.hpp"
+#include "measure/records/modelled.hpp"
 #include "report/naming.hpp"
 #include "report/run.hpp"
 #include "schemes/list.hpp"

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "ceiling/cards.hpp"
-#include "records/files/vectors.hpp"
+#include "measure/ceiling/cards.hpp"
+#include "measure/records/files/vectors.hpp"
 #include "schemes/list.hpp"
 #include "tests/input/forms.hpp"
 #include "tests/measure/fakes.hpp"

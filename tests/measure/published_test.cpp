@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "ceiling/ceiling.hpp"
-#include "ceiling/published.hpp"
-#include "records/modelled.hpp"
+#include "measure/ceiling/ceiling.hpp"
+#include "measure/ceiling/published.hpp"
+#include "measure/records/modelled.hpp"
 #include "report/run.hpp"
 #include "schemes/list.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "records/files/json.hpp"
+#include "measure/records/files/json.hpp"
 
 namespace gpubench {
 

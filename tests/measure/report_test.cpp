@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ceiling/ceiling.hpp"
 #include "core/text.hpp"
-#include "records/modelled.hpp"
+#include "measure/ceiling/ceiling.hpp"
+#include "measure/records/modelled.hpp"
 #include "report/run.hpp"
 #include "tests/measure/fakes.hpp"
 #include "tests/measure/records.hpp"

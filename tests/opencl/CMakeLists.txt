@@ -47,3 +47,8 @@ opencl_shard(long-vectors LongVectors.*)
 opencl_shard(small-device SmallDevice.* POCL_MEMORY_LIMIT=1)
 opencl_shard(oclgrind */Oclgrind*)
 opencl_shard(rest -${sharded})
+
+# One kernel of Lyra2 stays in the quick suite.
+get_directory_property(slow TESTS)
+list(REMOVE_ITEM slow opencl-four_lane opencl-long-vectors opencl-small-device)
+gpubench_label(slow ${slow})

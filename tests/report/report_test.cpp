@@ -5,9 +5,9 @@
 
 #include "core/coordinate.hpp"
 #include "core/text.hpp"
-#include "document/draw/gnuplot.hpp"
-#include "document/draw/scale.hpp"
-#include "document/format.hpp"
+#include "formats/document/draw/gnuplot.hpp"
+#include "formats/document/draw/scale.hpp"
+#include "formats/document/format.hpp"
 #include "report/report.hpp"
 
 namespace gpubench::report {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "study/linearity.hpp"
-#include "study/study.hpp"
+#include "commands/study/linearity.hpp"
+#include "commands/study/study.hpp"
 
 namespace gpubench::study {
 namespace {

@@ -3,17 +3,17 @@
 #include <map>
 #include <random>
 
+#include "commands/tradeoff/graphs.hpp"
+#include "commands/tradeoff/layout.hpp"
+#include "commands/tradeoff/requests.hpp"
+#include "commands/tradeoff/search.hpp"
+#include "commands/tradeoff/share.hpp"
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "cpu/engine.hpp"
-#include "pebbling/known_attacks.hpp"
 #include "schemes/list.hpp"
-#include "tradeoff/graphs.hpp"
-#include "tradeoff/layout.hpp"
-#include "tradeoff/requests.hpp"
-#include "tradeoff/search.hpp"
-#include "tradeoff/share.hpp"
+#include "schemes/pebbling/known_attacks.hpp"
 
 namespace gpubench::tradeoff {
 namespace {

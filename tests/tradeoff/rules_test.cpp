@@ -5,12 +5,12 @@
 #include <random>
 #include <set>
 
-#include "pebbling/known_attacks.hpp"
+#include "commands/tradeoff/graphs.hpp"
 #include "schemes/list.hpp"
 #include "schemes/lyra2/backwards.hpp"
 #include "schemes/lyra2_v1/params.hpp"
+#include "schemes/pebbling/known_attacks.hpp"
 #include "schemes/tigerphs/reference.hpp"
-#include "tradeoff/graphs.hpp"
 
 namespace gpubench::tradeoff {
 namespace {

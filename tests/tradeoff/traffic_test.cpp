@@ -5,9 +5,9 @@
 #include <cmath>
 #include <set>
 
+#include "commands/tradeoff/graphs.hpp"
 #include "core/arithmetic.hpp"
 #include "schemes/list.hpp"
-#include "tradeoff/graphs.hpp"
 
 namespace gpubench::tradeoff {
 namespace {

@@ -9,7 +9,7 @@ from pathlib import Path
 from .common import Json, RebuildError, lines_of, number, program, seconds, size, table
 
 BOUNDS = ("compute", "bandwidth", "capacity")
-DATA = Path(__file__).resolve().parents[2] / "ceiling"
+DATA = Path(__file__).resolve().parents[2] / "measure/ceiling"
 CARD_COLUMNS = {
     "memory_gib": "GiB",
     "bandwidth_gb_per_second": "GB/s",

@@ -1,0 +1,149 @@
+#include "commands/advice/audit.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "commands/advice/family.hpp"
+#include "core/error.hpp"
+#include "core/units.hpp"
+#include "measure/ceiling/ceiling.hpp"
+
+namespace gpubench::advice {
+namespace {
+
+double ceiling_for(const Rules& rules, const Params& params) {
+  return best_attack(rules.card, params, {}, unlimited).ceiling.hashes_per_second;
+}
+
+using Suffices = std::function<bool(const Params&)>;
+
+// The two costs that a change may raise. Memory goes by bytes, which round to a valid mcost.
+struct Costs {
+  std::uint64_t memory_bytes;
+  std::uint64_t time;
+};
+
+Costs costs_of(const Params& params) {
+  return {params.memory_bytes(), params.count(params.scheme().time.key).value_or(0)};
+}
+
+// Null if the scheme has no such setting.
+ParamsPtr with_costs(const Params& params, const Costs& costs) {
+  const Scheme& scheme = params.scheme();
+  Settings settings;
+  const bool resizes = costs.memory_bytes != params.memory_bytes();
+  for (const Field& field : resizes ? params.family_fields() : params.fields())
+    settings[field.key] = field.text();
+  if (resizes) settings["memory"] = std::to_string(costs.memory_bytes) + "B";
+  settings[scheme.time.key] = std::to_string(costs.time);
+  if (!Policy::flaw_of(params).empty()) settings.erase("outlen");
+  try {
+    return scheme.parse(settings);
+  } catch (const UsageError&) {
+    return nullptr;
+  }
+}
+
+// The least rise of one cost that suffices, or null.
+ParamsPtr least_rise(const Suffices& suffices, const Params& params, Costs costs,
+                     std::uint64_t Costs::* raised) {
+  costs.*raised = first_where(costs.*raised, max_size_bytes, [&](std::uint64_t value) {
+    Costs tried_costs = costs;
+    tried_costs.*raised = value;
+    const ParamsPtr tried = with_costs(params, tried_costs);
+    return !tried || suffices(*tried);
+  });
+  ParamsPtr found = with_costs(params, costs);
+  return found && suffices(*found) ? found : nullptr;
+}
+
+// Neither cost is lowered. Each listed setting is a start too, since it may ask for more of both.
+ParamsPtr cheapest_from(const Params& params, const Policy& policy, const Suffices& suffices) {
+  const Costs own = costs_of(params);
+  std::vector starts{own};
+  for (const ParamsPtr& least : policy.minimums) {
+    if (least->scheme().name != params.scheme().name) continue;
+    const Costs listed = costs_of(*least);
+    starts.push_back(
+        {std::max(own.memory_bytes, listed.memory_bytes), std::max(own.time, listed.time)});
+  }
+  ParamsPtr cheapest;
+  for (const Costs& start : starts) {
+    for (const auto raised : {&Costs::memory_bytes, &Costs::time}) {
+      const ParamsPtr change = least_rise(suffices, params, start, raised);
+      if (change && (!cheapest || change->cost().operations < cheapest->cost().operations))
+        cheapest = change;
+    }
+  }
+  return cheapest;
+}
+
+void add_changes(const Rules& rules, Finding& finding) {
+  if (finding.group.cost_unknown) return;
+  const ParamsPtr& today = finding.group.params;
+  const auto ceiling = [&](const Params& params) { return ceiling_for(rules, params); };
+  const Suffices keeps_memory = [&](const Params& params) {
+    return !today || params.costly_bytes() >= today->costly_bytes();
+  };
+  const Suffices suffices = [&](const Params& params) {
+    return keeps_memory(params) && rules.policy.is_matched_by(params, ceiling) &&
+           (!today || ceiling(params) <= finding.ceiling) &&
+           (rules.attacker_below == 0 || ceiling(params) < rules.attacker_below);
+  };
+  if (today && finding.by_policy == Verdict::unlisted) {
+    // A system that has only this scheme most often lets only its memory be set.
+    finding.as_strong = least_rise(suffices, *today, costs_of(*today), &Costs::memory_bytes);
+    if (!finding.as_strong) finding.as_strong = cheapest_from(*today, rules.policy, suffices);
+  } else if (today) {
+    finding.change = cheapest_from(*today, rules.policy, suffices);
+  }
+  for (const ParamsPtr& least : rules.policy.minimums) {
+    if (finding.change) break;
+    // With today's memory, more passes make up for the rest: a server may have no more memory.
+    const ParamsPtr start =
+        least_rise(keeps_memory, *least, costs_of(*least), &Costs::memory_bytes);
+    if (start) finding.change = least_rise(suffices, *start, costs_of(*start), &Costs::time);
+  }
+}
+
+Finding judge(const Rules& rules, const Inventory::Group& group) {
+  Finding finding{.group = group};
+  std::string& flaw = finding.group.flaw;
+  const auto verdict = [&](bool passes) {
+    return passes && flaw.empty() ? Verdict::passes : Verdict::fails;
+  };
+  if (!rules.policy.minimums.empty()) finding.by_policy = Verdict::not_modelled;
+  if (rules.attacker_below != 0) finding.by_rate = Verdict::not_modelled;
+  if (group.params) {
+    if (const std::string own = Policy::flaw_of(*group.params); !own.empty())
+      flaw += flaw.empty() ? own : " and " + own;
+    finding.ceiling = ceiling_for(rules, *group.params);
+    finding.published = best_published(model_info(rules.card), *group.params);
+    const std::optional<bool> reaches = rules.policy.is_reached_by(*group.params);
+    if (finding.by_policy) finding.by_policy = reaches ? verdict(*reaches) : Verdict::unlisted;
+    if (finding.by_rate) finding.by_rate = verdict(finding.ceiling < rules.attacker_below);
+  }
+  if (!finding.passes()) add_changes(rules, finding);
+  return finding;
+}
+
+}  // namespace
+
+std::optional<double> Finding::work_ratio() const {
+  if (!change || !group.params || change->scheme().name != group.params->scheme().name) return {};
+  return change->cost().operations / group.params->cost().operations;
+}
+
+Audit audit(const Inventory& inventory, const Rules& rules) {
+  Audit all{.rules = rules, .locked = inventory.without_hash};
+  for (const Inventory::Group& group : inventory.groups) {
+    const Finding& finding = all.findings.emplace_back(judge(rules, group));
+    (finding.passes() ? all.passed : all.failed) += group.count;
+  }
+  std::ranges::stable_sort(all.findings, std::greater{}, [](const Finding& finding) {
+    return std::pair(!finding.passes(), finding.group.count);
+  });
+  return all;
+}
+
+}  // namespace gpubench::advice

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "commands/advice/choices.hpp"
+
+namespace gpubench::advice {
+
+// Why nothing fits.
+struct Refusal {
+  std::string limit;  // as Advice names it
+  std::string reason;
+  std::string remedy;
+};
+
+// For the lightest parameters, which were measured and missed the budget.
+Refusal refuse_load(const Server& server, const Params& params, const Load& load);
+// For parameters that are expected to take longer than any login may.
+Refusal refuse_slow(const Candidate& lightest);
+
+struct Unmeasured {
+  ParamsPtr params;
+  Refusal refusal;
+};
+// Where no size within the limits on memory will do. `host_limit` names what bounds `reach`.
+Unmeasured refuse_sizes(const std::vector<Family>& families, const Server& server,
+                        const Reach& reach, const Floor& floor, const std::string& host_limit,
+                        Attacker& attacker);
+
+}  // namespace gpubench::advice

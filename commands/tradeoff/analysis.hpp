@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/tradeoff/graphs.hpp"
+#include "commands/tradeoff/payoff.hpp"
+#include "commands/tradeoff/search.hpp"
+#include "measure/records/tradeoff_record.hpp"
+
+namespace gpubench::tradeoff {
+
+inline constexpr std::string_view random_requests = "distance-cubed-requests";
+
+// What is attacked: a hash, a graph made from one, or a named graph.
+struct Subject {
+  ParamsPtr params{};
+  std::string graph{};
+  std::uint64_t nodes = 0;
+  bool execute = false;
+  std::optional<Input> input{};  // the user's own, in place of those of the seed
+  ParamsPtr stands_for{};        // a larger hash, for which it is asked whether an attack pays
+};
+
+// Throws a UsageError for a subject or a strategy that does not go with the rest.
+void check(const Subject& subject, const TradeoffOptions& options);
+
+bool may_try_least_harm(const Subject& subject, const TradeoffOptions& options);
+// Simulations at once.
+std::size_t width_for(const Subject& subject);
+
+struct Finding {
+  TradeoffRecord record;
+  std::uint64_t planning = 0;  // that `least-harm` took for one input
+};
+
+// Holds one subject's graphs, and finds the cheapest attack for each share.
+class Analysis {
+ public:
+  Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets);
+
+  // Without `plans` it leaves out `least-harm`.
+  [[nodiscard]] Finding find(double keep, bool plans = true) const;
+
+ private:
+  void trace_inputs();
+  void attack(Finding& finding, bool plans) const;
+  void request(TradeoffRecord& record) const;
+  void execute(TradeoffRecord& record, const Policy& policy, const Limits& limits) const;
+  void add_frugal_ways(const std::vector<Choice>& choices, const Limits& limits,
+                       std::vector<Saving>& ways) const;
+  [[nodiscard]] std::vector<Outcome> simulate_all(const Policy& policy, const Limits& limits) const;
+  [[nodiscard]] double depth_of(const std::vector<Outcome>& outcomes,
+                                double (*depth)(const Outcome&)) const;
+  [[nodiscard]] Saving saving_of(const std::vector<Outcome>& outcomes) const;
+  [[nodiscard]] std::uint64_t memory_bytes() const;
+  [[nodiscard]] std::uint64_t work_cap() const;
+
+  Subject subject_;
+  TradeoffOptions options_;
+  std::vector<Target> targets_;
+  std::string refusal_;         // why nothing could be traced
+  std::vector<Graph> samples_;  // of other inputs, on which the strategies are tuned
+  std::vector<Input> inputs_;
+  std::vector<Trace> traces_;  // one for each input
+};
+
+}  // namespace gpubench::tradeoff

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "schemes/pebbling/attack.hpp"
+
+namespace gpubench::tradeoff {
+
+// The best policy that was found for one strategy.
+struct Choice {
+  std::string strategy;
+  Policy policy{};
+  Ending ending = Ending::over_work;
+  double steps = 0;  // the mean over the samples; or where it was stopped
+};
+
+// It has no settings, so `search` leaves it out.
+inline constexpr const char* least_harm = "least-harm";
+std::vector<std::string> strategy_names();
+
+// Tunes each strategy, or `only` that one, on graphs of inputs that are not the one attacked.
+// Those that do not apply are left out, and the cheapest is first, among them the `known` one. A
+// thorough search tries more settings, and runs every strategy to the cap.
+std::vector<Choice> search(std::span<const Graph> samples, const Limits& limits,
+                           const std::string& only, bool thorough,
+                           const std::optional<Choice>& known = {});
+
+}  // namespace gpubench::tradeoff

@@ -1,0 +1,246 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arithmetic.hpp"
+#include "core/text.hpp"
+#include "formats/document/draw/canvas.hpp"
+#include "formats/document/format.hpp"
+
+namespace gpubench {
+namespace {
+
+constexpr double plot_height = 236;
+constexpr double key_sample = 34;
+
+struct Trace {
+  Pen pen;
+  std::vector<Coordinate> points;
+  std::vector<std::string> label;  // in one line or two
+  bool more_than;
+};
+
+std::vector<std::string> key_lines(const Series& series) {
+  constexpr std::size_t longest = 64;
+  const std::string origin = fmt::format("({})", name_of(series.origin));
+  const std::string label = shortened(series.label, 100);
+  if (width_of(label) + origin.size() < longest) return {label + " " + origin};
+  // A byte's position is never less than its character's.
+  const std::size_t gap = label.rfind(' ', longest);
+  if (gap == std::string::npos) return {shortened(label, longest), origin};
+  return {label.substr(0, gap),
+          shortened(label.substr(gap + 1), longest - origin.size()) + " " + origin};
+}
+
+std::vector<Trace> traces_of(const Figure& figure) {
+  std::vector<Trace> traces;
+  for (const Series& series : figure.series) {
+    std::vector<Coordinate> points;
+    for (const Coordinate& point : series.points) {
+      if (can_show(figure.x, point.x) && can_show(figure.y, point.y)) points.push_back(point);
+    }
+    if (points.empty()) continue;
+    const bool joined = series.joined && points.size() > 1 && series.origin != Origin::imported &&
+                        series.origin != Origin::published;
+    const std::size_t colour = series.colour.value_or(traces.size());
+    traces.push_back({pen_for(series.origin, colour, joined, series.symbol), points,
+                      key_lines(series), series.more_than});
+  }
+  // Side by side within each kind, so that none hides another.
+  for (std::size_t i = 0; i < traces.size() && !figure.x.names.empty(); ++i) {
+    for (Coordinate& point : traces[i].points)
+      point.x += 0.7 * ((real(i) + 0.5) / real(traces.size()) - 0.5);
+  }
+  return traces;
+}
+
+// The cells of the key, in two columns if every label fits in half the width.
+std::vector<Box> lay_out_key(const std::vector<Trace>& traces, double top) {
+  constexpr double left = 12;
+  constexpr double half = (Canvas::width - left) / 2;
+  const bool paired = std::ranges::all_of(traces, [](const Trace& trace) {
+    return trace.label.size() == 1 && key_sample + Canvas::width_of(trace.label[0]) < half;
+  });
+  std::vector<Box> cells;
+  for (const Trace& trace : traces) {
+    const bool beside = paired && cells.size() % 2 == 1;
+    if (!beside && !cells.empty()) top = cells.back().bottom;
+    cells.push_back({.left = beside ? left + half : left,
+                     .top = top,
+                     .bottom = top + Canvas::line_height * real(trace.label.size())});
+  }
+  return cells;
+}
+
+void draw_arrow(Canvas& canvas, Coordinate foot, const std::string& colour) {
+  const Pen pen{.colour = colour, .width = 1.4};
+  const Coordinate tip{foot.x, foot.y - 11};
+  canvas.line({foot.x - 4, foot.y}, {foot.x + 4, foot.y}, pen);
+  canvas.line(foot, tip, pen);
+  for (const double side : {-3, 3}) canvas.line(tip, {tip.x + side, tip.y + 4}, pen);
+}
+
+Coordinate pixel_of(Coordinate value, const Box& area, const Scale& x, const Scale& y) {
+  return {area.left + x.position(value.x) * (area.right - area.left),
+          area.bottom - y.position(value.y) * (area.bottom - area.top)};
+}
+
+void draw_key(Canvas& canvas, const Trace& trace, const Box& cell) {
+  double y = cell.top + Canvas::line_height / 2;
+  const double middle = cell.left + (key_sample - 7) / 2;
+  if (trace.more_than) {
+    draw_arrow(canvas, {middle, y + 5}, trace.pen.colour);
+  } else {
+    canvas.line({cell.left, y}, {cell.left + key_sample - 7, y}, trace.pen);
+    canvas.symbol({middle, y}, trace.pen);
+  }
+  for (const std::string& words : trace.label) {
+    canvas.text({cell.left + key_sample, y}, words);
+    y += Canvas::line_height;
+  }
+}
+
+// Puts each marker's label where it covers least of the lines and of the labels before it.
+class MarkerPainter {
+ public:
+  MarkerPainter(Canvas& canvas, const Box& area, const Scale& x, const Scale& y)
+      : canvas_(&canvas), area_(area), x_(&x), y_(&y) {}
+
+  void avoid(const Trace& trace) {
+    constexpr int steps = 16;
+    Coordinate from = pixel(trace.points.front());
+    for (const Coordinate& point : trace.points) {
+      const Coordinate to = pixel(point);
+      if (trace.pen.dash == 0) from = to;
+      for (int step = 1; step <= steps; ++step) {
+        ink_.push_back(
+            {from.x + (to.x - from.x) * step / steps, from.y + (to.y - from.y) * step / steps});
+      }
+      from = to;
+    }
+  }
+
+  void draw(const Marker& marker) {
+    const Coordinate at = pixel({marker.x.value_or(x_->least), marker.y.value_or(y_->most)});
+    const Pen rule{.colour = std::string(Canvas::ink), .dash = 3, .width = 1};
+    std::vector<Coordinate> anchors{at};
+    if (marker.x && marker.y) {
+      canvas_->symbol(at, {.colour = std::string(Canvas::ink), .symbol = 6}, 1.8);
+    } else if (marker.x) {
+      canvas_->line(at, {at.x, area_.bottom}, rule);
+      anchors.push_back({at.x, area_.bottom});
+    } else {
+      canvas_->line(at, {area_.right, at.y}, rule);
+      anchors.push_back({area_.right, at.y});
+    }
+    if (!marker.label.empty()) label(anchors, shortened(marker.label, 40));
+  }
+
+ private:
+  [[nodiscard]] Coordinate pixel(Coordinate value) const {
+    return pixel_of(value, area_, *x_, *y_);
+  }
+
+  [[nodiscard]] double cost(const Box& box) const {
+    double total = 0;
+    if (box.left < area_.left || box.right > Canvas::width || box.top < 0 ||
+        box.bottom > area_.bottom) {
+      total += 1e6;
+    }
+    for (const Box& other : labels_) {
+      const bool apart = box.right <= other.left || other.right <= box.left ||
+                         box.bottom <= other.top || other.bottom <= box.top;
+      if (!apart) total += 1e4;
+    }
+    for (const Coordinate& dot : ink_) {
+      if (dot.x > box.left && dot.x < box.right && dot.y > box.top && dot.y < box.bottom) ++total;
+    }
+    return total;
+  }
+
+  void label(const std::vector<Coordinate>& anchors, const std::string& words) {
+    const double width = Canvas::width_of(words);
+    std::optional<Box> best;
+    bool best_follows = true;
+    double least = 0;
+    for (const double rise : {12, -12, 28, -28}) {
+      for (const Coordinate& anchor : anchors) {
+        for (const bool follows : {true, false}) {
+          const double left = follows ? anchor.x + 7 : anchor.x - 7 - width;
+          const Box box{left, anchor.y - rise - 8, left + width, anchor.y - rise + 8};
+          const double price = cost(box) + std::abs(rise);
+          if (best && price >= least) continue;
+          best = box;
+          best_follows = follows;
+          least = price;
+        }
+      }
+    }
+    labels_.push_back(*best);
+    canvas_->text({best_follows ? best->left : best->right, best->top + 8}, words,
+                  best_follows ? Align::left : Align::right);
+  }
+
+  Canvas* canvas_;
+  Box area_;
+  const Scale* x_;
+  const Scale* y_;
+  std::vector<Coordinate> ink_;
+  std::vector<Box> labels_;
+};
+
+}  // namespace
+
+Canvas draw_series(const Figure& figure, Format format) {
+  const std::vector<Trace> traces = traces_of(figure);
+  std::vector<double> xs;
+  std::vector<double> ys;
+  for (const Trace& trace : traces) {
+    for (const Coordinate& point : trace.points) {
+      xs.push_back(point.x);
+      ys.push_back(point.y);
+    }
+  }
+  std::vector<Marker> markers;
+  for (const Marker& marker : figure.markers) {
+    if (!marker.x && !marker.y) continue;
+    if (!can_show(figure.x, marker.x.value_or(1)) || !can_show(figure.y, marker.y.value_or(1)))
+      continue;
+    if (marker.x) xs.push_back(*marker.x);
+    if (marker.y) ys.push_back(*marker.y);
+    markers.push_back(marker);
+  }
+  const Scale x = fit_scale(figure.x, xs, 6);
+  const Scale y = fit_scale(figure.y, ys, 8);
+
+  double widest = 0;
+  for (const double tick : y.ticks) {
+    widest = std::max(widest, Canvas::width_of(format_value(tick, figure.y.unit)));
+  }
+  const Box area{41 + widest, 12, Canvas::width - 18, 12 + plot_height};
+  const double key_top = area.bottom + 58 + Canvas::line_height * real(figure.subject.size());
+  const std::vector<Box> key = lay_out_key(traces, key_top);
+  Canvas canvas(format, key.empty() ? key_top : key.back().bottom + 6);
+  canvas.frame(area, figure.x, x);
+  canvas.y_axis(area, figure.y, y);
+  for (double line = area.bottom + 64; const std::string& words : figure.subject) {
+    canvas.text({12, line}, shortened(words, 68));
+    line += Canvas::line_height;
+  }
+  MarkerPainter painter(canvas, area, x, y);
+  for (std::size_t i = 0; i < traces.size(); ++i) {
+    if (traces[i].more_than) {
+      for (const Coordinate& point : traces[i].points)
+        draw_arrow(canvas, pixel_of(point, area, x, y), traces[i].pen.colour);
+    } else {
+      canvas.plot(traces[i].points, traces[i].pen);
+    }
+    draw_key(canvas, traces[i], key[i]);
+    painter.avoid(traces[i]);
+  }
+  for (const Marker& marker : markers) painter.draw(marker);
+  return canvas;
+}
+
+}  // namespace gpubench
