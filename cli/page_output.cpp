@@ -108,7 +108,7 @@ int PageOutput::write(const std::function<Document(bool figures)>& document,
       for (const std::string& warning : made.warnings) say("warning", warning);
     }
     if (format_ == Format::text) {
-      print(to_text(made));
+      show_page(made);
     } else if (format_ == Format::html) {
       const Page page = to_html(made);
       replace_file(path_, page.html);

@@ -15,6 +15,7 @@ class PageOutput {
   // Throws a UsageError for a place that cannot be written, or that is one of the inputs.
   explicit PageOutput(const Arguments& arguments);
 
+  [[nodiscard]] bool is_printed() const { return format_ == Format::text; }
   [[nodiscard]] bool is_csv() const { return format_ == Format::csv; }
   // `document` is told whether figures can be shown. Returns the exit status.
   [[nodiscard]] int write(const std::function<Document(bool figures)>& document,

@@ -56,6 +56,7 @@ int write_report(const Arguments& arguments) {
   if (arguments.has("--brief") && output.is_csv())
     throw UsageError("--brief: a brief is a page, so end the name of --output in .html or .md");
 
+  options.is_printed = output.is_printed();
   Results results = read_results(arguments.files);
   report::add_priced_cards(options.prices, results.records);
   choose_axes(arguments, results, options);

@@ -43,9 +43,11 @@ void say_last_words(int signal) {
   std::raise(signal);
 }
 
-std::size_t terminal_width() {
+// Nothing if it is no terminal, or one that does not say.
+std::optional<std::size_t> terminal_width(int descriptor) {
   winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+  if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return {};
+  return size.ws_col;
 }
 
 }  // namespace
@@ -72,7 +74,9 @@ void keep_output_from(const std::string& path) {
 
 void show_line(std::string line) { show({Code{.lines = {std::move(line)}, .indented = false}}); }
 
-void show(const Blocks& blocks) { print(to_text(blocks)); }
+void show(const Blocks& blocks) { print(to_text(blocks, terminal_width(STDOUT_FILENO))); }
+
+void show_page(const Document& page) { print(to_text(page, terminal_width(STDOUT_FILENO))); }
 
 void print(std::string_view text) {
   const std::scoped_lock lock(terminal);
@@ -123,7 +127,7 @@ void Progress::redraw_until_stopped() {
   while (!wake_.wait_for(lock, std::chrono::milliseconds(250), [this] { return stopped_; })) {
     // A line that wrapped could not be erased.
     const auto line = fmt::format("{:.0f} s  {}", wall_clock() - start, activity_)
-                          .substr(0, terminal_width() - 1);
+                          .substr(0, terminal_width(STDERR_FILENO).value_or(80) - 1);
     std::fputs(fmt::format("\r{}\033[K", line).c_str(), stderr);
     progress_is_drawn = true;
   }

@@ -22,6 +22,7 @@ void keep_output_from(const std::string& path);
 // Each writes to standard output at once, and throws if it cannot. `print` is for programs to read.
 void print(std::string_view text);
 void show(const Blocks& blocks);
+void show_page(const Document& page);
 // Whole on one line, so that a log can be searched.
 void show_line(std::string line);
 // One line to standard error: "kind: message".

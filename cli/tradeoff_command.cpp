@@ -3,21 +3,21 @@
 #include <algorithm>
 #include <functional>
 
-#include "measure/ceiling/ceiling.hpp"
 #include "cli/command.hpp"
 #include "cli/grid.hpp"
 #include "cli/input_flags.hpp"
 #include "cli/parameter_flags.hpp"
 #include "cli/record_output.hpp"
 #include "cli/terminal.hpp"
+#include "commands/tradeoff/curve.hpp"
+#include "commands/tradeoff/share.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "measure/ceiling/ceiling.hpp"
 #include "measure/devices/machine.hpp"
 #include "measure/records/files/record_file.hpp"
 #include "report/tradeoff_run.hpp"
-#include "commands/tradeoff/curve.hpp"
-#include "commands/tradeoff/share.hpp"
 
 namespace gpubench {
 namespace {
@@ -139,7 +139,9 @@ int find_tradeoffs(const Arguments& arguments) {
       say(name_of(record.status), record.reason);
       failed = true;
     }
-    if (!json) print(to_text(report::tradeoff_run_blocks(records)) + "\n");
+    if (json) continue;
+    show(report::tradeoff_run_blocks(records));
+    print("\n");
   }
   if (!json)
     show(

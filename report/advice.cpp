@@ -8,11 +8,11 @@
 #include "commands/advice/family.hpp"
 #include "commands/advice/minimums.hpp"
 #include "commands/advice/queue.hpp"
-#include "measure/ceiling/ceiling.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "formats/document/format.hpp"
+#include "measure/ceiling/ceiling.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
 

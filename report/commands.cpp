@@ -71,6 +71,16 @@ std::string device_words(const DeviceInfo& device, const std::set<Role>& roles) 
   return needs_role ? fmt::format("{} --role {}", words, name_of(*roles.begin())) : words;
 }
 
+std::string words_of(const Params& params, const std::string& swept_costs,
+                     const std::vector<Field>& fields) {
+  std::string words = fmt::format(" --scheme {} {} {}", params.scheme().name,
+                                  flag_for(params.swept_key()), swept_costs);
+  for (const Field& field : fields) {
+    words += fmt::format(" {} {}", flag_for(field.key), shell_word(field.text()));
+  }
+  return words;
+}
+
 // The swept costs of one family that one device ran under the same options, by the roles that it
 // took.
 struct Runs {
@@ -80,6 +90,11 @@ struct Runs {
 
 void add_commands(const Runs& runs, const std::string& options,
                   std::vector<std::string>& commands) {
+  const Params& params = *runs.record->params;
+  std::vector<Field> fields = params.family_fields();
+  std::erase_if(fields, [&](const Field& field) {
+    return params.scheme().setting(field.key)->fallback == field.text();
+  });
   std::map<std::set<Role>, std::vector<std::string>> lists;
   for (const auto& [cost, roles] : runs.sizes) {
     if (runs.record->device.api == "native") {
@@ -92,7 +107,7 @@ void add_commands(const Runs& runs, const std::string& options,
     for (auto from = sizes.begin(); from != sizes.end();) {
       const auto to = from + std::min<std::ptrdiff_t>(most_sizes_in_a_command, sizes.end() - from);
       commands.push_back(fmt::format("{}{}{}{}", program,
-                                     parameter_words(*runs.record->params, join({from, to}, ",")),
+                                     words_of(params, join({from, to}, ","), fields),
                                      device_words(runs.record->device, roles), options));
       from = to;
     }
@@ -113,12 +128,7 @@ std::string shell_word(std::string_view word) {
 }
 
 std::string parameter_words(const Params& params, const std::string& swept_costs) {
-  std::string words = fmt::format(" --scheme {} {} {}", params.scheme().name,
-                                  flag_for(params.swept_key()), swept_costs);
-  for (const Field& field : params.family_fields()) {
-    words += fmt::format(" {} {}", flag_for(field.key), shell_word(field.text()));
-  }
-  return words;
+  return words_of(params, swept_costs, params.family_fields());
 }
 
 std::string command_for(const Record& record) {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "measure/ceiling/ceiling.hpp"
-#include "measure/ceiling/published.hpp"
 #include "core/coordinate.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "formats/document/format.hpp"
+#include "measure/ceiling/ceiling.hpp"
+#include "measure/ceiling/published.hpp"
 #include "measure/records/modelled.hpp"
 #include "report/advice.hpp"
 #include "report/naming.hpp"

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "measure/ceiling/published.hpp"
 #include "core/text.hpp"
 #include "formats/document/format.hpp"
+#include "measure/ceiling/published.hpp"
 #include "measure/records/join.hpp"
 #include "measure/records/modelled.hpp"
 #include "measure/records/standing.hpp"

@@ -66,10 +66,21 @@ std::string source_label(const Record& record) {
   return fmt::format("{} {}", name_of(record.source), kind_of(record.device));
 }
 
+std::optional<std::string> kept_part(const Ceiling& ceiling) {
+  if (ceiling.keep > 1) return fmt::format("1/{}", ceiling.keep);
+  if (ceiling.kept_share < 1) return format_number(100 * ceiling.kept_share) + "%";
+  return {};
+}
+
+std::optional<std::string> host_memory_gain(const Ceiling& ceiling) {
+  if (ceiling.with_host_memory <= 1.05 * ceiling.hashes_per_second) return {};
+  return fmt::format("{:.0f}%", 100 * (ceiling.with_host_memory / ceiling.hashes_per_second - 1));
+}
+
 std::optional<std::string> host_memory_caveat(const Ceiling& ceiling) {
-  const double gain = ceiling.with_host_memory / ceiling.hashes_per_second - 1;
-  if (gain <= 0.05) return {};
-  return fmt::format("leaves out host memory over PCIe, which could add {:.0f}%", 100 * gain);
+  const auto gain = host_memory_gain(ceiling);
+  if (!gain) return {};
+  return "leaves out host memory over PCIe, which could add " + *gain;
 }
 
 }  // namespace gpubench::report

@@ -44,4 +44,9 @@ std::vector<Item> thinned(const std::vector<Item>& items, std::size_t most) {
 // "leaves out host memory ...", with what that could add, if it is over 5%.
 std::optional<std::string> host_memory_caveat(const Ceiling& ceiling);
 
+// What it could add, where that is worth saying.
+std::optional<std::string> host_memory_gain(const Ceiling& ceiling);
+// Of the memory, where the ceiling is that of a trade-off.
+std::optional<std::string> kept_part(const Ceiling& ceiling);
+
 }  // namespace gpubench::report

@@ -8,8 +8,8 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "measure/devices/machine.hpp"
 #include "formats/document/format.hpp"
+#include "measure/devices/machine.hpp"
 #include "measure/records/modelled.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"

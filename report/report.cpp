@@ -134,11 +134,20 @@ Document make_report(const Results& results, const ReportOptions& options) {
   document.append(note_blocks(outline));
 
   add_section(document, "Figures", figure_blocks(outline));
-  add_section(document, "Results", result_tables(outline));
+  constexpr std::size_t most_sets_printed_whole = 12;
+  const bool is_cut = options.is_printed && outline.join.sets.size() > most_sets_printed_whole;
+  add_section(document, "Results", result_tables(outline, !is_cut));
   add_section(document, "The price of a search", price_tables(outline));
   add_section(document, "Using less memory", tradeoff_blocks(results.tradeoffs, options.figures));
   document.append(hardware_section(outline.join));
-  if (options.commands) add_section(document, "To repeat", command_blocks(outline, results));
+  if (is_cut) {
+    document.add(
+        Paragraph{"With -o FILE.html or -o FILE.md, the report also has each record's details, and "
+                  "the commands that repeat the runs.",
+                  Voice::note});
+  } else if (options.commands) {
+    add_section(document, "To repeat", command_blocks(outline, results));
+  }
   return document;
 }
 

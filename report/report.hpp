@@ -18,6 +18,7 @@ struct ReportOptions {
   std::string by{};      // the parameter that tells a figure's lines apart; empty chooses one
   bool figures = true;   // false also drops the words on those left out
   bool commands = true;  // that repeat the runs
+  bool is_printed = false;  // a long report then leaves its details and commands to a file
 };
 
 // The key of the parameter that `name` stands for. Throws a UsageError about `flag` unless the

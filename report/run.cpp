@@ -92,7 +92,11 @@ Blocks set_in_full(const Outline& outline, const ParameterSet& set) {
              attacker_cells(set, reached, Origin::imported));
       details.rows.push_back({label + " published:", published->credit()});
     }
-    if (const std::vector<std::string> facts = details_of(record); !facts.empty())
+    std::vector<std::string> facts = details_of(record);
+    if (const auto kept = kept_part(figures.ceiling.value_or(Ceiling{})))
+      facts.push_back(
+          fmt::format("the ceiling is for a trade-off that keeps {} of the memory", *kept));
+    if (!facts.empty())
       details.rows.push_back(
           {fmt::format("{} {}:", label, name_of(record.role)), join(facts, "; ")});
     if (!figures.explanation) continue;

@@ -70,7 +70,7 @@ void add_device_memory_figure(const Outline& outline, FigureList& drawn);
 void bound_series(Figure& figure);
 
 Blocks recommended_table(const Outline& outline);
-Blocks result_tables(const Outline& outline);
+Blocks result_tables(const Outline& outline, bool with_details);
 Blocks price_tables(const Outline& outline);
 
 }  // namespace gpubench::report

@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "commands/study/study.hpp"
 #include "formats/document/document.hpp"
 #include "measure/records/files/results.hpp"
-#include "commands/study/study.hpp"
 
 namespace gpubench::report {
 

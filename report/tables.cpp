@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "measure/ceiling/published.hpp"
 #include "core/coordinate.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "formats/document/format.hpp"
+#include "measure/ceiling/published.hpp"
 #include "measure/records/modelled.hpp"
 #include "report/naming.hpp"
 #include "report/run.hpp"
@@ -49,6 +49,7 @@ Table joined_table(const Outline& outline, const std::vector<const ParameterSet*
   Table table{{"parameters", "memory", "login", "attacker", "source", "guesses/s", "ceiling",
                "published", "advantage", "in cores"},
               "lrrllrrrrr"};
+  table.keys = 4;
   for (const ParameterSet* set : sets) {
     std::vector<Row> attacks;
     for (const Entry& entry : set->entries) {
@@ -93,19 +94,16 @@ Table defender_table(const Outline& outline) {
 }
 
 Table detail_table(const Outline& outline) {
-  const Table head{{"device", "in flight", "holding", "details"}, "lrrw"};
+  const Table head{
+      {"device", "in flight", "holding", "spread", "limited by", "keeps", "with host", "details"},
+      "lrrrlrrw"};
   return by_entry(
       outline.rows, head, [&](const ParameterSet& /*set*/, const Entry& entry) -> std::vector<Row> {
         if (!entry.ok()) return {};
         const Record& record = *entry.record;
         const Figures& figures = *record.figures;
         std::vector<std::string> facts = details_of(record);
-        if (figures.ceiling && !figures.ceiling->limited_by.empty()) {
-          facts.insert(facts.begin(), "limited by " + figures.ceiling->limited_by);
-        }
-        if (const auto caveat =
-                figures.ceiling ? host_memory_caveat(*figures.ceiling) : std::nullopt)
-          facts.push_back("the ceiling " + *caveat);
+        const Ceiling ceiling = figures.ceiling.value_or(Ceiling{});
         if (const auto published = best_published(record))
           facts.push_back("the published rate is " + published->credit());
         if (const auto shortcut = record.params->shortcut();
@@ -114,16 +112,17 @@ Table detail_table(const Outline& outline) {
         if (entry.raised_ceiling)
           facts.push_back("today's ceiling is " + format_number(*entry.raised_ceiling));
         if (entry.passed_ceiling) facts.emplace_back("flagged above-ceiling");
-        if (record.role == Role::attacker && figures.rate.spread)
-          facts.push_back("spread " + spread_cell(figures.rate));
         if (record.source == Source::imported) {
           facts.push_back("imported from " + record.imported_from);
           facts.insert(facts.end(), record.notes.begin(), record.notes.end());
         }
-        if (facts.empty()) return {};
+        if (facts.empty() && record.role == Role::defender) return {};
         return {
             {outline.label(entry.participant) + (record.role == Role::defender ? " defender" : ""),
              count_cell(figures.tuning.batch), size_cell(figures.device_memory_bytes),
+             record.source == Source::measured ? spread_cell(figures.rate) : absent,
+             ceiling.limited_by.empty() ? absent : ceiling.limited_by,
+             kept_part(ceiling).value_or(absent), host_memory_gain(ceiling).value_or(absent),
              shortened(join(facts, "; "), 600)}};
       });
 }
@@ -157,19 +156,12 @@ Table parity_table(const Outline& outline) {
 std::vector<std::string> details_of(const Record& record) {
   if (!record.figures) return {};
   const Figures& figures = *record.figures;
-  const auto kept_blocks = [](std::uint64_t keep) {
-    return keep == 1 ? "every block" : fmt::format("1 block in {}", keep);
-  };
   std::vector<std::string> facts;
   if (record.role == Role::attacker && !figures.tuning.kernel.empty()) {
     facts.push_back("kernel " + figures.tuning.kernel);
   }
-  if (figures.tuning.keep != 0) facts.push_back("keeps " + kept_blocks(figures.tuning.keep));
-  if (figures.ceiling && figures.ceiling->keep > 1) {
-    facts.push_back("the ceiling is for keeping " + kept_blocks(figures.ceiling->keep));
-  } else if (figures.ceiling && figures.ceiling->kept_share < 1) {
-    facts.push_back(fmt::format("the ceiling is for a trade-off that keeps {}% of the memory",
-                                format_number(100 * figures.ceiling->kept_share)));
+  if (const std::uint64_t keep = figures.tuning.keep; keep != 0) {
+    facts.push_back(keep == 1 ? "keeps every block" : fmt::format("keeps 1 block in {}", keep));
   }
   if (figures.startup_seconds && figures.latency) {
     facts.push_back(fmt::format("start-up is {}, {:.0f}% of the time",
@@ -209,6 +201,7 @@ void drop_empty_columns(Table& table) {
     const auto at = static_cast<std::ptrdiff_t>(i);
     table.header.erase(table.header.begin() + at);
     table.alignment.erase(i, 1);
+    if (i < table.keys) --table.keys;
     for (Row& row : table.rows) {
       if (i < row.size()) row.erase(row.begin() + at);
     }
@@ -254,7 +247,7 @@ Blocks recommended_table(const Outline& outline) {
           Code{flags}};
 }
 
-Blocks result_tables(const Outline& outline) {
+Blocks result_tables(const Outline& outline, bool with_details) {
   Blocks blocks;
   if (outline.rows.size() < outline.join.sets.size()) {
     blocks.emplace_back(Paragraph{fmt::format("The tables list {} of {}, evenly spaced and with "
@@ -282,6 +275,7 @@ Blocks result_tables(const Outline& outline) {
             "The memory, interpolated, from which on a GPU is no faster than the defender with all "
             "its cores.",
             parity_table(outline));
+  if (!with_details && attacked) return blocks;
   add_table(
       blocks, "Defenders",
       std::string(
@@ -289,7 +283,12 @@ Blocks result_tables(const Outline& outline) {
           (outline.answer ? "For a set that tune timed, the other cores were hashing too. " : "") +
           "Memory × time is that of one login.",
       defender_table(outline));
-  add_table(blocks, "Details", "", detail_table(outline));
+  if (!with_details) return blocks;
+  add_table(blocks, "Details",
+            "A ceiling that \"keeps\" a part of the memory is that of a trade-off. It leaves out "
+            "the host's "
+            "memory, which could add the share under \"with host\", over PCIe.",
+            detail_table(outline));
   return blocks;
 }
 

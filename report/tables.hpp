@@ -41,6 +41,7 @@ template <typename Cells>
 Table by_entry(const std::vector<const ParameterSet*>& sets, Table table, Cells cells) {
   table.header.insert(table.header.begin(), {"parameters", "memory"});
   table.alignment.insert(0, "lr");
+  table.keys += 2;
   for (const ParameterSet* set : sets) {
     bool first = true;
     for (const Entry& entry : set->entries) {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "commands/tradeoff/share.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "report/tables.hpp"
-#include "commands/tradeoff/share.hpp"
 
 namespace gpubench::report {
 namespace {

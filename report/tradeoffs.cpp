@@ -9,14 +9,14 @@
 #include <set>
 #include <tuple>
 
+#include "commands/tradeoff/search.hpp"
 #include "core/text.hpp"
 #include "formats/document/format.hpp"
-#include "schemes/pebbling/known_attacks.hpp"
 #include "measure/records/standing.hpp"
 #include "report/commands.hpp"
 #include "report/naming.hpp"
 #include "report/tables.hpp"
-#include "commands/tradeoff/search.hpp"
+#include "schemes/pebbling/known_attacks.hpp"
 
 namespace gpubench::report {
 namespace {

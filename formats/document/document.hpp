@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -49,6 +50,7 @@ struct Table {
   std::string alignment{};            // for each column 'l', 'r', or 'w' for prose that may wrap
   // In a row with fewer cells than the header, the last runs on over the other columns.
   std::vector<std::vector<Cell>> rows{};
+  std::size_t keys = 1;  // the first columns, which say what a row is of
 };
 
 using Block = std::variant<Heading, Paragraph, List, Code, Table, Figure>;
@@ -67,9 +69,10 @@ struct Document {
   [[nodiscard]] std::vector<const Figure*> figures() const;
 };
 
-// For a terminal, without the figures.
-std::string to_text(const Blocks& blocks);
-std::string to_text(const Document& document);
+// Without the figures. Given a terminal's width, prose wraps within it, and a table that is too
+// wide goes on below itself.
+std::string to_text(const Blocks& blocks, std::optional<std::size_t> terminal = {});
+std::string to_text(const Document& document, std::optional<std::size_t> terminal = {});
 
 // Links each figure as FOLDER/NAME.svg, or with no folder leaves the figures out.
 std::string to_markdown(const Document& document, const std::string& figure_folder = "");

@@ -168,7 +168,7 @@ TEST(Model, TakesTheBestTradeOffThatFits) {
   const Record record = model_record(card, params, {});
   EXPECT_EQ(parsed(record)["ceiling"]["keep"], best.keep);
   EXPECT_THAT(to_text(report::run_blocks({.records = std::vector{record}})),
-              HasSubstr("keeping 1 block in " + std::to_string(best.keep)));
+              HasSubstr("keeps 1/" + std::to_string(best.keep)));
   EXPECT_EQ(ceiling_of(model_info(card), built_in_cards(), *params, {}, unlimited).value().keep,
             best.keep);
 

@@ -1,12 +1,65 @@
 """The files that a report writes, the text in them, and the commands that they give."""
 
+import contextlib
 import csv
 import json
+import os
+import pty
 import re
 import shlex
+import subprocess
+import termios
+from collections import Counter
 
 from made_up import ReportTest, defender, failed, gpu, model, study, words_of
-from program import PHS_DEVICE, PROGRAM, Json, execute, program
+from program import PHS_DEVICE, PROGRAM, SOURCE, Json, execute, program
+
+
+SWEEP = sorted(SOURCE.glob("results/sweep/*.jsonl"))
+
+
+def on_a_terminal(columns, *words):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, columns))
+    with subprocess.Popen([PROGRAM, *words], stdout=theirs, stderr=subprocess.DEVNULL):
+        os.close(theirs)
+        shown = b""
+        # Linux ends a terminal's output with an error.
+        with os.fdopen(ours, "rb", 0) as terminal, contextlib.suppress(OSError):
+            while part := terminal.read(4096):
+                shown += part
+    return shown.decode().replace("\r", "")
+
+
+class Terminal(ReportTest):
+    def test_a_report_fits_and_loses_no_word(self) -> None:
+        wide = Counter(self.exits(0, program("report", *SWEEP)).out.split())
+        for columns in (80, 100, 200):
+            shown = on_a_terminal(columns, "report", *SWEEP)
+            self.assertLessEqual(max(map(len, shown.splitlines())), columns)
+            self.assertEqual(wide - Counter(shown.split()), Counter())
+
+    def test_a_failure_runs_on_in_a_table_that_is_cut(self) -> None:
+        records = self.file(
+            [
+                defender(16, 100),
+                gpu(16, 1000),
+                failed(gpu(32, 1), "error", "the card fell off the bus, and took its memory along"),
+            ]
+        )
+        wide = Counter(self.exits(0, program("report", records)).out.split())
+        for columns in range(60, 100, 3):
+            shown = Counter(on_a_terminal(columns, "report", records).split())
+            self.assertEqual(wide - shown, Counter(), columns)
+
+    def test_a_long_report_leaves_its_details_to_a_file_which_says_each_note_once(self) -> None:
+        printed = self.exits(0, program("report", *SWEEP)).out
+        self.exits(0, program("report", *SWEEP, "-o", self.folder / "page.md"))
+        page = (self.folder / "page.md").read_text()
+        for detail in ("in flight", "lyra2-gpubench run"):
+            self.assertNotIn(detail, printed)
+            self.assertIn(detail, page)
+        self.assertLessEqual(page.count("PCIe"), 2)
 
 
 class Files(ReportTest):
