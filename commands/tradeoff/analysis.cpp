@@ -10,11 +10,9 @@
 #include "commands/tradeoff/share.hpp"
 #include "core/clock.hpp"
 #include "core/error.hpp"
-#include "core/host.hpp"
 #include "core/text.hpp"
 #include "measure/checker.hpp"
 #include "measure/records/samples.hpp"
-#include "schemes/list.hpp"
 #include "schemes/pebbling/known_attacks.hpp"
 
 namespace gpubench::tradeoff {
@@ -30,8 +28,6 @@ constexpr double usual_executed_operations = 3e11;
 constexpr double steps_to_tune_on = 1024;
 constexpr double most_samples = 4;
 
-constexpr std::size_t most_at_once = 4;
-constexpr StepIndex most_shared_steps = 1U << 17U;
 constexpr StepIndex most_planned_steps = 1U << 20U;  // some 500 MB of tables
 
 std::optional<double> spread_of(const std::vector<double>& values) {
@@ -61,69 +57,7 @@ void end_without_figures(TradeoffRecord& record, Status status, std::string reas
   record.payoffs.clear();
 }
 
-std::string schemes_with(auto KnownAttacks::* attack) {
-  std::vector<std::string> names;
-  for (const Scheme& scheme : schemes()) {
-    if (scheme.attacks->*attack) names.push_back(scheme.name);
-  }
-  return join(names, " or ");
-}
-
 }  // namespace
-
-void check(const Subject& subject, const TradeoffOptions& options) {
-  if (subject.params && !subject.params->costly_bytes()) {
-    throw UsageError(keyed("scheme"), subject.params->scheme().name,
-                     "it has no memory cost, so there is no memory to trade for time");
-  }
-  const KnownAttacks known = subject.params ? *subject.params->scheme().attacks : KnownAttacks{};
-  const std::vector<std::string> names = strategy_names();
-  if (!options.strategy.empty() && std::ranges::count(names, options.strategy) == 0) {
-    throw UsageError(keyed("strategy"), options.strategy, "must be one of " + join(names));
-  }
-  if (options.strategy == "setup-checkpoints" && !known.has_setup_checkpoints) {
-    throw UsageError(keyed("strategy"), options.strategy,
-                     fmt::format("only {} has such a setup",
-                                 schemes_with(&KnownAttacks::has_setup_checkpoints)));
-  }
-  if (options.strategy == least_harm && !may_try_least_harm(subject, options)) {
-    throw UsageError(keyed("strategy"), options.strategy,
-                     "it attacks whole hashes of " + schemes_with(&KnownAttacks::algebras));
-  }
-  if (subject.graph == random_requests && !options.strategy.empty() &&
-      options.strategy != "every-kth") {
-    throw UsageError(keyed("strategy"), options.strategy,
-                     "this graph is attacked only by every-kth");
-  }
-  if (const auto [owner, derived] = find_derived_graph(subject.graph); derived != nullptr) {
-    if (&subject.params->scheme() != owner) {
-      throw UsageError(keyed("graph"), subject.graph,
-                       fmt::format("it takes {}'s parameters, not those of {}", owner->title,
-                                   subject.params->scheme().name));
-    }
-    if (derived->check != nullptr) derived->check(*subject.params);
-  }
-  if (!subject.execute) return;
-  if (!subject.graph.empty())
-    throw UsageError(
-        fmt::format("{} computes a hash, so it takes no {}", keyed("execute"), keyed("graph")));
-  if (known.execute == nullptr || subject.params->parallelism() > 1) {
-    throw UsageError(fmt::format("{} takes {}, with one lane; leave it out to simulate",
-                                 keyed("execute"), schemes_with(&KnownAttacks::execute)));
-  }
-  if (subject.input) subject.params->check(*subject.input);
-}
-
-bool may_try_least_harm(const Subject& subject, const TradeoffOptions& options) {
-  return subject.graph.empty() && subject.params->scheme().attacks->algebras != nullptr &&
-         (options.strategy.empty() || options.strategy == least_harm);
-}
-
-// An execution is timed, and a large graph's tables are large.
-std::size_t width_for(const Subject& subject) {
-  const double steps = subject.params ? subject.params->graph_steps() : real(subject.nodes);
-  return subject.execute || steps > most_shared_steps || host::cores() == 1 ? 1 : most_at_once;
-}
 
 Analysis::Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets)
     : subject_(std::move(subject)), options_(std::move(options)), targets_(std::move(targets)) {

@@ -171,7 +171,7 @@ std::vector<TradeoffRecord> curve(const Subject& subject, const TradeoffOptions&
     if (shares[i] == 1 || (is_planned(smaller) && !reaches)) return smaller;
     // The other strategies are quick, and may do better in a larger hash.
     const TradeoffRecord real = at_real_size(shares[i], reaches);
-    return is_found(real) ? real : smaller;
+    return is_found(real) || !smaller.penalties ? real : smaller;
   };
   std::vector<TradeoffRecord> records;
   starting(shares.front());

@@ -180,8 +180,10 @@ Bytes TigerParams::first_message(const Input& input) const {
 }
 
 std::uint64_t TigerParams::mcost_within(const Settings& settings, std::uint64_t bytes) {
+  const std::uint64_t least =
+      settings.contains("start_mcost") ? count_setting(settings, "start_mcost", 0, top_level) : 0;
   std::uint64_t m = top_level;
-  while (m > 0 && level_of(m, parse_threads(settings), 2).bytes() > bytes) --m;
+  while (m > least && level_of(m, parse_threads(settings), 2).bytes() > bytes) --m;
   return m;
 }
 

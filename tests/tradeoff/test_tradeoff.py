@@ -103,6 +103,16 @@ class Tradeoff(ProgramTest):
         (least,) = self.records(f"{params} --keep 1/32 --execute {INPUT}")
         self.assertEqual(least["hash_hex"], self.hash(params))
 
+    def test_the_least_share_is_that_of_the_real_size(self) -> None:
+        (record,) = self.records("--scheme argon2d --memory 32MiB --keep 1/100000")
+        self.assertEqual((record["status"], record["least_keep"]), ("infeasible", 2 / 32768))
+
+    def test_a_hash_with_no_smaller_form_is_simulated_as_it_is(self) -> None:
+        (record,) = self.records(
+            "--scheme tigerphs --mcost 17 --start-mcost 16 --keep 1/2 --inputs 1"
+        )
+        self.assertEqual((record["status"], record["extrapolated_from"]), ("ok", []))
+
     def test_a_huge_hash_is_refused_at_once(self) -> None:
         for params in ("--scheme scrypt --memory 1TiB", "--scheme tigerphs --mcost 10 --tcost 30"):
             (record,) = self.records(f"{params} --keep 1/2")
