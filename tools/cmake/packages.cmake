@@ -5,9 +5,9 @@ set(CPACK_PACKAGE_VERSION ${PROJECT_VERSION})
 set(CPACK_PACKAGE_FILE_NAME lyra2-gpubench-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "measure password hashes against GPU attackers")
 set(CPACK_PACKAGE_DESCRIPTION
-"Measures what Lyra2, Argon2, scrypt and TigerPHS cost one login, and how fast
-a GPU can guess at them. It comes with liblyra2, a C library of the Lyra2
-code that it measures.")
+"Measures what Lyra2, Argon2, scrypt, TigerPHS, bcrypt, yescrypt and PBKDF2
+cost one login, and how fast a GPU can guess at them. It comes with liblyra2,
+a C library of the Lyra2 code that it measures.")
 set(CPACK_PACKAGE_CONTACT "The lyra2-gpubench authors" CACHE STRING "The maintainer of the .deb")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
