@@ -14,7 +14,6 @@ from collections import Counter
 from made_up import ReportTest, defender, failed, gpu, model, study, words_of
 from program import PHS_DEVICE, PROGRAM, SOURCE, Json, execute, program
 
-
 SWEEP = sorted(SOURCE.glob("results/sweep/*.jsonl"))
 
 
