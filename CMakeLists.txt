@@ -62,7 +62,7 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 foreach(folder core formats/input formats/document cpu gpu cuda opencl schemes/pebbling schemes
                measure/ceiling measure/records measure/devices measure commands/advice
-               commands/tradeoff commands/study report cli lib cli/help)
+               commands/tradeoff commands/study commands/report cli lib cli/help)
   add_subdirectory(${folder})
 endforeach()
 include(tools/cmake/install.cmake)

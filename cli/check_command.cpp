@@ -10,10 +10,10 @@
 #include "cli/presets.hpp"
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
+#include "commands/report/audit.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "formats/input/text.hpp"
-#include "report/audit.hpp"
 
 namespace gpubench {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "cli/page_output.hpp"
 #include "cli/terminal.hpp"
+#include "commands/report/comparison.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "measure/records/files/results.hpp"
-#include "report/comparison.hpp"
 
 namespace gpubench {
 namespace {

@@ -3,12 +3,12 @@
 #include <filesystem>
 
 #include "cli/terminal.hpp"
+#include "commands/report/naming.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "measure/records/files/json.hpp"
 #include "measure/records/files/results.hpp"
 #include "measure/sweep/forecast.hpp"
-#include "report/naming.hpp"
 
 namespace gpubench::sweep {
 namespace {

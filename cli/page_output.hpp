@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "cli/command.hpp"
-#include "report/report.hpp"
+#include "commands/report/report.hpp"
 
 namespace gpubench {
 

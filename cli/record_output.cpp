@@ -5,9 +5,9 @@
 #include <filesystem>
 
 #include "cli/terminal.hpp"
+#include "commands/report/run.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/run.hpp"
 
 namespace gpubench {
 

@@ -9,13 +9,13 @@
 #include "cli/study_folder.hpp"
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
+#include "commands/report/run.hpp"
+#include "commands/report/study.hpp"
 #include "commands/study/json.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "measure/sweep/forecast.hpp"
 #include "measure/sweep/runner.hpp"
-#include "report/run.hpp"
-#include "report/study.hpp"
 
 namespace gpubench {
 namespace {

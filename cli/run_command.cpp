@@ -14,6 +14,7 @@
 #include "cli/record_output.hpp"
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
+#include "commands/report/run.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/input/text.hpp"
@@ -22,7 +23,6 @@
 #include "measure/records/files/results.hpp"
 #include "measure/sweep/forecast.hpp"
 #include "measure/sweep/runner.hpp"
-#include "report/run.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench {

@@ -9,6 +9,7 @@
 #include "cli/parameter_flags.hpp"
 #include "cli/record_output.hpp"
 #include "cli/terminal.hpp"
+#include "commands/report/tradeoff_run.hpp"
 #include "commands/tradeoff/curve.hpp"
 #include "commands/tradeoff/share.hpp"
 #include "core/foreign.hpp"
@@ -17,7 +18,6 @@
 #include "measure/ceiling/ceiling.hpp"
 #include "measure/devices/machine.hpp"
 #include "measure/records/files/record_file.hpp"
-#include "report/tradeoff_run.hpp"
 
 namespace gpubench {
 namespace {

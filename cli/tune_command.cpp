@@ -10,6 +10,8 @@
 #include "cli/terminal.hpp"
 #include "cli/tune_question.hpp"
 #include "commands/advice/answer.hpp"
+#include "commands/report/advice.hpp"
+#include "commands/report/run.hpp"
 #include "core/error.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
@@ -19,8 +21,6 @@
 #include "measure/devices/machine.hpp"
 #include "measure/records/files/record_file.hpp"
 #include "measure/records/files/results.hpp"
-#include "report/advice.hpp"
-#include "report/run.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench {

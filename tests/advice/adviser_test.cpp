@@ -6,10 +6,10 @@
 
 #include "commands/advice/adviser.hpp"
 #include "commands/advice/answer.hpp"
+#include "commands/report/advice.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "measure/records/files/results.hpp"
-#include "report/advice.hpp"
 #include "schemes/list.hpp"
 #include "tests/advice/scripted_cpu.hpp"
 #include "tests/measure/fakes.hpp"

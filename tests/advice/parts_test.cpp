@@ -7,10 +7,10 @@
 #include "commands/advice/logins.hpp"
 #include "commands/advice/minimums.hpp"
 #include "commands/advice/queue.hpp"
+#include "commands/report/advice.hpp"
 #include "core/units.hpp"
 #include "measure/ceiling/ceiling.hpp"
 #include "measure/records/modelled.hpp"
-#include "report/advice.hpp"
 #include "schemes/list.hpp"
 #include "tests/advice/scripted_cpu.hpp"
 

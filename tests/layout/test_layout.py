@@ -17,7 +17,7 @@ LAYERS = [
     {"measure/devices"},
     {"measure"},
     {"commands/advice", "commands/tradeoff", "commands/study"},
-    {"report"},
+    {"commands/report"},
     {"cli"},
 ]
 LEVEL = {folder: level for level, layer in enumerate(LAYERS) for folder in layer}

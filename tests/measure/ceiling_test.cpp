@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "commands/report/naming.hpp"
+#include "commands/report/run.hpp"
 #include "measure/ceiling/ceiling.hpp"
 #include "measure/records/modelled.hpp"
-#include "report/naming.hpp"
-#include "report/run.hpp"
 #include "schemes/list.hpp"
 #include "tests/measure/fakes.hpp"
 #include "tests/measure/records.hpp"

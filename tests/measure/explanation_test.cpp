@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "commands/report/run.hpp"
 #include "measure/explanation.hpp"
-#include "report/run.hpp"
 #include "schemes/list.hpp"
 #include "tests/measure/scripted.hpp"
 

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "commands/report/run.hpp"
 #include "measure/ceiling/ceiling.hpp"
 #include "measure/ceiling/published.hpp"
 #include "measure/records/modelled.hpp"
-#include "report/run.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench {

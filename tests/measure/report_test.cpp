@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "commands/report/run.hpp"
 #include "core/text.hpp"
 #include "measure/ceiling/ceiling.hpp"
 #include "measure/records/modelled.hpp"
-#include "report/run.hpp"
 #include "tests/measure/fakes.hpp"
 #include "tests/measure/records.hpp"
 

@@ -3,12 +3,12 @@
 #include <cmath>
 #include <random>
 
+#include "commands/report/report.hpp"
 #include "core/coordinate.hpp"
 #include "core/text.hpp"
 #include "formats/document/draw/gnuplot.hpp"
 #include "formats/document/draw/scale.hpp"
 #include "formats/document/format.hpp"
-#include "report/report.hpp"
 
 namespace gpubench::report {
 namespace {
