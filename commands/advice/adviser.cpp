@@ -8,9 +8,9 @@
 #include <random>
 #include <set>
 
-#include "commands/advice/consultation.hpp"
-#include "commands/advice/keeping.hpp"
+#include "commands/advice/keep_today.hpp"
 #include "commands/advice/libraries.hpp"
+#include "commands/advice/scheme_search.hpp"
 #include "commands/advice/timetable.hpp"
 #include "core/foreign.hpp"
 
@@ -31,17 +31,17 @@ constexpr double least_seconds_a_scheme = 20;
 // Of a library's time, if the scheme's choice does not fit there.
 constexpr double library_search_share = 0.45;
 
-Part part_of(Consultation& one, const Effort& effort) {
+Part part_of(SchemeSearch& one, const Effort& effort) {
   return {one.seconds_for(effort.least), effort.usual};
 }
 
 // They all go on until all are settled, so that a drift in the machine's speed meets each alike.
-void search_in_turns(std::list<Consultation>& consultations) {
+void search_in_turns(std::list<SchemeSearch>& searches) {
   while (true) {
-    Consultation* behind = nullptr;
+    SchemeSearch* behind = nullptr;
     bool settled = true;
-    for (Consultation& one : consultations) {
-      const Search* search = one.search();
+    for (SchemeSearch& one : searches) {
+      const Trials* search = one.search();
       if (search == nullptr) continue;
       settled = settled && search->is_settled();
       if (behind == nullptr || search->share_spent() < behind->search()->share_spent())
@@ -67,40 +67,40 @@ class Adviser {
 
   std::vector<Record> advise(const std::function<void(double)>& on_overrun) {
     const double start = clock()();
-    for (const SearchSpace& space : question_->spaces) add_topic(space);
+    for (const SearchSpace& space : question_->spaces) add_scheme(space);
     if (question_->current) prepare_today(*question_->current);
     Timetable timetable = plan(start, on_overrun);
 
     Part searches;
-    for (Consultation& one : searched_) searches += search_part(one);
+    for (SchemeSearch& one : searches_) searches += search_part(one);
     const double seconds = timetable.take_seconds(searches);
-    for (Consultation& one : searched_)
+    for (SchemeSearch& one : searches_)
       one.start_search(seconds * search_part(one).weight / searches.weight);
-    search_in_turns(searched_);
+    search_in_turns(searches_);
 
-    for (const Topic& topic : topics_)
-      conclude(*topic.lead, timetable.take_deadline(topic.concluding));
-    for (const Topic& topic : topics_) {
-      if (topic.compared == nullptr) continue;
-      const double deadline = timetable.take_deadline(topic.comparing);
-      if (topic.lead->records().front().advice->recommended) conclude(*topic.compared, deadline);
+    for (const SchemeWork& work : schemes_)
+      conclude(*work.lead, timetable.take_deadline(work.concluding));
+    for (const SchemeWork& work : schemes_) {
+      if (work.compared == nullptr) continue;
+      const double deadline = timetable.take_deadline(work.comparing);
+      if (work.lead->records().front().advice->recommended) conclude(*work.compared, deadline);
     }
     if (today_) {
       today_->time_lightest(timetable.take_deadline(today_part_));
       add_records(*today_);
       if (!question_->current_is_flawed) keep_today_if_as_good(defenders_, floor_, *attacker_);
     }
-    for (const Topic& topic : topics_) time_other_libraries(topic, timetable);
+    for (const SchemeWork& work : schemes_) time_other_libraries(work, timetable);
     return with_attackers();
   }
 
  private:
   // The work on one scheme.
-  struct Topic {
+  struct SchemeWork {
     const SearchSpace* space;
     DevicePtr defender;
-    Consultation* lead = nullptr;
-    Consultation* compared = nullptr;  // on our own code, if that is not the lead's
+    SchemeSearch* lead = nullptr;
+    SchemeSearch* compared = nullptr;  // on our own code, if that is not the lead's
     std::vector<const LibraryUse*> other_libraries{};
     Part concluding{};
     Part comparing{};
@@ -109,8 +109,8 @@ class Adviser {
 
   [[nodiscard]] const Clock& clock() const { return test_host_->environment.clock; }
 
-  [[nodiscard]] Brief brief(const std::string& kind, std::vector<Family> families) const {
-    Brief made{std::move(families), question_->budget, blank_, floor_, question_->owasp};
+  [[nodiscard]] Goal goal(const std::string& kind, std::vector<Family> families) const {
+    Goal made{std::move(families), question_->budget, blank_, floor_, question_->owasp};
     made.advice.kind = kind;
     return made;
   }
@@ -130,41 +130,41 @@ class Adviser {
     return use != nullptr ? test_host_->open_library(use->library->device()) : test_host_->defender;
   }
 
-  void add_topic(const SearchSpace& space) {
+  void add_scheme(const SearchSpace& space) {
     const std::vector<Family> families =
         families_of(space, lanes_allowed(question_->budget, *test_host_));
     const LibraryUse* lead = leading_library(families);
-    Topic& topic = topics_.emplace_back(Topic{&space, defender_for(lead)});
-    topic.lead = &searched_.emplace_back(
-        brief("", lead != nullptr ? families_in(*lead, families) : families),
-        host_with(topic.defender), *attacker_);
-    topic.concluding = part_of(*topic.lead, concluding);
-    topic.each_library = part_of(*topic.lead, timing_a_library);
+    SchemeWork& work = schemes_.emplace_back(SchemeWork{&space, defender_for(lead)});
+    work.lead =
+        &searches_.emplace_back(goal("", lead != nullptr ? families_in(*lead, families) : families),
+                                host_with(work.defender), *attacker_);
+    work.concluding = part_of(*work.lead, concluding);
+    work.each_library = part_of(*work.lead, timing_a_library);
     if (lead != nullptr && question_->spaces.size() > 1) {
-      topic.compared =
-          &searched_.emplace_back(brief(Advice::compared, families), *test_host_, *attacker_);
-      topic.comparing = part_of(*topic.compared, concluding_for_verdict);
+      work.compared =
+          &searches_.emplace_back(goal(Advice::compared, families), *test_host_, *attacker_);
+      work.comparing = part_of(*work.compared, concluding_for_verdict);
     }
     // Someone else's code as the defender is the library that is asked about.
     if (!test_host_->open_library || is_foreign(test_host_->defender->info())) return;
     for (const LibraryUse& use : space.scheme->libraries) {
-      if (&use != lead) topic.other_libraries.push_back(&use);
+      if (&use != lead) work.other_libraries.push_back(&use);
     }
   }
 
   // Today's parameters are timed in the code that their scheme's advice is for, however weak they
   // are and whatever memory they take.
   void prepare_today(const SearchSpace& current) {
-    Brief made = brief(Advice::current, {Family(*current.scheme, current.pinned)});
+    Goal made = goal(Advice::current, {Family(*current.scheme, current.pinned)});
     made.budget.memory_bytes = made.budget.least_memory_bytes = made.budget.total_memory_bytes = 0;
     made.budget.attacker_below = 0;
     made.floor = {};
-    const auto same = std::ranges::find(topics_, current.scheme,
-                                        [](const Topic& topic) { return topic.space->scheme; });
+    const auto same = std::ranges::find(schemes_, current.scheme,
+                                        [](const SchemeWork& work) { return work.space->scheme; });
     const DeviceInfo& named = test_host_->defender->info();
     const bool lacks_scheme = named.api == "lib" && current.scheme->use_on(named.id) == nullptr;
     const DevicePtr defender =
-        same != topics_.end()
+        same != schemes_.end()
             ? same->defender
             : defender_for(lacks_scheme ? fastest_library(made.families, floor_.today, *test_host_)
                                         : leading_library(made.families));
@@ -173,7 +173,7 @@ class Adviser {
   }
 
   // A scheme with several sponges has more to search.
-  static Part search_part(Consultation& one) {
+  static Part search_part(SchemeSearch& one) {
     Part part = part_of(one, searching);
     part.weight *= one.families().front().variety().empty() ? 0.8 : 1.2;
     return part;
@@ -181,21 +181,21 @@ class Adviser {
 
   Timetable plan(double start, const std::function<void(double)>& on_overrun) {
     Part all = today_part_;
-    for (Consultation& one : searched_) all += search_part(one);
+    for (SchemeSearch& one : searches_) all += search_part(one);
     Part libraries;
     double usual_seconds = 0;
     double attacking_seconds = 0;
-    for (const Topic& topic : topics_) {
-      (all += topic.concluding) += topic.comparing;
-      for (std::size_t count = 0; count < topic.other_libraries.size(); ++count)
-        libraries += topic.each_library;
-      const double login = topic.lead->login_seconds();
+    for (const SchemeWork& work : schemes_) {
+      (all += work.concluding) += work.comparing;
+      for (std::size_t count = 0; count < work.other_libraries.size(); ++count)
+        libraries += work.each_library;
+      const double login = work.lead->login_seconds();
       const double usual = (searching.usual + concluding.usual +
-                            timing_a_library.usual * real(topic.space->scheme->libraries.size())) *
+                            timing_a_library.usual * real(work.space->scheme->libraries.size())) *
                            login;
       usual_seconds += std::clamp(usual, least_seconds_a_scheme, 300.0);
       if (attacker_->is_present())
-        attacking_seconds += (topic.compared != nullptr ? 2 : 1) * Options{}.max_seconds;
+        attacking_seconds += (work.compared != nullptr ? 2 : 1) * Options{}.max_seconds;
     }
     const double wanted = question_->max_seconds;
     const double seconds =
@@ -209,27 +209,27 @@ class Adviser {
     return {clock(), start + seconds, all};
   }
 
-  void add_records(const Consultation& one) {
+  void add_records(const SchemeSearch& one) {
     std::ranges::copy(one.records(), std::back_inserter(defenders_));
   }
 
-  void conclude(Consultation& one, double deadline) {
+  void conclude(SchemeSearch& one, double deadline) {
     one.conclude(deadline);
     add_records(one);
   }
 
-  void time_other_libraries(const Topic& topic, Timetable& timetable) {
+  void time_other_libraries(const SchemeWork& work, Timetable& timetable) {
     const auto chosen = std::ranges::find_if(defenders_, [&](const Record& record) {
-      return record.advice->recommended && &record.params->scheme() == topic.space->scheme;
+      return record.advice->recommended && &record.params->scheme() == work.space->scheme;
     });
     const ParamsPtr choice = chosen != defenders_.end() ? chosen->params : nullptr;
-    for (const LibraryUse* use : topic.other_libraries) {
-      const double deadline = times_libraries_ ? timetable.take_deadline(topic.each_library) : 0;
+    for (const LibraryUse* use : work.other_libraries) {
+      const double deadline = times_libraries_ ? timetable.take_deadline(work.each_library) : 0;
       std::vector<Family> families =
-          choice ? family_for(*use, *choice, *topic.space) : std::vector<Family>{};
+          choice ? family_for(*use, *choice, *work.space) : std::vector<Family>{};
       if (families.empty()) continue;
-      std::list<Consultation> alone;
-      Consultation& theirs = alone.emplace_back(brief(Advice::library, std::move(families)),
+      std::list<SchemeSearch> alone;
+      SchemeSearch& theirs = alone.emplace_back(goal(Advice::library, std::move(families)),
                                                 host_with(defender_for(use)), *attacker_);
       if (times_libraries_) {
         theirs.try_to_adopt(*choice, deadline);
@@ -271,9 +271,9 @@ class Adviser {
   Attacker* attacker_;
   Floor floor_;
   Advice blank_;
-  std::list<Consultation> searched_;
-  std::vector<Topic> topics_;
-  std::optional<Consultation> today_;
+  std::list<SchemeSearch> searches_;
+  std::vector<SchemeWork> schemes_;
+  std::optional<SchemeSearch> today_;
   Part today_part_;
   bool times_libraries_ = true;
   std::vector<Record> defenders_;

@@ -27,14 +27,14 @@ std::uint64_t Choices::Branch::most_t(const Size& size) const {
   return is_small ? family.least_t() : family.most_t();
 }
 
-Choices::Choices(const std::vector<Family>& families, const Server& server, const Reach& reach,
+Choices::Choices(const std::vector<Family>& families, const Server& server, const HostLimits& host,
                  Floor floor, Attacker& attacker)
-    : server_(&server), reach_(reach), floor_(std::move(floor)), attacker_(&attacker) {
+    : server_(&server), host_(host), floor_(std::move(floor)), attacker_(&attacker) {
   const Budget& budget = server.budget();
   const std::uint64_t total = limit_of(budget.total_memory_bytes);
   for (const Family& family : families) {
     const std::uint64_t here =
-        total <= reach.memory_bytes ? total : reach.memory_bytes / local_slots(family.lanes(), 1);
+        total <= host.memory_bytes ? total : host.memory_bytes / local_slots(family.lanes(), 1);
     const std::uint64_t most =
         std::min({limit_of(budget.memory_bytes), total, here, max_size_bytes});
     std::vector<Size> sizes = family.sizes(budget.least_memory_bytes, most);
@@ -54,7 +54,7 @@ Choices::Choices(const std::vector<Family>& families, const Server& server, cons
 }
 
 std::uint64_t Choices::local_slots(std::uint64_t lanes, std::uint64_t bytes) const {
-  return std::max<std::uint64_t>(std::min(server_->slots(lanes, bytes), reach_.cores / lanes), 1);
+  return std::max<std::uint64_t>(std::min(server_->slots(lanes, bytes), host_.cores / lanes), 1);
 }
 
 void Choices::add_trial(const Candidate& candidate, double seconds) {
@@ -75,7 +75,7 @@ double Choices::allowance(std::size_t family, const Size& size) const {
   return server_->allowance(server_->slots(branches_[family].family.lanes(), size.bytes));
 }
 
-Candidate Choices::at(std::size_t family, const Size& size, std::uint64_t t, Outlook outlook) {
+Candidate Choices::at(std::size_t family, const Size& size, std::uint64_t t, Forecast forecast) {
   const Branch& branch = branches_[family];
   Candidate candidate{.family = family,
                       .size = size,
@@ -86,8 +86,8 @@ Candidate Choices::at(std::size_t family, const Size& size, std::uint64_t t, Out
   if (branch.timings.empty()) {
     candidate.seconds = rough_cpu_seconds(*candidate.params) / real(candidate.cores);
   } else {
-    candidate.seconds = outlook == Outlook::likely ? branch.timings.likely(size.bytes, passes)
-                                                   : branch.timings.at_best(size.bytes, passes);
+    candidate.seconds = forecast == Forecast::likely ? branch.timings.likely(size.bytes, passes)
+                                                     : branch.timings.at_best(size.bytes, passes);
   }
   candidate.score = is_reverse() ? candidate.seconds * real(candidate.cores)
                                  : attacker_->ceiling(*candidate.params).hashes_per_second;
@@ -119,13 +119,13 @@ std::optional<std::uint64_t> Choices::sufficient_t(const Branch& branch, const S
   return family.rounded(t->second, true);
 }
 
-std::optional<Candidate> Choices::fitted(std::size_t family, const Size& size, Outlook outlook) {
+std::optional<Candidate> Choices::fitted(std::size_t family, const Size& size, Forecast forecast) {
   const Branch& branch = branches_[family];
   const double longest = allowed_share_ * allowance(family, size);
   const auto is_too_slow = [&](std::uint64_t t) {
     const double passes = branch.family.passes(t);
-    return (outlook == Outlook::likely ? branch.timings.likely(size.bytes, passes)
-                                       : branch.timings.at_best(size.bytes, passes)) > longest;
+    return (forecast == Forecast::likely ? branch.timings.likely(size.bytes, passes)
+                                         : branch.timings.at_best(size.bytes, passes)) > longest;
   };
   if (is_too_slow(branch.family.least_t())) return {};
   const auto least = sufficient_t(branch, size);
@@ -134,22 +134,22 @@ std::optional<Candidate> Choices::fitted(std::size_t family, const Size& size, O
       is_reverse()
           ? *least
           : branch.family.rounded(first_where(*least, branch.most_t(size), is_too_slow) - 1, false);
-  return at(family, size, t, outlook);
+  return at(family, size, t, forecast);
 }
 
-std::vector<Candidate> Choices::all_fitted(Outlook outlook) {
+std::vector<Candidate> Choices::all_fitted(Forecast forecast) {
   std::vector<Candidate> fitting;
   for (std::size_t family = 0; family < branches_.size(); ++family) {
     if (branches_[family].timings.empty()) continue;
     for (const Size& size : branches_[family].sizes) {
-      if (const auto candidate = fitted(family, size, outlook)) fitting.push_back(*candidate);
+      if (const auto candidate = fitted(family, size, forecast)) fitting.push_back(*candidate);
     }
   }
   return fitting;
 }
 
-std::optional<Candidate> Choices::optimum(Outlook outlook) {
-  const std::vector<Candidate> fitting = all_fitted(outlook);
+std::optional<Candidate> Choices::optimum(Forecast forecast) {
+  const std::vector<Candidate> fitting = all_fitted(forecast);
   if (fitting.empty()) return {};
   return std::ranges::min(fitting, {}, &Candidate::score);
 }
@@ -170,8 +170,8 @@ void Choices::prefer_no_weaker(std::vector<Candidate>& fitting) {
   prefer([&](const Candidate& one) { return one.score <= ceiling; });
 }
 
-std::optional<Candidate> Choices::best(const Filter& wanted, Outlook outlook) {
-  std::vector<Candidate> near = all_fitted(outlook);
+std::optional<Candidate> Choices::best(const Filter& wanted, Forecast forecast) {
+  std::vector<Candidate> near = all_fitted(forecast);
   if (near.empty()) return {};
   prefer_no_weaker(near);
   const double least_score = std::ranges::min(near, {}, &Candidate::score).score;

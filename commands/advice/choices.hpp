@@ -18,7 +18,7 @@ namespace gpubench::advice {
 inline constexpr double tie_factor = 1.05;
 
 // What this machine can measure.
-struct Reach {
+struct HostLimits {
   std::uint64_t cores = 1;
   std::uint64_t memory_bytes = unlimited;
 };
@@ -56,11 +56,11 @@ class Choices {
 
     [[nodiscard]] std::uint64_t most_t(const Size& size) const;
   };
-  enum class Outlook : std::uint8_t { likely, at_best };
+  enum class Forecast : std::uint8_t { likely, at_best };
   using Filter = std::function<bool(const Candidate&)>;
 
   // The server and the attacker must outlive it.
-  Choices(const std::vector<Family>& families, const Server& server, const Reach& reach,
+  Choices(const std::vector<Family>& families, const Server& server, const HostLimits& host,
           Floor floor, Attacker& attacker);
 
   [[nodiscard]] const std::vector<Branch>& branches() const { return branches_; }
@@ -77,28 +77,28 @@ class Choices {
   // The time that the budget gives a hash, before any step down.
   [[nodiscard]] double allowance(std::size_t family, const Size& size) const;
   [[nodiscard]] Candidate at(std::size_t family, const Size& size, std::uint64_t t,
-                             Outlook outlook = Outlook::likely);
+                             Forecast forecast = Forecast::likely);
   [[nodiscard]] std::optional<Candidate> find(const Params& params);
   // The best T at this size, if any meets the budget.
   [[nodiscard]] std::optional<Candidate> fitted(std::size_t family, const Size& size,
-                                                Outlook outlook = Outlook::likely);
+                                                Forecast forecast = Forecast::likely);
   // These two know only the families that have been tried. The first has the least score.
-  [[nodiscard]] std::optional<Candidate> optimum(Outlook outlook = Outlook::likely);
+  [[nodiscard]] std::optional<Candidate> optimum(Forecast forecast = Forecast::likely);
   // Each is set against the best that fits, by score and by area. This one's worse ratio is best.
   // For the reverse question, memory only breaks a tie.
   [[nodiscard]] std::optional<Candidate> best(const Filter& wanted = {},
-                                              Outlook outlook = Outlook::likely);
+                                              Forecast forecast = Forecast::likely);
   // The one that asks least of the server, whether or not it meets the latency.
   [[nodiscard]] std::optional<Candidate> lightest(std::optional<std::size_t> only_family = {});
 
  private:
   // The least T that holds the floor.
   [[nodiscard]] std::optional<std::uint64_t> sufficient_t(const Branch& branch, const Size& size);
-  [[nodiscard]] std::vector<Candidate> all_fitted(Outlook outlook);
+  [[nodiscard]] std::vector<Candidate> all_fitted(Forecast forecast);
   void prefer_no_weaker(std::vector<Candidate>& fitting);
 
   const Server* server_;
-  Reach reach_;
+  HostLimits host_;
   Floor floor_;
   Attacker* attacker_;
   std::vector<Branch> branches_;

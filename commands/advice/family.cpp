@@ -19,7 +19,7 @@ std::vector<std::string> values_for(const SearchSpace& space, const std::string&
 }
 
 // One with no key if the scheme has none.
-Setting searched_setting(const Scheme& scheme) {
+Setting searches_setting(const Scheme& scheme) {
   for (const Setting& setting : scheme.settings) {
     if (!setting.searched.empty()) return setting;
   }
@@ -43,7 +43,7 @@ Family::Family(const Scheme& scheme, Settings settings)
 }
 
 std::string Family::variety() const {
-  const auto found = settings_.find(searched_setting(*scheme_).key);
+  const auto found = settings_.find(searches_setting(*scheme_).key);
   return found != settings_.end() ? found->second : "";
 }
 
@@ -119,7 +119,7 @@ std::vector<Family> families_of(const SearchSpace& space, std::uint64_t most_lan
 
   std::vector<Family> families;
   std::exception_ptr refusal;
-  const Setting searched = searched_setting(*space.scheme);
+  const Setting searched = searches_setting(*space.scheme);
   for (const auto& variety : values_for(space, searched.key, searched.searched)) {
     for (const std::string& lanes : values_for(space, "threads", lane_counts)) {
       Settings settings = space.pinned;

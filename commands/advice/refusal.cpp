@@ -88,7 +88,7 @@ Refusal refuse_slow(const Candidate& lightest) {
 }
 
 Unmeasured refuse_sizes(const std::vector<Family>& families, const Server& server,
-                        const Reach& reach, const Floor& floor, const std::string& host_limit,
+                        const HostLimits& host, const Floor& floor, const std::string& host_limit,
                         Attacker& attacker) {
   const Budget& budget = server.budget();
   const Family& family = families.front();
@@ -135,7 +135,7 @@ Unmeasured refuse_sizes(const std::vector<Family>& families, const Server& serve
   return {params,
           {"host",
            fmt::format("{}, and {} leaves {} for all that run at once", reason, host_limit,
-                       format_size(reach.memory_bytes)),
+                       format_size(host.memory_bytes)),
            "fewer --cores, or a machine with more memory"}};
 }
 

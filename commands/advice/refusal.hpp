@@ -23,9 +23,9 @@ struct Unmeasured {
   ParamsPtr params;
   Refusal refusal;
 };
-// Where no size within the limits on memory will do. `host_limit` names what bounds `reach`.
+// Where no size within the limits on memory will do. `host_limit` names what bounds `host`.
 Unmeasured refuse_sizes(const std::vector<Family>& families, const Server& server,
-                        const Reach& reach, const Floor& floor, const std::string& host_limit,
+                        const HostLimits& host, const Floor& floor, const std::string& host_limit,
                         Attacker& attacker);
 
 }  // namespace gpubench::advice

@@ -1,4 +1,4 @@
-#include "commands/advice/search.hpp"
+#include "commands/advice/trials.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -41,7 +41,7 @@ std::vector<Size> ladder_of(const Choices::Branch& branch) {
 
 }  // namespace
 
-void Search::take_turn() {
+void Trials::take_turn() {
   const double start = clock_();
   if (planned_.empty()) plan();
   is_over_ = planned_.empty();
@@ -59,11 +59,11 @@ void Search::take_turn() {
   spent_ += clock_() - start;
 }
 
-bool Search::has_time(double seconds, double share) const {
+bool Trials::has_time(double seconds, double share) const {
   return spent_ + seconds <= share * seconds_;
 }
 
-void Search::plan() {
+void Trials::plan() {
   is_settled_ = false;
   const auto is_affordable = [&](const std::optional<Candidate>& set, double share) {
     // A new set costs its trusted answer, and two logins.
@@ -87,7 +87,7 @@ void Search::plan() {
 }
 
 // One round of the sets that have been timed too seldom. `wanted` is for those that matter.
-void Search::plan_repeats(std::size_t wanted) {
+void Trials::plan_repeats(std::size_t wanted) {
   const auto optimum = choices_->optimum();
   const auto leader = optimum ? choices_->best() : choices_->lightest();
   double seconds = 0;
@@ -110,7 +110,7 @@ void Search::plan_repeats(std::size_t wanted) {
 }
 
 // Lanes are compared with the default sponge, and sponges at the best count of lanes.
-std::optional<Candidate> Search::next_in_survey() {
+std::optional<Candidate> Trials::next_in_survey() {
   const std::vector<Choices::Branch>& branches = choices_->branches();
   const auto optimum = choices_->optimum();
   const auto leader = optimum ? optimum : choices_->lightest();
@@ -127,7 +127,7 @@ std::optional<Candidate> Search::next_in_survey() {
 // Up the ladder at the least T, so that no hash is far over the budget. Then down it with more
 // passes, which parts their cost from that of allocating; and at the sizes that contend, with all
 // the passes that fit.
-std::optional<Candidate> Search::next_in_survey(std::size_t family,
+std::optional<Candidate> Trials::next_in_survey(std::size_t family,
                                                 const std::optional<Candidate>& optimum) {
   const auto lightest = choices_->lightest(family);
   if (!lightest) return {};
@@ -172,11 +172,11 @@ std::optional<Candidate> Search::next_in_survey(std::size_t family,
 }
 
 // The hopeful leaders are those that would lead if a size's speed held up to the next size tried.
-std::optional<Candidate> Search::next_near_leaders() {
-  using enum Choices::Outlook;
-  for (const auto outlook : {likely, at_best}) {
-    for (const auto& leader : {choices_->best({}, outlook), choices_->optimum(outlook)}) {
-      if (const auto next = leader ? next_near(*leader, outlook == likely) : std::nullopt)
+std::optional<Candidate> Trials::next_near_leaders() {
+  using enum Choices::Forecast;
+  for (const auto forecast : {likely, at_best}) {
+    for (const auto& leader : {choices_->best({}, forecast), choices_->optimum(forecast)}) {
+      if (const auto next = leader ? next_near(*leader, forecast == likely) : std::nullopt)
         return next;
     }
   }
@@ -185,7 +185,7 @@ std::optional<Candidate> Search::next_near_leaders() {
 
 // A leader itself is not timed where the speed changes smoothly: each new set would bring noise of
 // its own, and move the lead again.
-std::optional<Candidate> Search::next_near(const Candidate& leader, bool is_likely) {
+std::optional<Candidate> Trials::next_near(const Candidate& leader, bool is_likely) {
   const Choices::Branch& branch = choices_->branches()[leader.family];
   const Family& own = branch.family;
   const auto [below, above] = branch.timings.neighbours(leader.size.bytes);

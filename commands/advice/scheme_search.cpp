@@ -1,4 +1,4 @@
-#include "commands/advice/consultation.hpp"
+#include "commands/advice/scheme_search.hpp"
 
 #include <fmt/core.h>
 
@@ -28,7 +28,7 @@ constexpr double worth_confirming = 1.1;
 constexpr double library_margin = 1.1;
 
 // Room is left for stacks and for whatever else the host does meanwhile.
-Reach reach_of(const TestHost& test_host) {
+HostLimits limits_of(const TestHost& test_host) {
   return {.cores = test_host.environment.host_cores,
           .memory_bytes = test_host.free_memory.bytes / 5 * 4};
 }
@@ -56,22 +56,21 @@ void take_rate_from(const Load& load, std::uint64_t at_once, Record& record) {
 std::uint64_t lanes_allowed(const Budget& budget, const TestHost& test_host) {
   const std::uint64_t cores =
       budget.logins_per_second > 0 ? budget.cores : std::max<std::uint64_t>(budget.cores / 2, 1);
-  return std::min({cores, reach_of(test_host).cores, most_lanes});
+  return std::min({cores, limits_of(test_host).cores, most_lanes});
 }
 
-Consultation::Consultation(Brief brief, TestHost test_host, Attacker& attacker)
-    : brief_(std::move(brief)),
+SchemeSearch::SchemeSearch(Goal goal, TestHost test_host, Attacker& attacker)
+    : goal_(std::move(goal)),
       test_host_(std::move(test_host)),
       attacker_(&attacker),
-      server_(brief_.budget, test_host_.seed),
-      choices_(brief_.families, server_, reach_of(test_host_), brief_.floor, attacker),
-      checker_(
-          test_host_.checker_for(test_host_.defender->info(), brief_.families.front().scheme()),
-          test_host_.environment.clock),
-      confirmer_(test_host_, server_, choices_, checker_,
-                 brief_.advice.kind == Advice::library ? library_margin : 1) {}
+      server_(goal_.budget, test_host_.seed),
+      choices_(goal_.families, server_, limits_of(test_host_), goal_.floor, attacker),
+      checker_(test_host_.checker_for(test_host_.defender->info(), goal_.families.front().scheme()),
+               test_host_.environment.clock),
+      runner_(test_host_, server_, choices_, checker_,
+              goal_.advice.kind == Advice::library ? library_margin : 1) {}
 
-double Consultation::login_seconds() {
+double SchemeSearch::login_seconds() {
   const auto lightest = choices_.lightest();
   if (!lightest) return 0;
   const double allowance = choices_.allowance(lightest->family, lightest->size);
@@ -84,52 +83,51 @@ double Consultation::login_seconds() {
   return std::min(std::max(lightest->seconds, std::min(allowance, at_most)), longest_login_seconds);
 }
 
-double Consultation::seconds_for(double logins) {
+double SchemeSearch::seconds_for(double logins) {
   // Where a library does our own work, only the slow reference is independent of it.
   const double checking = families().front().scheme().engine->library != nullptr ? 2 : 1;
-  const double simulating = brief_.budget.logins_per_second > 0 ? 0.02 : 0.005;
+  const double simulating = goal_.budget.logins_per_second > 0 ? 0.02 : 0.005;
   return logins * (checking * login_seconds() + simulating);
 }
 
-void Consultation::unless_ended(const std::function<void()>& work) try {
+void SchemeSearch::unless_ended(const std::function<void()>& work) try {
   if (records_.empty()) work();
 } catch (const Unsupported& error) {
-  fail(confirmer_.last_run(), Status::infeasible, error.what());
+  fail(runner_.last_run(), Status::infeasible, error.what());
 } catch (const Infeasible& error) {
-  refuse(confirmer_.last_run(),
-         {"host", error.what(), "lower limits on memory, or another --device"});
+  refuse(runner_.last_run(), {"host", error.what(), "lower limits on memory, or another --device"});
 } catch (const Mismatch& error) {
   std::string reason = fmt::format("{}, checked against {}", error.what(), checker_.id());
   if (is_told_in_part(test_host_.defender->info()))
     reason += fmt::format("; {}", foreign_mismatch_hint);
-  fail(confirmer_.last_run(), Status::mismatch, reason);
+  fail(runner_.last_run(), Status::mismatch, reason);
 } catch (const DeviceError& error) {
-  fail(confirmer_.last_run(), Status::error, error.what());
+  fail(runner_.last_run(), Status::error, error.what());
 }
 
-void Consultation::start_search(double seconds) {
+void SchemeSearch::start_search(double seconds) {
   search_.emplace(
-      choices_, [this](const Candidate& candidate) { return confirmer_.trial(candidate); },
-      [this] { return confirmer_.checking_logins(); }, test_host_.environment.clock,
+      choices_, [this](const Candidate& candidate) { return runner_.trial(candidate); },
+      [this] { return runner_.checking_logins(); }, test_host_.environment.clock,
       std::max(seconds, 1e-9));
 }
 
-const Search* Consultation::search() const {
+const Trials* SchemeSearch::search() const {
   return records_.empty() && search_ && !search_->is_over() ? &*search_ : nullptr;
 }
 
-void Consultation::take_turn() {
+void SchemeSearch::take_turn() {
   unless_ended([&] {
     if (search_) search_->take_turn();
   });
 }
 
 // If there is none, the record that says why is made.
-std::optional<Candidate> Consultation::lightest_to_run() {
+std::optional<Candidate> SchemeSearch::lightest_to_run() {
   const auto lightest = choices_.lightest();
   if (!lightest) {
     const auto [params, refusal] =
-        refuse_sizes(brief_.families, server_, reach_of(test_host_), brief_.floor,
+        refuse_sizes(goal_.families, server_, limits_of(test_host_), goal_.floor,
                      test_host_.free_memory.limit, *attacker_);
     refuse(params, refusal);
   } else if (lightest->seconds > longest_login_seconds) {
@@ -138,54 +136,53 @@ std::optional<Candidate> Consultation::lightest_to_run() {
   return records_.empty() ? lightest : std::nullopt;
 }
 
-double Consultation::closing_seconds(double deadline) {
+double SchemeSearch::closing_seconds(double deadline) {
   return std::min(closing_hashes * login_seconds() + 0.5, (deadline - now()) / 2);
 }
 
-void Consultation::conclude(double deadline) {
+void SchemeSearch::conclude(double deadline) {
   unless_ended([&] {
     const auto lightest = lightest_to_run();
     if (!lightest) return;
     const double closing = closing_seconds(deadline);
     const auto first = choices_.optimum();
-    const Confirmation choice =
-        confirmer_.settle(*lightest, deadline - closing, deadline - closing / 2);
+    const FreshRun choice = runner_.settle(*lightest, deadline - closing, deadline - closing / 2);
     add_choice(choice, first, deadline);
     if (records_.back().advice->recommended) add_runners_up(choice.candidate, deadline);
   });
 }
 
-void Consultation::try_to_adopt(const Params& params, double deadline) {
+void SchemeSearch::try_to_adopt(const Params& params, double deadline) {
   unless_ended([&] {
     const auto candidate = choices_.find(params);
     if (!candidate) return;
-    const double seconds = std::min(confirmer_.trial(*candidate), confirmer_.trial(*candidate));
+    const double seconds = std::min(runner_.trial(*candidate), runner_.trial(*candidate));
     choices_.add_trial(*candidate, seconds);
     if (seconds > worth_confirming * choices_.allowance(candidate->family, candidate->size)) return;
-    const Confirmation run = confirmer_.confirm(
+    const FreshRun run = runner_.confirm(
         choices_.at(candidate->family, candidate->size, candidate->t), (deadline - now()) / 2);
     if (run.meets) add_choice(run, {}, deadline);
   });
 }
 
-void Consultation::time_lightest(double deadline) {
+void SchemeSearch::time_lightest(double deadline) {
   unless_ended([&] {
     if (const auto lightest = lightest_to_run())
-      add(confirmer_.confirm(*lightest, (deadline - now()) / 2), 0, deadline);
+      add(runner_.confirm(*lightest, (deadline - now()) / 2), 0, deadline);
   });
 }
 
 // `first` was the optimum before any fresh run.
-void Consultation::add_choice(const Confirmation& choice, const std::optional<Candidate>& first,
+void SchemeSearch::add_choice(const FreshRun& choice, const std::optional<Candidate>& first,
                               double deadline) {
   const Candidate& chosen = choice.candidate;
-  const bool is_ranked = choice.meets && brief_.advice.kind.empty();
-  brief_.advice.trials = search_ ? search_->sets_tried() : 0;
-  brief_.advice.misses = confirmer_.misses();
+  const bool is_ranked = choice.meets && goal_.advice.kind.empty();
+  goal_.advice.trials = search_ ? search_->sets_tried() : 0;
+  goal_.advice.misses = runner_.misses();
   Record& record = add(choice, is_ranked ? 1 : 0, deadline);
   if (record.status != Status::ok) return;
   warn(record, choice);
-  if (!choice.meets || brief_.advice.kind == Advice::library || choices_.is_reverse()) return;
+  if (!choice.meets || goal_.advice.kind == Advice::library || choices_.is_reverse()) return;
 
   Advice advice = *record.advice;
   const Candidate planned = first.value_or(chosen);
@@ -196,21 +193,21 @@ void Consultation::add_choice(const Confirmation& choice, const std::optional<Ca
     advice.optimum = {.flags = flags_of(*optimum->params),
                       .memory_bytes = optimum->size.bytes,
                       .hashes_per_second = optimum->score,
-                      .minimums = judge_minimums(optimum->params, brief_.owasp, *attacker_)};
+                      .minimums = judge_minimums(optimum->params, goal_.owasp, *attacker_)};
   }
   record.advice = std::make_shared<Advice>(advice);
 }
 
 // Those that someone might prefer: with one lane, which is all that some libraries have; with all
 // the memory allowed, which costs custom hardware more; then any that differs in kind.
-void Consultation::add_runners_up(const Candidate& choice, double deadline) {
-  std::vector<Confirmation> found;
+void SchemeSearch::add_runners_up(const Candidate& choice, double deadline) {
+  std::vector<FreshRun> found;
   const auto differs = [&](const Candidate& candidate) {
     const auto is_unlike = [&](const Candidate& other) {
       const auto [less, more] = std::minmax(candidate.size.bytes, other.size.bytes);
       return candidate.family != other.family || 2 * more >= 3 * less;
     };
-    return is_unlike(choice) && std::ranges::all_of(found, is_unlike, &Confirmation::candidate);
+    return is_unlike(choice) && std::ranges::all_of(found, is_unlike, &FreshRun::candidate);
   };
   const auto has_one_lane = [&](const Candidate& candidate) {
     return choice.cores > 1 && candidate.cores == 1 && differs(candidate);
@@ -227,15 +224,15 @@ void Consultation::add_runners_up(const Candidate& choice, double deadline) {
     if (found.size() == most_runners_up) break;
     // The records of those found are still to be made.
     const double until = deadline - 10 * real(found.size()) * choice.seconds;
-    if (const auto next = confirmer_.runner_up(wanted, until)) found.push_back(*next);
+    if (const auto next = runner_.runner_up(wanted, until)) found.push_back(*next);
   }
-  std::ranges::sort(found, {}, [](const Confirmation& one) { return one.candidate.score; });
+  std::ranges::sort(found, {}, [](const FreshRun& one) { return one.candidate.score; });
   std::uint64_t rank = 1;
-  for (const Confirmation& next : found) add(next, ++rank, deadline);
+  for (const FreshRun& next : found) add(next, ++rank, deadline);
 }
 
 // The ordinary record of `run`, with the advice.
-Record& Consultation::add(const Confirmation& confirmed, std::uint64_t rank, double deadline) {
+Record& SchemeSearch::add(const FreshRun& confirmed, std::uint64_t rank, double deadline) {
   const ParamsPtr& params = confirmed.candidate.params;
   const std::uint64_t at_once = choices_.local_slots(params->parallelism(), params->memory_bytes());
   const double usual_seconds = (rank == 1 ? 16 : 10) * confirmed.load.hash_seconds;
@@ -252,12 +249,12 @@ Record& Consultation::add(const Confirmation& confirmed, std::uint64_t rank, dou
   std::erase_if(record.warnings, [](const Warning& warning) { return warning.flag == "overrun"; });
   if (test_host_.has_whole_core) take_rate_from(confirmed.load, at_once, record);
 
-  Advice advice = brief_.advice;
+  Advice advice = goal_.advice;
   if (record.status == Status::ok) {
     advice.recommended = rank == 1;
     advice.rank = rank;
     advice.load = confirmed.load;
-    advice.minimums = judge_minimums(params, brief_.owasp, *attacker_);
+    advice.minimums = judge_minimums(params, goal_.owasp, *attacker_);
     if (!confirmed.meets) {
       const Refusal refusal = refuse_load(server_, *params, confirmed.load);
       advice.limit = refusal.limit;
@@ -269,12 +266,12 @@ Record& Consultation::add(const Confirmation& confirmed, std::uint64_t rank, dou
   return records_.emplace_back(record);
 }
 
-void Consultation::warn(Record& record, const Confirmation& choice) const {
+void SchemeSearch::warn(Record& record, const FreshRun& choice) const {
   // The record's own few logins say less about the host than all the runs before it.
   std::erase_if(record.warnings,
                 [](const Warning& warning) { return warning.flag == "busy-host"; });
-  if (const auto busy = confirmer_.busy_host()) record.warnings.push_back(*busy);
-  const double percentile = brief_.budget.percentile;
+  if (const auto busy = runner_.busy_host()) record.warnings.push_back(*busy);
+  const double percentile = goal_.budget.percentile;
   const std::uint64_t samples = choice.load.samples;
   if (choice.meets && samples < samples_needed(percentile)) {
     record.warnings.push_back(
@@ -284,12 +281,12 @@ void Consultation::warn(Record& record, const Confirmation& choice) const {
                      samples, percentile, samples_needed(percentile),
                      std::floor(percentile_supported(samples)))});
   }
-  if (confirmer_.misses() > 0 && confirmer_.longest_tail() > long_tail) {
+  if (runner_.misses() > 0 && runner_.longest_tail() > long_tail) {
     record.warnings.push_back(
         {"long-tail",
          fmt::format("some logins took {:.1f} times the median, so less fits than on a "
                      "steady machine; repeat this on a quiet one, or lower --percentile",
-                     confirmer_.longest_tail())});
+                     runner_.longest_tail())});
   }
   const Choices::Branch& branch = choices_.branches()[choice.candidate.family];
   if (branch.host_bound && branch.sizes.size() > 1 &&
@@ -305,20 +302,20 @@ void Consultation::warn(Record& record, const Confirmation& choice) const {
   }
 }
 
-void Consultation::fail(const ParamsPtr& params, Status status, const std::string& reason) {
+void SchemeSearch::fail(const ParamsPtr& params, Status status, const std::string& reason) {
   // Whatever this device gave before is now in doubt.
   records_ = {{.params = params,
                .device = test_host_.defender->info(),
                .role = Role::defender,
-               .advice = std::make_shared<Advice>(brief_.advice),
+               .advice = std::make_shared<Advice>(goal_.advice),
                .provenance = here_and_now()}};
   records_.back().fail(status, reason);
 }
 
-void Consultation::refuse(const ParamsPtr& params, const Refusal& refusal) {
-  brief_.advice.limit = refusal.limit;
-  brief_.advice.reason = refusal.reason;
-  brief_.advice.remedy = refusal.remedy;
+void SchemeSearch::refuse(const ParamsPtr& params, const Refusal& refusal) {
+  goal_.advice.limit = refusal.limit;
+  goal_.advice.reason = refusal.reason;
+  goal_.advice.remedy = refusal.remedy;
   fail(params, Status::infeasible, refusal.reason);
 }
 

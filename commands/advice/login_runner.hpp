@@ -10,7 +10,7 @@
 namespace gpubench::advice {
 
 // A fresh run of one candidate.
-struct Confirmation {
+struct FreshRun {
   Candidate candidate{};
   Load load{};
   bool meets = false;
@@ -18,12 +18,12 @@ struct Confirmation {
 
 // Runs logins for the search and then for its winner. The best of many trials is biased, so only a
 // run that played no part in choosing a candidate can pass it.
-class Confirmer {
+class LoginRunner {
  public:
   // All four must outlive it. A run passes only if it would still do so with hashes `margin` times
   // as slow.
-  Confirmer(const TestHost& test_host, const Server& server, Choices& choices, Checker& checker,
-            double margin)
+  LoginRunner(const TestHost& test_host, const Server& server, Choices& choices, Checker& checker,
+              double margin)
       : test_host_(&test_host),
         server_(&server),
         choices_(&choices),
@@ -34,13 +34,13 @@ class Confirmer {
   // As Trial.
   double trial(const Candidate& candidate);
 
-  Confirmation confirm(const Candidate& candidate, double seconds);
+  FreshRun confirm(const Candidate& candidate, double seconds);
   // Runs the best candidate until `deadline`, and steps down while runs miss, with ever shorter
   // runs until `last_deadline`. If none is expected to fit, it runs `lightest`. The result is a
   // miss only if that missed too.
-  Confirmation settle(const Candidate& lightest, double deadline, double last_deadline);
+  FreshRun settle(const Candidate& lightest, double deadline, double last_deadline);
   // A brief run of the best that is `wanted`, if that or the step below it meets the budget.
-  std::optional<Confirmation> runner_up(const Choices::Filter& wanted, double deadline);
+  std::optional<FreshRun> runner_up(const Choices::Filter& wanted, double deadline);
 
   [[nodiscard]] const ParamsPtr& last_run() const { return last_run_; }
   // The time of a trusted answer, in logins, going by the trials so far.
@@ -56,7 +56,7 @@ class Confirmer {
  private:
   [[nodiscard]] double now() const { return test_host_->environment.clock(); }
   Logins serve(const Candidate& candidate, LoginPlan plan);
-  void step_down(const Confirmation& miss, double tail, double most_share);
+  void step_down(const FreshRun& miss, double tail, double most_share);
 
   const TestHost* test_host_;
   const Server* server_;

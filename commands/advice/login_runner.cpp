@@ -1,4 +1,4 @@
-#include "commands/advice/confirmer.hpp"
+#include "commands/advice/login_runner.hpp"
 
 #include <fmt/core.h>
 
@@ -32,7 +32,7 @@ std::string costs_of(const Candidate& candidate) {
 
 }  // namespace
 
-Logins Confirmer::serve(const Candidate& candidate, LoginPlan plan) {
+Logins LoginRunner::serve(const Candidate& candidate, LoginPlan plan) {
   last_run_ = candidate.params;
   plan.slots = choices_->local_slots(candidate.params->parallelism(), candidate.size.bytes);
   plan.cores_each = std::min(candidate.cores, test_host_->environment.host_cores);
@@ -56,12 +56,12 @@ Logins Confirmer::serve(const Candidate& candidate, LoginPlan plan) {
   return logins;
 }
 
-double Confirmer::trial(const Candidate& candidate) {
+double LoginRunner::trial(const Candidate& candidate) {
   test_host_->environment.progress("trying " + costs_of(candidate));
   return percentile_of(serve(candidate, {}).hash_seconds, 50);
 }
 
-Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
+FreshRun LoginRunner::confirm(const Candidate& candidate, double seconds) {
   test_host_->environment.progress("confirming " + costs_of(candidate));
   const Budget& budget = server_->budget();
   const double rate = budget.logins_per_second;
@@ -82,9 +82,8 @@ Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
                  .late_seconds = server_->latency_limit()};
   const double expected = std::min(real(most), slots * plan.seconds / candidate.seconds);
   plan.late_allowed = late_allowed(expected, budget.percentile);
-  Confirmation result{
-      .candidate = candidate,
-      .load = server_->load(*candidate.params, serve(candidate, plan).hash_seconds)};
+  FreshRun result{.candidate = candidate,
+                  .load = server_->load(*candidate.params, serve(candidate, plan).hash_seconds)};
   const double tail =
       percentile_of(result.load.hash_samples, budget.percentile) / result.load.hash_seconds;
   longest_tail_ = std::max(longest_tail_, tail);
@@ -107,18 +106,17 @@ Confirmation Confirmer::confirm(const Candidate& candidate, double seconds) {
   return result;
 }
 
-void Confirmer::step_down(const Confirmation& miss, double tail, double most_share) {
+void LoginRunner::step_down(const FreshRun& miss, double tail, double most_share) {
   std::vector<double> believed = miss.load.hash_samples;
   for (double& seconds : believed) seconds = std::min(seconds, tail * miss.load.hash_seconds);
   const double headroom = server_->headroom(believed, miss.load.at_once);
   choices_->step_down(miss.candidate, std::min(most_share, least_step * headroom / margin_));
 }
 
-Confirmation Confirmer::settle(const Candidate& lightest, double deadline, double last_deadline) {
+FreshRun LoginRunner::settle(const Candidate& lightest, double deadline, double last_deadline) {
   int runs_past_time = 0;
   while (const auto candidate = choices_->best()) {
-    Confirmation result =
-        confirm(*candidate, std::max(deadline - now(), (last_deadline - now()) / 3));
+    FreshRun result = confirm(*candidate, std::max(deadline - now(), (last_deadline - now()) / 3));
     if (result.meets) return result;
     ++misses_;
     // With no time left to try by degrees, the steps are large.
@@ -126,16 +124,16 @@ Confirmation Confirmer::settle(const Candidate& lightest, double deadline, doubl
     step_down(result, runs_past_time > 0 ? whole_tail : std::pow(tail_step, real(misses_)),
               std::pow(least_step, 1 + 4 * runs_past_time));
   }
-  Confirmation last = confirm(lightest, deadline - now());
+  FreshRun last = confirm(lightest, deadline - now());
   last.meets = server_->meets(last.load);  // nothing lighter could leave a margin
   return last;
 }
 
-std::optional<Confirmation> Confirmer::runner_up(const Choices::Filter& wanted, double deadline) {
+std::optional<FreshRun> LoginRunner::runner_up(const Choices::Filter& wanted, double deadline) {
   for (int attempt = 0; attempt < 2; ++attempt) {
     const auto candidate = choices_->best(wanted);
     if (!candidate || now() + (14 + 3 * checking_logins()) * candidate->seconds > deadline) break;
-    Confirmation result = confirm(*candidate, 0.2);
+    FreshRun result = confirm(*candidate, 0.2);
     if (result.meets) return result;
     step_down(result, tail_step * tail_step, least_step);
   }

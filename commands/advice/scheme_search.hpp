@@ -3,14 +3,14 @@
 #include <optional>
 #include <vector>
 
-#include "commands/advice/confirmer.hpp"
+#include "commands/advice/login_runner.hpp"
 #include "commands/advice/refusal.hpp"
-#include "commands/advice/search.hpp"
+#include "commands/advice/trials.hpp"
 
 namespace gpubench::advice {
 
 // What is to be found out, of one scheme on one defender's code.
-struct Brief {
+struct Goal {
   std::vector<Family> families;
   Budget budget;  // that the search keeps to
   Advice advice;  // what every record of it starts from
@@ -20,15 +20,15 @@ struct Brief {
 
 // Finds parameters, confirms them and makes their records. A failure of the defender ends it, and
 // becomes its only record.
-class Consultation {
+class SchemeSearch {
  public:
   // The attacker must outlive it.
-  Consultation(Brief brief, TestHost test_host, Attacker& attacker);
-  Consultation(const Consultation&) = delete;
-  Consultation& operator=(const Consultation&) = delete;
-  ~Consultation() = default;
+  SchemeSearch(Goal goal, TestHost test_host, Attacker& attacker);
+  SchemeSearch(const SchemeSearch&) = delete;
+  SchemeSearch& operator=(const SchemeSearch&) = delete;
+  ~SchemeSearch() = default;
 
-  [[nodiscard]] const std::vector<Family>& families() const { return brief_.families; }
+  [[nodiscard]] const std::vector<Family>& families() const { return goal_.families; }
   // About how long a hash of its answer will take.
   [[nodiscard]] double login_seconds();
   // The least time of a piece of work that takes so many logins, with their checks.
@@ -36,12 +36,12 @@ class Consultation {
 
   void start_search(double seconds);
   // Null once it can take no more turns.
-  [[nodiscard]] const Search* search() const;
+  [[nodiscard]] const Trials* search() const;
   void take_turn();
   // Confirms the best that the search found, or a step below it.
   void conclude(double deadline);
 
-  // In place of a search. It ends the consultation if another defender's choice fits here too.
+  // In place of a search. It ends the work if another defender's choice fits here too.
   void try_to_adopt(const Params& params, double deadline);
   // In place of a search. It runs the lightest set, and keeps the record whether or not that fits.
   void time_lightest(double deadline);
@@ -57,22 +57,21 @@ class Consultation {
   void unless_ended(const std::function<void()>& work);
   [[nodiscard]] std::optional<Candidate> lightest_to_run();
   [[nodiscard]] double closing_seconds(double deadline);
-  void add_choice(const Confirmation& choice, const std::optional<Candidate>& first,
-                  double deadline);
+  void add_choice(const FreshRun& choice, const std::optional<Candidate>& first, double deadline);
   void add_runners_up(const Candidate& choice, double deadline);
-  Record& add(const Confirmation& confirmed, std::uint64_t rank, double deadline);
-  void warn(Record& record, const Confirmation& choice) const;
+  Record& add(const FreshRun& confirmed, std::uint64_t rank, double deadline);
+  void warn(Record& record, const FreshRun& choice) const;
   void fail(const ParamsPtr& params, Status status, const std::string& reason);
   void refuse(const ParamsPtr& params, const Refusal& refusal);
 
-  Brief brief_;
+  Goal goal_;
   TestHost test_host_;
   Attacker* attacker_;
   Server server_;
   Choices choices_;
   Checker checker_;
-  Confirmer confirmer_;
-  std::optional<Search> search_;
+  LoginRunner runner_;
+  std::optional<Trials> search_;
   std::vector<Record> records_;
 };
 

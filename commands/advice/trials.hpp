@@ -17,11 +17,11 @@ using Trial = std::function<double(const Candidate&)>;
 // Gives `choices` the trials that it needs to rank well, one a turn, so that several searches can
 // share the machine's good and bad moments. Each plan is made afresh from the times so far, so a
 // stall misleads it only until that set is timed again.
-class Search {
+class Trials {
  public:
   // It starts no trial that it expects to pass `seconds` in all, but for the very first. `choices`
   // must outlive it. `checking_logins` tells the time of a trusted answer, in logins.
-  Search(Choices& choices, Trial trial, std::function<double()> checking_logins, Clock clock,
+  Trials(Choices& choices, Trial trial, std::function<double()> checking_logins, Clock clock,
          double seconds)
       : choices_(&choices),
         trial_(std::move(trial)),

@@ -1,4 +1,4 @@
-#include "commands/advice/keeping.hpp"
+#include "commands/advice/keep_today.hpp"
 
 #include <algorithm>
 #include <set>
