@@ -41,10 +41,10 @@ void search_in_turns(std::list<SchemeSearch>& searches) {
     SchemeSearch* behind = nullptr;
     bool settled = true;
     for (SchemeSearch& one : searches) {
-      const Trials* search = one.search();
-      if (search == nullptr) continue;
-      settled = settled && search->is_settled();
-      if (behind == nullptr || search->share_spent() < behind->search()->share_spent())
+      const Trials* trials = one.trials();
+      if (trials == nullptr) continue;
+      settled = settled && trials->is_settled();
+      if (behind == nullptr || trials->share_spent() < behind->trials()->share_spent())
         behind = &one;
     }
     if (settled) return;
@@ -75,7 +75,7 @@ class Adviser {
     for (SchemeSearch& one : searches_) searches += search_part(one);
     const double seconds = timetable.take_seconds(searches);
     for (SchemeSearch& one : searches_)
-      one.start_search(seconds * search_part(one).weight / searches.weight);
+      one.allow_trials(seconds * search_part(one).weight / searches.weight);
     search_in_turns(searches_);
 
     for (const SchemeWork& work : schemes_)
@@ -233,11 +233,11 @@ class Adviser {
                                                 host_with(defender_for(use)), *attacker_);
       if (times_libraries_) {
         theirs.try_to_adopt(*choice, deadline);
-        theirs.start_search(library_search_share * (deadline - clock()()));
+        theirs.allow_trials(library_search_share * (deadline - clock()()));
         search_in_turns(alone);
         theirs.conclude(deadline);
       } else {
-        theirs.give_up(choice, "there was no time; raise --max-time");
+        theirs.fail(choice, Status::infeasible, "there was no time; raise --max-time");
       }
       add_records(theirs);
     }

@@ -42,9 +42,7 @@ std::string choose_attacker(const Records& records, const Answer& answer,
 // Cards on two machines can share an id, so the last record of that id says which is meant.
 void add_attacker(const Records& records, const DeviceInfo& device, AdvisedSet& entry) {
   for (const Record* record : records) {
-    if (!record->figures || !attacks(*record, entry, device.id) ||
-        record->device.name != device.name)
-      continue;
+    if (!attacks(*record, entry, device.id) || record->device.name != device.name) continue;
     entry.ceiling = record->figures->ceiling;
     entry.raised_ceiling = raised_ceiling(*record);
     entry.published = best_published(*record);
@@ -108,9 +106,9 @@ Answer gather(std::span<const Record> records, const std::string& against, const
     if (std::ranges::any_of(answer.choices, is_attacked)) answer.attacker = record->device;
   }
   if (!against.empty() && answer.attacker.name.empty()) {
-    throw UsageError(
-        keyed("against"), against,
-        "the files have no record of the choices on that GPU; make them with `run --from`");
+    throw UsageError(keyed("against"), against,
+                     "the files have no record of the choices on that GPU; make them with `run " +
+                         keyed("from") + "`");
   }
   for (auto* sets : {&answer.choices, &answer.runners_up, &answer.libraries, &answer.compared,
                      &answer.withdrawn}) {

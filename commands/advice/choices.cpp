@@ -82,13 +82,9 @@ Candidate Choices::at(std::size_t family, const Size& size, std::uint64_t t, For
                       .t = t,
                       .params = branch.family.at(size, t),
                       .cores = server_->cores_for(branch.family.lanes())};
-  const double passes = branch.family.passes(t);
-  if (branch.timings.empty()) {
-    candidate.seconds = rough_cpu_seconds(*candidate.params) / real(candidate.cores);
-  } else {
-    candidate.seconds = forecast == Forecast::likely ? branch.timings.likely(size.bytes, passes)
-                                                     : branch.timings.at_best(size.bytes, passes);
-  }
+  candidate.seconds = branch.timings.empty()
+                          ? rough_cpu_seconds(*candidate.params) / real(candidate.cores)
+                          : branch.seconds(size, t, forecast);
   candidate.score = is_reverse() ? candidate.seconds * real(candidate.cores)
                                  : attacker_->ceiling(*candidate.params).hashes_per_second;
   candidate.area = real(size.bytes) * candidate.params->cost().steps / real(branch.family.lanes());
@@ -123,9 +119,7 @@ std::optional<Candidate> Choices::fitted(std::size_t family, const Size& size, F
   const Branch& branch = branches_[family];
   const double longest = allowed_share_ * allowance(family, size);
   const auto is_too_slow = [&](std::uint64_t t) {
-    const double passes = branch.family.passes(t);
-    return (forecast == Forecast::likely ? branch.timings.likely(size.bytes, passes)
-                                         : branch.timings.at_best(size.bytes, passes)) > longest;
+    return branch.seconds(size, t, forecast) > longest;
   };
   if (is_too_slow(branch.family.least_t())) return {};
   const auto least = sufficient_t(branch, size);

@@ -55,8 +55,10 @@ class Choices {
     Timings timings{};
 
     [[nodiscard]] std::uint64_t most_t(const Size& size) const;
+    [[nodiscard]] double seconds(const Size& size, std::uint64_t t, Forecast forecast) const {
+      return timings.seconds(size.bytes, family.passes(t), forecast);
+    }
   };
-  enum class Forecast : std::uint8_t { likely, at_best };
   using Filter = std::function<bool(const Candidate&)>;
 
   // The server and the attacker must outlive it.

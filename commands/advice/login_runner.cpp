@@ -66,12 +66,12 @@ FreshRun LoginRunner::confirm(const Candidate& candidate, double seconds) {
   const Budget& budget = server_->budget();
   const double rate = budget.logins_per_second;
   const double real_seconds = real_load_share * seconds;
+  const std::uint64_t enough = std::max<std::uint64_t>(samples_needed(budget.percentile), 100);
+  const std::uint64_t most = 3 * enough;
   // The percentile of a few real arrivals is mostly luck. A simulation has as many as it needs.
-  const bool real_load =
-      budget.cores <= test_host_->environment.host_cores && budget.core_quota == 0 &&
-      test_host_->has_whole_core &&
-      rate * real_seconds >= real(std::max<std::uint64_t>(samples_needed(budget.percentile), 100));
-  const std::uint64_t most = 3 * std::max<std::uint64_t>(samples_needed(budget.percentile), 100);
+  const bool real_load = budget.cores <= test_host_->environment.host_cores &&
+                         budget.core_quota == 0 && test_host_->has_whole_core &&
+                         rate * real_seconds >= real(enough);
   const double slots =
       real(choices_->local_slots(candidate.params->parallelism(), candidate.size.bytes));
 

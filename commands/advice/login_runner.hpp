@@ -31,7 +31,8 @@ class LoginRunner {
         margin_(margin),
         conditions_{.host_cores = test_host.visible_cores} {}
 
-  // As Trial.
+  [[nodiscard]] double now() const { return test_host_->environment.clock(); }
+  // Times one login on each core, and returns their median.
   double trial(const Candidate& candidate);
 
   FreshRun confirm(const Candidate& candidate, double seconds);
@@ -54,7 +55,6 @@ class LoginRunner {
   [[nodiscard]] std::optional<Warning> busy_host() const { return busy_host_warning(conditions_); }
 
  private:
-  [[nodiscard]] double now() const { return test_host_->environment.clock(); }
   Logins serve(const Candidate& candidate, LoginPlan plan);
   void step_down(const FreshRun& miss, double tail, double most_share);
 

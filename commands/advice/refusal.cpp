@@ -30,14 +30,14 @@ std::string latency_flag(double seconds) {
 
 }  // namespace
 
-Refusal refuse_load(const Server& server, const Params& params, const Load& load) {
+Refusal refuse_load(const Server& server, const ParamsPtr& params, const Load& load) {
   const Budget& budget = server.budget();
   const double alone = percentile_of(load.hash_samples, budget.percentile);
-  const std::uint64_t cores_each = server.cores_for(params.parallelism());
+  const std::uint64_t cores_each = server.cores_for(params->parallelism());
   const std::uint64_t slots = load.cores_needed / cores_each;
   const std::string less_memory = budget.least_memory_bytes != 0 ? ", or a lower --min-memory" : "";
   if (alone > server.latency_limit()) {
-    return {"latency",
+    return {params, "latency",
             fmt::format("a login takes {} at p{}, before any wait", format_seconds(alone),
                         budget.percentile),
             (load.overloaded ? fmt::format("{} with over {:.0f} cores", latency_flag(alone),
@@ -47,7 +47,7 @@ Refusal refuse_load(const Server& server, const Params& params, const Load& load
   }
 
   const bool lacks_memory = load.at_once < budget.cores / cores_each;
-  Refusal refusal{lacks_memory ? "total-memory" : "cores", "", ""};
+  Refusal refusal{params, lacks_memory ? "total-memory" : "cores", "", ""};
   refusal.reason =
       load.overloaded
           ? fmt::format("the logins would keep {} cores busy and hold {} on average",
@@ -63,7 +63,7 @@ Refusal refuse_load(const Server& server, const Params& params, const Load& load
   std::vector<std::string> more;
   if (real(wanted * cores_each) > budget.core_share())
     more.push_back(fmt::format("--cores {}", wanted * cores_each));
-  const std::uint64_t bytes = saturating_product(wanted, params.memory_bytes());
+  const std::uint64_t bytes = saturating_product(wanted, params->memory_bytes());
   if (budget.total_memory_bytes != 0 && bytes > budget.total_memory_bytes) {
     more.push_back(size_flag("--total-memory", bytes));
   }
@@ -81,15 +81,15 @@ Refusal refuse_load(const Server& server, const Params& params, const Load& load
 }
 
 Refusal refuse_slow(const Candidate& lightest) {
-  return {"latency",
+  return {lightest.params, "latency",
           fmt::format("a login would take about {}, by estimate, and none over {} is tried",
                       format_seconds(lightest.seconds), format_seconds(longest_login_seconds)),
           "lower pinned costs, more --memory or a higher --attacker-below"};
 }
 
-Unmeasured refuse_sizes(const std::vector<Family>& families, const Server& server,
-                        const HostLimits& host, const Floor& floor, const std::string& host_limit,
-                        Attacker& attacker) {
+Refusal refuse_sizes(const std::vector<Family>& families, const Server& server,
+                     const HostLimits& host, const Floor& floor, const std::string& host_limit,
+                     Attacker& attacker) {
   const Budget& budget = server.budget();
   const Family& family = families.front();
   const auto holds = [&](const Size& size) {
@@ -97,26 +97,24 @@ Unmeasured refuse_sizes(const std::vector<Family>& families, const Server& serve
   };
   const std::vector<Size> sizes = family.sizes(budget.least_memory_bytes, 1024 * GiB);
   if (sizes.back().bytes < budget.least_memory_bytes) {
-    return {family.at(sizes.back(), family.least_t()),
-            {"min-memory", "a login holds only " + format_size(sizes.back().bytes),
-             "no --min-memory, or other parameters"}};
+    return {family.at(sizes.back(), family.least_t()), "min-memory",
+            "a login holds only " + format_size(sizes.back().bytes),
+            "no --min-memory, or other parameters"};
   }
   const auto size = std::ranges::find_if(sizes, holds);
   if (size == sizes.end()) {
     const ParamsPtr params = family.at(sizes.back(), family.most_t());
     if (!floor.holds(*params, {}, attacker)) {
       const std::string flaw = Policy::flaw_of(*params);
-      return {params,
-              {"policy",
-               flaw.empty() ? "a guess costs less than the minimum of " + floor.policy.name
-                            : "no cost makes up for " + flaw,
-               "stronger parameters, which `check` can name"}};
+      return {params, "policy",
+              flaw.empty() ? "a guess costs less than the minimum of " + floor.policy.name
+                           : "no cost makes up for " + flaw,
+              "stronger parameters, which `check` can name"};
     }
     const double rate = attacker.ceiling(*params).hashes_per_second;
-    return {params,
-            {"attacker-below", fmt::format("the ceiling is {}/s", format_number(rate)),
-             fmt::format("--attacker-below {:.{}f}/s", round_figure(1.001 * rate, true),
-                         rate < 10 ? 5 : 0)}};
+    return {params, "attacker-below", fmt::format("the ceiling is {}/s", format_number(rate)),
+            fmt::format("--attacker-below {:.{}f}/s", round_figure(1.001 * rate, true),
+                        rate < 10 ? 5 : 0)};
   }
 
   const ParamsPtr params =
@@ -128,15 +126,13 @@ Unmeasured refuse_sizes(const std::vector<Family>& families, const Server& serve
   std::vector<std::string> flags;
   if (lacks(budget.memory_bytes)) flags.push_back(size_flag("--memory", size->bytes));
   if (lacks(budget.total_memory_bytes)) flags.push_back(size_flag("--total-memory", size->bytes));
-  if (!flags.empty()) {
-    return {params,
-            {lacks(budget.memory_bytes) ? "memory" : "total-memory", reason, join(flags, " ")}};
-  }
-  return {params,
-          {"host",
-           fmt::format("{}, and {} leaves {} for all that run at once", reason, host_limit,
-                       format_size(host.memory_bytes)),
-           "fewer --cores, or a machine with more memory"}};
+  if (!flags.empty())
+    return {params, lacks(budget.memory_bytes) ? "memory" : "total-memory", reason,
+            join(flags, " ")};
+  return {params, "host",
+          fmt::format("{}, and {} leaves {} for all that run at once", reason, host_limit,
+                      format_size(host.memory_bytes)),
+          "fewer --cores, or a machine with more memory"};
 }
 
 }  // namespace gpubench::advice

@@ -33,6 +33,10 @@ HostLimits limits_of(const TestHost& test_host) {
           .memory_bytes = test_host.free_memory.bytes / 5 * 4};
 }
 
+void drop_warning(Record& record, std::string_view flag) {
+  std::erase_if(record.warnings, [&](const Warning& warning) { return warning.flag == flag; });
+}
+
 // A fresh run has many more logins than a record's own series, and the advice rests on it.
 void take_rate_from(const Load& load, std::uint64_t at_once, Record& record) {
   if (!record.figures) return;
@@ -44,9 +48,8 @@ void take_rate_from(const Load& load, std::uint64_t at_once, Record& record) {
   figures.hashes_timed += rates.size();
   figures.verified += rates.size();
   // These spoke of the samples that are gone.
-  std::erase_if(record.warnings, [](const Warning& warning) {
-    return warning.flag == "outliers" || warning.flag == "throttling";
-  });
+  drop_warning(record, "outliers");
+  drop_warning(record, "throttling");
 }
 
 }  // namespace
@@ -95,7 +98,7 @@ void SchemeSearch::unless_ended(const std::function<void()>& work) try {
 } catch (const Unsupported& error) {
   fail(runner_.last_run(), Status::infeasible, error.what());
 } catch (const Infeasible& error) {
-  refuse(runner_.last_run(), {"host", error.what(), "lower limits on memory, or another --device"});
+  refuse({runner_.last_run(), "host", error.what(), "lower limits on memory, or another --device"});
 } catch (const Mismatch& error) {
   std::string reason = fmt::format("{}, checked against {}", error.what(), checker_.id());
   if (is_told_in_part(test_host_.defender->info()))
@@ -105,46 +108,24 @@ void SchemeSearch::unless_ended(const std::function<void()>& work) try {
   fail(runner_.last_run(), Status::error, error.what());
 }
 
-void SchemeSearch::start_search(double seconds) {
-  search_.emplace(
-      choices_, [this](const Candidate& candidate) { return runner_.trial(candidate); },
-      [this] { return runner_.checking_logins(); }, test_host_.environment.clock,
-      std::max(seconds, 1e-9));
-}
-
-const Trials* SchemeSearch::search() const {
-  return records_.empty() && search_ && !search_->is_over() ? &*search_ : nullptr;
-}
-
-void SchemeSearch::take_turn() {
-  unless_ended([&] {
-    if (search_) search_->take_turn();
-  });
-}
-
 // If there is none, the record that says why is made.
 std::optional<Candidate> SchemeSearch::lightest_to_run() {
   const auto lightest = choices_.lightest();
   if (!lightest) {
-    const auto [params, refusal] =
-        refuse_sizes(goal_.families, server_, limits_of(test_host_), goal_.floor,
-                     test_host_.free_memory.limit, *attacker_);
-    refuse(params, refusal);
+    refuse(refuse_sizes(goal_.families, server_, limits_of(test_host_), goal_.floor,
+                        test_host_.free_memory.limit, *attacker_));
   } else if (lightest->seconds > longest_login_seconds) {
-    refuse(lightest->params, refuse_slow(*lightest));
+    refuse(refuse_slow(*lightest));
   }
   return records_.empty() ? lightest : std::nullopt;
-}
-
-double SchemeSearch::closing_seconds(double deadline) {
-  return std::min(closing_hashes * login_seconds() + 0.5, (deadline - now()) / 2);
 }
 
 void SchemeSearch::conclude(double deadline) {
   unless_ended([&] {
     const auto lightest = lightest_to_run();
     if (!lightest) return;
-    const double closing = closing_seconds(deadline);
+    const double closing =
+        std::min(closing_hashes * login_seconds() + 0.5, (deadline - runner_.now()) / 2);
     const auto first = choices_.optimum();
     const FreshRun choice = runner_.settle(*lightest, deadline - closing, deadline - closing / 2);
     add_choice(choice, first, deadline);
@@ -159,8 +140,9 @@ void SchemeSearch::try_to_adopt(const Params& params, double deadline) {
     const double seconds = std::min(runner_.trial(*candidate), runner_.trial(*candidate));
     choices_.add_trial(*candidate, seconds);
     if (seconds > worth_confirming * choices_.allowance(candidate->family, candidate->size)) return;
-    const FreshRun run = runner_.confirm(
-        choices_.at(candidate->family, candidate->size, candidate->t), (deadline - now()) / 2);
+    const FreshRun run =
+        runner_.confirm(choices_.at(candidate->family, candidate->size, candidate->t),
+                        (deadline - runner_.now()) / 2);
     if (run.meets) add_choice(run, {}, deadline);
   });
 }
@@ -168,7 +150,7 @@ void SchemeSearch::try_to_adopt(const Params& params, double deadline) {
 void SchemeSearch::time_lightest(double deadline) {
   unless_ended([&] {
     if (const auto lightest = lightest_to_run())
-      add(runner_.confirm(*lightest, (deadline - now()) / 2), 0, deadline);
+      add(runner_.confirm(*lightest, (deadline - runner_.now()) / 2), 0, deadline);
   });
 }
 
@@ -177,7 +159,7 @@ void SchemeSearch::add_choice(const FreshRun& choice, const std::optional<Candid
                               double deadline) {
   const Candidate& chosen = choice.candidate;
   const bool is_ranked = choice.meets && goal_.advice.kind.empty();
-  goal_.advice.trials = search_ ? search_->sets_tried() : 0;
+  goal_.advice.trials = trials_.sets_tried();
   goal_.advice.misses = runner_.misses();
   Record& record = add(choice, is_ranked ? 1 : 0, deadline);
   if (record.status != Status::ok) return;
@@ -237,7 +219,7 @@ Record& SchemeSearch::add(const FreshRun& confirmed, std::uint64_t rank, double 
   const std::uint64_t at_once = choices_.local_slots(params->parallelism(), params->memory_bytes());
   const double usual_seconds = (rank == 1 ? 16 : 10) * confirmed.load.hash_seconds;
   const Options options{
-      .max_seconds = std::max(std::min(usual_seconds, deadline - now()), 0.2),
+      .max_seconds = std::max(std::min(usual_seconds, deadline - runner_.now()), 0.2),
       .cores = std::min(at_once * confirmed.candidate.cores, test_host_.environment.host_cores),
       .seed = test_host_.seed,
       .patience_seconds = test_host_.patience_seconds};
@@ -246,7 +228,7 @@ Record& SchemeSearch::add(const FreshRun& confirmed, std::uint64_t rank, double 
   Record record =
       Measurer(options, test_host_.environment).defender(*test_host_.defender, params, checker_);
   // Its time was no limit of the user's.
-  std::erase_if(record.warnings, [](const Warning& warning) { return warning.flag == "overrun"; });
+  drop_warning(record, "overrun");
   if (test_host_.has_whole_core) take_rate_from(confirmed.load, at_once, record);
 
   Advice advice = goal_.advice;
@@ -255,12 +237,7 @@ Record& SchemeSearch::add(const FreshRun& confirmed, std::uint64_t rank, double 
     advice.rank = rank;
     advice.load = confirmed.load;
     advice.minimums = judge_minimums(params, goal_.owasp, *attacker_);
-    if (!confirmed.meets) {
-      const Refusal refusal = refuse_load(server_, *params, confirmed.load);
-      advice.limit = refusal.limit;
-      advice.remedy = refusal.remedy;
-      advice.reason = refusal.reason;
-    }
+    if (!confirmed.meets) refuse_load(server_, params, confirmed.load).add_to(advice);
   }
   record.advice = std::make_shared<Advice>(advice);
   return records_.emplace_back(record);
@@ -268,8 +245,7 @@ Record& SchemeSearch::add(const FreshRun& confirmed, std::uint64_t rank, double 
 
 void SchemeSearch::warn(Record& record, const FreshRun& choice) const {
   // The record's own few logins say less about the host than all the runs before it.
-  std::erase_if(record.warnings,
-                [](const Warning& warning) { return warning.flag == "busy-host"; });
+  drop_warning(record, "busy-host");
   if (const auto busy = runner_.busy_host()) record.warnings.push_back(*busy);
   const double percentile = goal_.budget.percentile;
   const std::uint64_t samples = choice.load.samples;
@@ -295,7 +271,7 @@ void SchemeSearch::warn(Record& record, const FreshRun& choice) const {
         fmt::format("no size over {} was tried: with every core hashing, {} leaves no more",
                     format_size(branch.sizes.back().bytes), test_host_.free_memory.limit));
   }
-  if (search_ && search_->is_cut_short()) {
+  if (trials_.is_cut_short()) {
     record.warnings.push_back({"search-cut-short",
                                "there was no time to try every size, sponge and count of lanes; "
                                "raise --max-time to do so"});
@@ -312,11 +288,9 @@ void SchemeSearch::fail(const ParamsPtr& params, Status status, const std::strin
   records_.back().fail(status, reason);
 }
 
-void SchemeSearch::refuse(const ParamsPtr& params, const Refusal& refusal) {
-  goal_.advice.limit = refusal.limit;
-  goal_.advice.reason = refusal.reason;
-  goal_.advice.remedy = refusal.remedy;
-  fail(params, Status::infeasible, refusal.reason);
+void SchemeSearch::refuse(const Refusal& refusal) {
+  refusal.add_to(goal_.advice);
+  fail(refusal.params, Status::infeasible, refusal.reason);
 }
 
 }  // namespace gpubench::advice

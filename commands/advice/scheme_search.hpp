@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "commands/advice/login_runner.hpp"
 #include "commands/advice/refusal.hpp"
 #include "commands/advice/trials.hpp"
 
@@ -34,35 +33,34 @@ class SchemeSearch {
   // The least time of a piece of work that takes so many logins, with their checks.
   [[nodiscard]] double seconds_for(double logins);
 
-  void start_search(double seconds);
+  void allow_trials(double seconds) { trials_.allow(seconds); }
   // Null once it can take no more turns.
-  [[nodiscard]] const Trials* search() const;
-  void take_turn();
-  // Confirms the best that the search found, or a step below it.
+  [[nodiscard]] const Trials* trials() const {
+    return records_.empty() && !trials_.is_over() ? &trials_ : nullptr;
+  }
+  void take_turn() {
+    unless_ended([&] { trials_.take_turn(); });
+  }
+  // Confirms the best that the trials found, or a step below it.
   void conclude(double deadline);
 
-  // In place of a search. It ends the work if another defender's choice fits here too.
+  // In place of trials. It ends the search if another defender's choice fits here too.
   void try_to_adopt(const Params& params, double deadline);
-  // In place of a search. It runs the lightest set, and keeps the record whether or not that fits.
+  // In place of trials. It runs the lightest set, and keeps the record whether or not that fits.
   void time_lightest(double deadline);
-  // In place of any run.
-  void give_up(const ParamsPtr& params, const std::string& reason) {
-    fail(params, Status::infeasible, reason);
-  }
+  // Ends the search, with this as its only record.
+  void fail(const ParamsPtr& params, Status status, const std::string& reason);
 
   [[nodiscard]] const std::vector<Record>& records() const { return records_; }
 
  private:
-  [[nodiscard]] double now() const { return test_host_.environment.clock(); }
   void unless_ended(const std::function<void()>& work);
   [[nodiscard]] std::optional<Candidate> lightest_to_run();
-  [[nodiscard]] double closing_seconds(double deadline);
   void add_choice(const FreshRun& choice, const std::optional<Candidate>& first, double deadline);
   void add_runners_up(const Candidate& choice, double deadline);
   Record& add(const FreshRun& confirmed, std::uint64_t rank, double deadline);
   void warn(Record& record, const FreshRun& choice) const;
-  void fail(const ParamsPtr& params, Status status, const std::string& reason);
-  void refuse(const ParamsPtr& params, const Refusal& refusal);
+  void refuse(const Refusal& refusal);
 
   Goal goal_;
   TestHost test_host_;
@@ -71,7 +69,7 @@ class SchemeSearch {
   Choices choices_;
   Checker checker_;
   LoginRunner runner_;
-  std::optional<Trials> search_;
+  Trials trials_{choices_, runner_};
   std::vector<Record> records_;
 };
 

@@ -75,29 +75,24 @@ std::pair<std::uint64_t, std::uint64_t> Timings::neighbours(std::uint64_t bytes)
   return {(between ? std::prev(above) : above)->first, above->first};
 }
 
-Timings::Sides Timings::sides(std::uint64_t bytes, double passes) const {
-  const auto [below, above] = neighbours(bytes);
-  const auto per_byte = [&](std::uint64_t size) {
-    return slowdown_ * seconds_at(seconds_.at(size), passes) / real(size);
-  };
-  return {.below = per_byte(below),
-          .above = per_byte(above),
-          .position = below != above ? real(bytes - below) / real(above - below) : 0};
+double Timings::seconds_a_byte(std::uint64_t tried_bytes, double passes) const {
+  return slowdown_ * seconds_at(seconds_.at(tried_bytes), passes) / real(tried_bytes);
 }
 
 double Timings::step(std::uint64_t bytes, double passes) const {
-  const Sides known = sides(bytes, passes);
-  return std::max(known.below / known.above, known.above / known.below);
+  const auto [below, above] = neighbours(bytes);
+  const auto [less, more] =
+      std::minmax({seconds_a_byte(below, passes), seconds_a_byte(above, passes)});
+  return more / less;
 }
 
-double Timings::likely(std::uint64_t bytes, double passes) const {
-  const Sides known = sides(bytes, passes);
-  return real(bytes) * std::lerp(known.below, known.above, known.position);
-}
-
-double Timings::at_best(std::uint64_t bytes, double passes) const {
-  const Sides known = sides(bytes, passes);
-  return real(bytes) * std::min(known.below, known.above);
+double Timings::seconds(std::uint64_t bytes, double passes, Forecast forecast) const {
+  const auto [below, above] = neighbours(bytes);
+  const double from = seconds_a_byte(below, passes);
+  const double to = seconds_a_byte(above, passes);
+  const double position = below != above ? real(bytes - below) / real(above - below) : 0;
+  return real(bytes) *
+         (forecast == Forecast::likely ? std::lerp(from, to, position) : std::min(from, to));
 }
 
 }  // namespace gpubench::advice

@@ -7,6 +7,9 @@
 
 namespace gpubench::advice {
 
+// Between two sizes that were tried, `at_best` takes the faster one's speed to hold up to a cliff.
+enum class Forecast : std::uint8_t { likely, at_best };
+
 // The trials of one family, and what they predict. Time is taken to be linear in the passes.
 // Nothing is assumed across sizes: a prediction rests only on the nearest size tried on either
 // side.
@@ -28,17 +31,10 @@ class Timings {
   [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> neighbours(std::uint64_t bytes) const;
   // The ratio of their times for a byte, the greater over the less.
   [[nodiscard]] double step(std::uint64_t bytes, double passes) const;
-  // The second is the time if the faster side's speed holds up to a cliff.
-  [[nodiscard]] double likely(std::uint64_t bytes, double passes) const;
-  [[nodiscard]] double at_best(std::uint64_t bytes, double passes) const;
+  [[nodiscard]] double seconds(std::uint64_t bytes, double passes, Forecast forecast) const;
 
  private:
-  struct Sides {
-    double below;  // seconds a byte
-    double above;
-    double position;  // from 0 at the size below to 1 at that above
-  };
-  [[nodiscard]] Sides sides(std::uint64_t bytes, double passes) const;
+  [[nodiscard]] double seconds_a_byte(std::uint64_t tried_bytes, double passes) const;
 
   double slowdown_ = 1;
   std::map<std::pair<std::uint64_t, double>, std::vector<double>> samples_;

@@ -42,21 +42,21 @@ std::vector<Size> ladder_of(const Choices::Branch& branch) {
 }  // namespace
 
 void Trials::take_turn() {
-  const double start = clock_();
+  const double start = runner_->now();
   if (planned_.empty()) plan();
   is_over_ = planned_.empty();
   if (is_over_) return;
   const Candidate next = planned_.front();
   planned_.pop_front();
   try {
-    choices_->add_trial(next, trial_(next));
+    choices_->add_trial(next, runner_->trial(next));
   } catch (const Unsupported&) {
     if (!choices_->drop_family(next.family)) throw;
     const auto is_dropped = [&](const Candidate& other) { return other.family == next.family; };
     std::erase_if(tried_, is_dropped);
     std::erase_if(planned_, is_dropped);
   }
-  spent_ += clock_() - start;
+  spent_ += runner_->now() - start;
 }
 
 bool Trials::has_time(double seconds, double share) const {
@@ -67,7 +67,8 @@ void Trials::plan() {
   is_settled_ = false;
   const auto is_affordable = [&](const std::optional<Candidate>& set, double share) {
     // A new set costs its trusted answer, and two logins.
-    return set && (tried_.empty() || has_time((checking_logins_() + 2) * set->seconds, share));
+    return set &&
+           (tried_.empty() || has_time((runner_->checking_logins() + 2) * set->seconds, share));
   };
   std::optional<Candidate> next = next_in_survey();
   is_cut_short_ = next && !is_affordable(next, survey_share);
@@ -164,7 +165,7 @@ std::optional<Candidate> Trials::next_in_survey(std::size_t family,
     }
     if (full->score > 4 * optimum->score) continue;
     const std::uint64_t t = first_where(own.least_t() + 1, full->t, [&](std::uint64_t tried) {
-      return branch.timings.likely(size.bytes, own.passes(tried)) >= full->seconds / 6;
+      return branch.seconds(size, tried, Forecast::likely) >= full->seconds / 6;
     });
     return choices_->at(family, size, std::min(t, full->t));
   }
@@ -173,11 +174,9 @@ std::optional<Candidate> Trials::next_in_survey(std::size_t family,
 
 // The hopeful leaders are those that would lead if a size's speed held up to the next size tried.
 std::optional<Candidate> Trials::next_near_leaders() {
-  using enum Choices::Forecast;
-  for (const auto forecast : {likely, at_best}) {
+  for (const auto forecast : {Forecast::likely, Forecast::at_best}) {
     for (const auto& leader : {choices_->best({}, forecast), choices_->optimum(forecast)}) {
-      if (const auto next = leader ? next_near(*leader, forecast == likely) : std::nullopt)
-        return next;
+      if (const auto next = leader ? next_near(*leader, forecast) : std::nullopt) return next;
     }
   }
   return {};
@@ -185,7 +184,7 @@ std::optional<Candidate> Trials::next_near_leaders() {
 
 // A leader itself is not timed where the speed changes smoothly: each new set would bring noise of
 // its own, and move the lead again.
-std::optional<Candidate> Trials::next_near(const Candidate& leader, bool is_likely) {
+std::optional<Candidate> Trials::next_near(const Candidate& leader, Forecast forecast) {
   const Choices::Branch& branch = choices_->branches()[leader.family];
   const Family& own = branch.family;
   const auto [below, above] = branch.timings.neighbours(leader.size.bytes);
@@ -194,7 +193,8 @@ std::optional<Candidate> Trials::next_near(const Candidate& leader, bool is_like
   };
   if (leader.size.bytes < below || leader.size.bytes > above) return leader;
   for (const std::uint64_t bytes : {below, above}) {
-    const auto full = is_likely ? choices_->fitted(leader.family, *size_of(bytes)) : std::nullopt;
+    if (forecast != Forecast::likely) break;
+    const auto full = choices_->fitted(leader.family, *size_of(bytes));
     if (full && !branch.timings.covers(bytes, own.passes(full->t))) return full;
   }
   if (branch.timings.step(leader.size.bytes, own.passes(leader.t)) <= smooth_step) return {};

@@ -1,34 +1,25 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <optional>
 #include <vector>
 
-#include "commands/advice/choices.hpp"
-#include "core/clock.hpp"
+#include "commands/advice/login_runner.hpp"
 
 namespace gpubench::advice {
-
-// Times one login on each core, and returns their median.
-using Trial = std::function<double(const Candidate&)>;
 
 // Gives `choices` the trials that it needs to rank well, one a turn, so that several searches can
 // share the machine's good and bad moments. Each plan is made afresh from the times so far, so a
 // stall misleads it only until that set is timed again.
 class Trials {
  public:
-  // It starts no trial that it expects to pass `seconds` in all, but for the very first. `choices`
-  // must outlive it. `checking_logins` tells the time of a trusted answer, in logins.
-  Trials(Choices& choices, Trial trial, std::function<double()> checking_logins, Clock clock,
-         double seconds)
-      : choices_(&choices),
-        trial_(std::move(trial)),
-        checking_logins_(std::move(checking_logins)),
-        clock_(std::move(clock)),
-        seconds_(seconds) {}
+  // Both must outlive it.
+  Trials(Choices& choices, LoginRunner& runner) : choices_(&choices), runner_(&runner) {}
 
+  // It starts no trial that it expects to pass `seconds` in all, but for the very first.
+  void allow(double seconds) { seconds_ = std::max(seconds, 1e-9); }
   void take_turn();
 
   [[nodiscard]] double share_spent() const { return spent_ / seconds_; }
@@ -48,13 +39,11 @@ class Trials {
   [[nodiscard]] std::optional<Candidate> next_in_survey(std::size_t family,
                                                         const std::optional<Candidate>& optimum);
   [[nodiscard]] std::optional<Candidate> next_near_leaders();
-  [[nodiscard]] std::optional<Candidate> next_near(const Candidate& leader, bool is_likely);
+  [[nodiscard]] std::optional<Candidate> next_near(const Candidate& leader, Forecast forecast);
 
   Choices* choices_;
-  Trial trial_;
-  std::function<double()> checking_logins_;
-  Clock clock_;
-  double seconds_;
+  LoginRunner* runner_;
+  double seconds_ = 0;
   double spent_ = 0;
   std::vector<Candidate> tried_;
   std::deque<Candidate> planned_;
