@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "commands/tradeoff/in_order.hpp"
 #include "commands/tradeoff/requests.hpp"
@@ -45,6 +46,16 @@ std::vector<double> steps_of(const std::vector<Outcome>& outcomes) {
   return steps;
 }
 
+double total(const std::vector<Outcome>& outcomes, auto part) {
+  double sum = 0;
+  for (const Outcome& outcome : outcomes) sum += static_cast<double>(std::invoke(part, outcome));
+  return sum;
+}
+
+std::uint64_t peak_of(const std::vector<Outcome>& outcomes) {
+  return std::ranges::max(outcomes, {}, &Outcome::peak_bytes).peak_bytes;
+}
+
 bool all_finished(const std::vector<Outcome>& outcomes) {
   return outcomes.back().ending == Ending::finished;
 }
@@ -59,8 +70,12 @@ void end_without_figures(TradeoffRecord& record, Status status, std::string reas
 
 }  // namespace
 
-Analysis::Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets)
-    : subject_(std::move(subject)), options_(std::move(options)), targets_(std::move(targets)) {
+Analysis::Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets,
+                   std::stop_token stop)
+    : subject_(std::move(subject)),
+      options_(std::move(options)),
+      targets_(std::move(targets)),
+      stop_(std::move(stop)) {
   if (!subject_.graph.empty()) targets_.clear();
   if (!subject_.params) {
     samples_.push_back(named_graph(subject_.graph, subject_.nodes));
@@ -83,7 +98,7 @@ void Analysis::trace_inputs() {
   const std::uint64_t inputs = fixed ? 0 : subject_.input ? 1 : options_.inputs;
   check_traceable(params, samples + inputs);
   if (extend != nullptr) {
-    const Graph setup = trace(params, {}).graphs.back().fixed_part();
+    const Graph setup = trace(params, {}, stop_).graphs.back().fixed_part();
     const auto graph = [&](std::uint64_t i) { return extend(setup, options_.seed + i); };
     for (std::uint64_t i = 0; i < samples; ++i) samples_.push_back(graph(max_u32 - i));
     for (std::uint64_t i = 0; i < inputs; ++i) traces_.push_back({{}, {graph(i)}});
@@ -91,12 +106,13 @@ void Analysis::trace_inputs() {
   }
 
   for (std::uint64_t i = 0; i < samples; ++i) {
-    Graph graph = std::move(trace(params, make_input(options_.seed, max_u32 - i)).graphs.back());
+    Graph graph =
+        std::move(trace(params, make_input(options_.seed, max_u32 - i), stop_).graphs.back());
     samples_.push_back(fixed ? graph.fixed_part() : std::move(graph));
   }
   for (std::uint64_t i = 0; i < inputs; ++i) {
     inputs_.push_back(subject_.input.value_or(make_input(options_.seed, i)));
-    traces_.push_back(trace(params, inputs_.back()));
+    traces_.push_back(trace(params, inputs_.back(), stop_));
   }
 }
 
@@ -124,7 +140,7 @@ void Analysis::attack(Finding& finding, bool plans) const {
   // The honest hash's running state is no part of its nominal memory, but it is of an attack's.
   const auto bytes = static_cast<std::uint64_t>(record.keep * real(memory_bytes()) * (1 + 1e-14));
   const Limits limits{record.keep == 1 ? graph.honest_bytes() : bytes,
-                      record.keep == 1 ? graph.size() : work_cap()};
+                      record.keep == 1 ? graph.size() : work_cap(), stop_};
   if (record.keep < 1 && bytes < graph.working_bytes()) {
     record.least_keep = std::min(1.0, real(graph.working_bytes()) / real(memory_bytes()));
     end_without_figures(record, Status::infeasible,
@@ -148,7 +164,7 @@ void Analysis::attack(Finding& finding, bool plans) const {
       search(samples_, limits, options_.strategy, options_.max_work != 0, planned);
   if (choices.empty()) {
     return end_without_figures(record, Status::infeasible,
-                               options_.strategy == "greedy"
+                               options_.strategy == greedy
                                    ? "greedy needs fixed addresses, and at most 131,072 steps"
                                : options_.strategy == least_harm
                                    ? "least-harm plans at most 1,048,576 steps"
@@ -190,13 +206,10 @@ void Analysis::attack(Finding& finding, bool plans) const {
 
   const Saving saving = saving_of(outcomes);
   penalties.work = saving.computation;
-  penalties.depth = depth_of(outcomes, [](const Outcome& each) { return real(each.depth); });
+  penalties.depth = total(outcomes, &Outcome::depth) / honest_depth();
   penalties.memory_time = saving.share * penalties.computation;
   penalties.spread = spread_of(steps);
-  for (const Outcome& outcome : outcomes) {
-    if (subject_.params)
-      penalties.attack_bytes = std::max(penalties.attack_bytes, outcome.peak_bytes);
-  }
+  if (subject_.params) penalties.attack_bytes = peak_of(outcomes);
   std::vector<Saving> ways;
   if (record.keep < 1 && !targets_.empty()) {
     ways.push_back(saving);
@@ -220,7 +233,7 @@ void Analysis::add_frugal_ways(const std::vector<Choice>& choices, const Limits&
     Policy frugal = choice.policy;
     frugal.cache = false;
     const auto cap = std::min(limits.steps, static_cast<std::uint64_t>(4 * choice.steps));
-    const std::vector<Outcome> outcomes = simulate_all(frugal, {limits.bytes, cap});
+    const std::vector<Outcome> outcomes = simulate_all(frugal, {limits.bytes, cap, stop_});
     if (all_finished(outcomes)) ways.push_back(saving_of(outcomes));
   }
 }
@@ -235,23 +248,19 @@ std::vector<Outcome> Analysis::simulate_all(const Policy& policy, const Limits& 
       [&](const Outcome& outcome) {
         outcomes.push_back(outcome);
         return all_finished(outcomes);
-      });
+      },
+      [] {});
   return outcomes;
 }
 
-// Against the honest hash's, in all.
-double Analysis::depth_of(const std::vector<Outcome>& outcomes,
-                          double (*depth)(const Outcome&)) const {
-  double attacked = 0;
-  double honest = 0;
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    attacked += depth(outcomes[i]);
-    honest += real((traces_.empty() ? samples_.front() : traces_[i].graphs.back()).depth());
-  }
-  return attacked / honest;
+// Summed over the inputs.
+double Analysis::honest_depth() const {
+  std::uint64_t depth = traces_.empty() ? samples_.front().depth() : 0;
+  for (const Trace& traced : traces_) depth += traced.graphs.back().depth();
+  return real(depth);
 }
 
-// With each rule at its real cost.
+// Of an attack that finished every input, with each rule at its real cost.
 Saving Analysis::saving_of(const std::vector<Outcome>& outcomes) const {
   const Graph& graph = samples_.front();
   // As in the ceiling, the opening steps hold no memory, since they can be replayed.
@@ -259,28 +268,17 @@ Saving Analysis::saving_of(const std::vector<Outcome>& outcomes) const {
     return outcome.byte_steps -
            (graph.fixed_size() < graph.size() ? outcome.opening_byte_steps : 0);
   };
-  double work = 0;
-  double time = 0;
-  double byte_steps = 0;
-  std::uint64_t peak = 0;
-  for (const Outcome& outcome : outcomes) {
-    work += outcome.work;
-    time += outcome.time;
-    byte_steps += held(outcome);
-    peak = std::max(peak, outcome.peak_bytes);
-  }
-  const double depth = depth_of(outcomes, [](const Outcome& each) { return each.time; });
-  const double share = std::min(1.0, real(peak) / real(memory_bytes()));
+  const double time = total(outcomes, &Outcome::time);
+  const double peak = real(peak_of(outcomes));
   // Whatever else the ceiling spares the honest hash, it spares the attack too.
   const Outcome honest =
-      simulate(graph, {.steps = graph.size()}, {graph.honest_bytes(), graph.size()});
+      simulate(graph, {.steps = graph.size()}, {graph.honest_bytes(), graph.size(), stop_});
   const double simulated = held(honest) / honest.time / real(memory_bytes());
   const double spared = subject_.params ? subject_.params->cost().occupancy / simulated : 1;
-  const double occupancy = std::min(1.0, spared) * byte_steps / time / real(peak);
-  return {.share = share,
-          .computation = work / real(outcomes.size()) / samples_.front().size(),
-          .depth = depth,
-          .occupancy = std::min(1.0, occupancy)};
+  return {.share = std::min(1.0, peak / real(memory_bytes())),
+          .computation = total(outcomes, &Outcome::work) / real(outcomes.size()) / graph.size(),
+          .depth = time / honest_depth(),
+          .occupancy = std::min(1.0, std::min(1.0, spared) * total(outcomes, held) / time / peak)};
 }
 
 void Analysis::request(TradeoffRecord& record) const {
@@ -288,14 +286,14 @@ void Analysis::request(TradeoffRecord& record) const {
   Penalties& penalties = record.penalties.emplace();
   for (std::uint64_t i = 0; i < options_.inputs; ++i) {
     const Requests requests =
-        sample_requests(samples_.front(), record.keep, options_.seed + i, work_cap());
+        sample_requests(samples_.front(), record.keep, options_.seed + i, work_cap(), stop_);
     means.push_back(1 + real(requests.steps) / real(requests.count));
     penalties.steps += real(requests.count + requests.steps) / real(options_.inputs);
     penalties.honest_steps += real(requests.count) / real(options_.inputs);
   }
   penalties.computation = mean_of(means);
   penalties.spread = spread_of(means);
-  penalties.strategy = "every-kth";
+  penalties.strategy = every_kth;
   penalties.inputs = options_.inputs;
 }
 

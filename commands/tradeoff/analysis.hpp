@@ -19,7 +19,9 @@ struct Finding {
 // Holds one subject's graphs, and finds the cheapest attack for each share.
 class Analysis {
  public:
-  Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets);
+  // It, and `find`, throw Stopped soon after a stop is requested.
+  Analysis(Subject subject, TradeoffOptions options, std::vector<Target> targets,
+           std::stop_token stop);
 
   // Without `plans` it leaves out `least-harm`.
   [[nodiscard]] Finding find(double keep, bool plans = true) const;
@@ -32,8 +34,7 @@ class Analysis {
   void add_frugal_ways(const std::vector<Choice>& choices, const Limits& limits,
                        std::vector<Saving>& ways) const;
   [[nodiscard]] std::vector<Outcome> simulate_all(const Policy& policy, const Limits& limits) const;
-  [[nodiscard]] double depth_of(const std::vector<Outcome>& outcomes,
-                                double (*depth)(const Outcome&)) const;
+  [[nodiscard]] double honest_depth() const;
   [[nodiscard]] Saving saving_of(const std::vector<Outcome>& outcomes) const;
   [[nodiscard]] std::uint64_t memory_bytes() const;
   [[nodiscard]] std::uint64_t work_cap() const;
@@ -41,6 +42,7 @@ class Analysis {
   Subject subject_;
   TradeoffOptions options_;
   std::vector<Target> targets_;
+  std::stop_token stop_;
   std::string refusal_;         // why nothing could be traced
   std::vector<Graph> samples_;  // of other inputs, on which the strategies are tuned
   std::vector<Input> inputs_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
+#include <future>
 
 #include "commands/tradeoff/in_order.hpp"
 #include "commands/tradeoff/share.hpp"
@@ -24,10 +24,9 @@ constexpr double settled_ratio = 1.25;
 // The hash at a half of its size, a quarter and so on, down to one below what its scheme always
 // simulates. The smallest is first. None if it must be simulated as it is.
 std::vector<ParamsPtr> smaller_sizes(const Subject& subject, const TradeoffOptions& options) {
-  if (!subject.graph.empty() || subject.execute || options.max_work != 0) return {};
+  if (!may_try_least_harm(subject, options) || subject.execute || options.max_work != 0) return {};
   const Params& params = *subject.params;
   const KnownAttacks& known = *params.scheme().attacks;
-  if (!may_try_least_harm(subject, options)) return {};
   std::vector<ParamsPtr> sizes{subject.params};
   const auto halve = [&] {
     const ParamsPtr half = params.at_costs(params.count(params.scheme().time.key).value_or(0),
@@ -92,35 +91,43 @@ TradeoffRecord extrapolated(const std::vector<TradeoffRecord>& rungs, const Para
   return record;
 }
 
-struct Climb {
-  TradeoffRecord record;
-  bool reaches_real_size;
+// One size of the hash. The first share that needs it traces it, for all of them.
+class SharedAnalysis {
+ public:
+  SharedAnalysis(const Subject& subject, const TradeoffOptions& options,
+                 const std::vector<Target>& targets, const std::stop_token& stop)
+      : analysis_(std::async(std::launch::deferred,
+                             [=] { return Analysis(subject, options, targets, stop); })) {}
+
+  [[nodiscard]] Finding find(double keep, bool plans = true) const {
+    return std::shared_future(analysis_).get().find(keep, plans);  // a copy for each thread
+  }
+
+ private:
+  std::shared_future<Analysis> analysis_;
 };
 
-// Through the smaller sizes, with one input each, for as long as planning is quick.
-Climb climb(const Subject& subject, const TradeoffOptions& asked,
-            const std::vector<Target>& targets, const std::vector<ParamsPtr>& sizes, double keep) {
-  TradeoffOptions options = asked;
-  options.inputs = 1;
-  const auto at = [&](const ParamsPtr& size) {
-    Finding finding =
-        Analysis({.params = size, .stands_for = subject.params}, options, targets).find(keep);
-    finding.record.options = asked;
-    return finding;
-  };
-  if (keep == 1) return {scaled(at(sizes.front()).record, subject.params), false};
+// Climbs through the smaller sizes for as long as planning is quick.
+TradeoffRecord climb(const std::vector<SharedAnalysis>& smaller, const SharedAnalysis& whole,
+                     const ParamsPtr& real_size, double keep) {
+  if (smaller.empty()) return whole.find(keep).record;
+  if (keep == 1) return scaled(smaller.front().find(keep).record, real_size);
   std::vector<TradeoffRecord> rungs;
   bool goes_on = true;
-  for (std::size_t i = 1; goes_on && i < sizes.size(); ++i) {
-    const auto [record, planning] = at(sizes[i]);
+  for (std::size_t i = 1; goes_on && i < smaller.size(); ++i) {
+    const auto [record, planning] = smaller[i].find(keep);
     goes_on = is_planned(record) && planning < affordable_planning &&
-              sizes[i]->graph_steps() < affordable_steps;
+              record.params->graph_steps() < affordable_steps;
     // Planning grows with the size, so a larger one can pass the cap where a smaller did not.
     if (rungs.empty() || is_found(record)) rungs.push_back(record);
   }
   if (rungs.size() == 1 && is_found(rungs.back()))
-    rungs.insert(rungs.begin(), at(sizes.front()).record);
-  return {extrapolated(rungs, subject.params), goes_on};
+    rungs.insert(rungs.begin(), smaller.front().find(keep).record);
+  TradeoffRecord estimate = extrapolated(rungs, real_size);
+  if (is_planned(estimate) && !goes_on) return estimate;
+  // The other strategies are quick, and may do better in a larger hash.
+  const TradeoffRecord simulated = whole.find(keep, goes_on).record;
+  return is_found(simulated) || !estimate.penalties ? simulated : estimate;
 }
 
 // An attack that fits one share fits every greater one, and one that fits none fits no smaller.
@@ -159,28 +166,33 @@ std::vector<TradeoffRecord> curve(const Subject& subject, const TradeoffOptions&
                                   const std::vector<double>& shares,
                                   const std::function<void(double)>& starting) {
   const std::vector<ParamsPtr> sizes = smaller_sizes(subject, options);
-  std::optional<Analysis> real_size;
-  std::once_flag traced;
-  const auto at_real_size = [&](double keep, bool plans) {
-    std::call_once(traced, [&] { real_size.emplace(subject, options, targets); });
-    return real_size->find(keep, plans).record;
-  };
-  const auto record_at = [&](std::size_t i) {
-    if (sizes.empty()) return at_real_size(shares[i], true);
-    const auto [smaller, reaches] = climb(subject, options, targets, sizes, shares[i]);
-    if (shares[i] == 1 || (is_planned(smaller) && !reaches)) return smaller;
-    // The other strategies are quick, and may do better in a larger hash.
-    const TradeoffRecord real = at_real_size(shares[i], reaches);
-    return is_found(real) || !smaller.penalties ? real : smaller;
-  };
+  std::stop_source stop;
+  const SharedAnalysis whole(subject, options, targets, stop.get_token());
+  TradeoffOptions one_input = options;
+  one_input.inputs = 1;
+  std::vector<SharedAnalysis> smaller;
+  for (const ParamsPtr& size : sizes) {
+    smaller.emplace_back(Subject{.params = size, .stands_for = subject.params}, one_input, targets,
+                         stop.get_token());
+  }
+
   std::vector<TradeoffRecord> records;
-  starting(shares.front());
-  make_in_order(shares.size(), width_for(sizes.empty() ? subject : Subject{sizes[1]}), record_at,
-                [&](TradeoffRecord record) {
-                  records.push_back(std::move(record));
-                  if (records.size() < shares.size()) starting(shares[records.size()]);
-                  return true;
-                });
+  make_in_order(
+      shares.size(), width_for(sizes.empty() ? subject : Subject{sizes[1]}),
+      [&](std::size_t i) { return climb(smaller, whole, subject.params, shares[i]); },
+      [&](TradeoffRecord record) {
+        record.options.inputs = options.inputs;
+        records.push_back(std::move(record));
+        return true;
+      },
+      [&] {
+        try {
+          starting(shares[records.size()]);
+        } catch (...) {
+          stop.request_stop();  // before the threads are waited for
+          throw;
+        }
+      });
   make_monotone(records);
   return records;
 }

@@ -24,9 +24,11 @@ class Recorder final : public cpu::Observer {
  public:
   void begin(const cpu::StepShape& shape) override { graphs.emplace_back(shape); }
   void step(std::uint64_t lane, Blocks reads, Blocks writes, cpu::Addresses addresses) override {
+    heed(stop);
     graphs.back().add(lane, reads, writes, addresses);
   }
 
+  std::stop_token stop;
   std::vector<Graph> graphs;
 };
 
@@ -60,8 +62,9 @@ std::uint64_t catena_rows(std::string_view name) { return name.ends_with('2') ? 
 
 }  // namespace
 
-Trace trace(const Params& params, const Input& input) {
+Trace trace(const Params& params, const Input& input, const std::stop_token& stop) {
   Recorder recorder;
+  recorder.stop = stop;
   Bytes hash = cpu::reference_hash(params, input, recorder);
   return {std::move(hash), std::move(recorder.graphs)};
 }

@@ -19,11 +19,11 @@ struct Trace {
 };
 
 // Runs the reference code under an observer.
-Trace trace(const Params& params, const Input& input);
+Trace trace(const Params& params, const Input& input, const std::stop_token& stop = {});
 // Throws Infeasible if so many traces would take too much time or memory.
 void check_traceable(const Params& params, std::uint64_t traces);
 
-// All that --graph takes.
+// All that a subject's `graph` may be.
 std::vector<std::string> named_graphs();
 // A graph that takes a scheme's parameters. Both are null for any other name.
 std::pair<const Scheme*, const DerivedGraph*> find_derived_graph(std::string_view name);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "commands/tradeoff/greedy.hpp"
 #include "core/arithmetic.hpp"
 
 namespace gpubench::tradeoff {
@@ -11,6 +10,10 @@ namespace {
 
 constexpr std::uint64_t halvings = 10;
 constexpr double greatest_threshold_bits = 24;
+// Rounds of choosing, each of which goes over the whole graph twice.
+constexpr std::uint64_t greedy_rounds = 128;
+// So that the product of two stays finite.
+constexpr double greatest_count = 1e150;
 
 // One more than the last step whose output is read by any step but the next.
 StepIndex last_reused(const Graph& graph) {
@@ -56,6 +59,61 @@ void set_threshold(const Graph& graph, Policy& policy) {
   }
   policy.threshold = std::exp2(high);
   policy.pace = pace_of(graph, policy);
+}
+
+template <class Visit>
+void each_maker(const Graph& graph, StepIndex index, Visit visit) {
+  std::array<StepIndex, max_inputs> seen{};
+  auto* end = seen.begin();
+  for (const Value input : graph[index].inputs()) {
+    if (std::find(seen.begin(), end, graph.maker(input)) != end) continue;
+    visit(*end++ = graph.maker(input));
+  }
+}
+
+std::vector<double> savings(const Graph& graph, const std::vector<bool>& kept) {
+  std::vector<double> costs(graph.size());
+  std::vector<double> times(graph.size());
+  for (StepIndex index = 0; index < graph.size(); ++index) {
+    double cost = 1;
+    each_maker(graph, index, [&](StepIndex maker) { cost += costs[maker]; });
+    costs[index] = kept[index] ? 0 : std::min(cost, greatest_count);
+  }
+  for (StepIndex index = graph.size(); index-- > 0;) {
+    const double again = kept[index] ? 0 : std::min(times[index], greatest_count);
+    each_maker(graph, index, [&](StepIndex maker) {
+      times[maker] += again + (maker + graph.lanes() >= index ? 0 : 1);
+    });
+    costs[index] *= again;
+  }
+  return costs;
+}
+
+// For a graph whose addresses are all fixed: `count` checkpoints, in order, each the one that then
+// saves the most, which is its cost times the number of times that it would be computed again.
+std::vector<StepIndex> greedy_checkpoints(const Graph& graph, std::uint64_t count) {
+  const std::uint64_t batch = divide_up(count, greedy_rounds);
+  std::vector<bool> kept(graph.size());
+  std::vector<StepIndex> chosen;
+  for (std::uint64_t round = 0; round < greedy_rounds && chosen.size() < count; ++round) {
+    const std::vector<double> saved = savings(graph, kept);
+    // Neighbours save the same work, so a round takes at most one from each stretch.
+    const auto stretch = static_cast<StepIndex>(divide_up(graph.size(), 4 * batch));
+    std::vector<StepIndex> best;
+    for (StepIndex index = 0; index < graph.size(); ++index) {
+      if (index % stretch == 0) best.push_back(index);
+      if (saved[index] > saved[best.back()]) best.back() = index;
+    }
+    std::ranges::stable_sort(best, std::greater{}, [&](StepIndex index) { return saved[index]; });
+    best.resize(std::min<std::uint64_t>({best.size(), batch, count - chosen.size()}));
+    for (const StepIndex index : best) {
+      if (saved[index] == 0) break;
+      kept[index] = true;
+      chosen.push_back(index);
+    }
+  }
+  std::ranges::sort(chosen);
+  return chosen;
 }
 
 }  // namespace

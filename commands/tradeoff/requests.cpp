@@ -7,7 +7,7 @@
 namespace gpubench::tradeoff {
 
 Requests sample_requests(const Graph& graph, double keep, std::uint64_t seed,
-                         std::uint64_t step_limit) {
+                         std::uint64_t step_limit, const std::stop_token& stop) {
   constexpr std::uint32_t most_requests = 20'000;
   constexpr std::uint32_t kept = most_requests + 1;
   // The last request that reached each node.
@@ -21,6 +21,7 @@ Requests sample_requests(const Graph& graph, double keep, std::uint64_t seed,
   Requests requests;
   for (std::uint32_t request = 1; request <= most_requests && requests.steps < step_limit;
        ++request) {
+    heed(stop);
     open.push_back(static_cast<StepIndex>(random() % graph.size()));
     while (!open.empty()) {
       const StepIndex node = open.back();

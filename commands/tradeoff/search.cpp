@@ -13,12 +13,6 @@
 namespace gpubench::tradeoff {
 namespace {
 
-constexpr const char* setup_checkpoints = "setup-checkpoints";
-constexpr const char* greedy = "greedy";
-constexpr const char* ranking = "ranking";
-constexpr const char* every_kth = "every-kth";
-constexpr const char* no_checkpoints = "no-checkpoints";
-
 // A strategy is given up once it costs this many times the best of those before it.
 constexpr double hopeless = 4;
 
@@ -152,6 +146,7 @@ class Tuner {
     const auto [place, is_new] = fitted_.try_emplace({position[0], position[2]});
     std::optional<Fitted>& fitted = place->second;
     if (!is_new) return fitted;
+    heed(limits_.stop);
     const auto bytes = static_cast<std::uint64_t>(kept_shares.at(position[0]) * real(room_));
     fitted = sizes_[0] == 1 ? Fitted{{.steps = graph_.size()}}
                             : fit(graph_, layouts_[position[2]], bytes);
@@ -174,7 +169,7 @@ class Tuner {
     double steps = 0;
     for (const Graph& sample : samples_) {
       const auto own_cap = static_cast<std::uint64_t>(std::min(bound - steps, real(cap)));
-      const Outcome outcome = simulate(sample, policy, {limits_.bytes, own_cap});
+      const Outcome outcome = simulate(sample, policy, {limits_.bytes, own_cap, limits_.stop});
       spent_ += outcome.steps + graph_.size();
       steps += real(outcome.steps);
       if (outcome.ending == Ending::finished) continue;

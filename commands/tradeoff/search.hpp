@@ -17,8 +17,12 @@ struct Choice {
   double steps = 0;  // the mean over the samples; or where it was stopped
 };
 
-// It has no settings, so `search` leaves it out.
-inline constexpr const char* least_harm = "least-harm";
+inline constexpr const char* least_harm = "least-harm";  // it has no settings to tune
+inline constexpr const char* greedy = "greedy";
+inline constexpr const char* setup_checkpoints = "setup-checkpoints";
+inline constexpr const char* ranking = "ranking";
+inline constexpr const char* every_kth = "every-kth";
+inline constexpr const char* no_checkpoints = "no-checkpoints";
 std::vector<std::string> strategy_names();
 
 // Tunes each strategy, or `only` that one, on graphs of inputs that are not the one attacked.

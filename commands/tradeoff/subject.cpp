@@ -33,24 +33,19 @@ void check(const Subject& subject, const TradeoffOptions& options) {
                      "it has no memory cost, so there is no memory to trade for time");
   }
   const KnownAttacks known = subject.params ? *subject.params->scheme().attacks : KnownAttacks{};
-  const std::vector<std::string> names = strategy_names();
-  if (!options.strategy.empty() && std::ranges::count(names, options.strategy) == 0) {
-    throw UsageError(keyed("strategy"), options.strategy, "must be one of " + join(names));
-  }
-  if (options.strategy == "setup-checkpoints" && !known.has_setup_checkpoints) {
-    throw UsageError(keyed("strategy"), options.strategy,
-                     fmt::format("only {} has such a setup",
-                                 schemes_with(&KnownAttacks::has_setup_checkpoints)));
-  }
-  if (options.strategy == least_harm && !may_try_least_harm(subject, options)) {
-    throw UsageError(keyed("strategy"), options.strategy,
-                     "it attacks whole hashes of " + schemes_with(&KnownAttacks::algebras));
-  }
-  if (subject.graph == random_requests && !options.strategy.empty() &&
-      options.strategy != "every-kth") {
-    throw UsageError(keyed("strategy"), options.strategy,
-                     "this graph is attacked only by every-kth");
-  }
+  const std::string& strategy = options.strategy;
+  const auto refusal = [&](const std::string& why) {
+    return UsageError(keyed("strategy"), strategy, why);
+  };
+  if (!strategy.empty() && std::ranges::count(strategy_names(), strategy) == 0)
+    throw refusal("must be one of " + join(strategy_names()));
+  if (strategy == setup_checkpoints && !known.has_setup_checkpoints)
+    throw refusal("only " + schemes_with(&KnownAttacks::has_setup_checkpoints) +
+                  " has such a setup");
+  if (strategy == least_harm && !may_try_least_harm(subject, options))
+    throw refusal("it attacks whole hashes of " + schemes_with(&KnownAttacks::algebras));
+  if (subject.graph == random_requests && !strategy.empty() && strategy != every_kth)
+    throw refusal("this graph is attacked only by every-kth");
   if (const auto [owner, derived] = find_derived_graph(subject.graph); derived != nullptr) {
     if (&subject.params->scheme() != owner) {
       throw UsageError(keyed("graph"), subject.graph,

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
 #include "schemes/pebbling/least_harm.hpp"
 
 namespace gpubench::tradeoff {
@@ -14,6 +13,16 @@ constexpr std::uint64_t planning_per_step = 16;
 constexpr std::uint64_t spare_tasks = 1U << 20U;
 
 }  // namespace
+
+void Outcome::count_step(const Graph& graph, std::uint64_t at_depth, double at_time,
+                         std::uint64_t bytes) {
+  // Lanes run side by side, so only the one in the lead moves the clock.
+  byte_steps += real(bytes) * std::max(0.0, at_time - time);
+  if (reached++ < graph.fixed_size()) opening_byte_steps = byte_steps;
+  depth = std::max(depth, at_depth);
+  time = std::max(time, at_time);
+  peak_bytes = std::max(peak_bytes, bytes);
+}
 
 Attack::Attack(const Graph& graph, const Policy& policy, const Limits& limits, Worker* worker)
     : graph_(graph),
@@ -44,6 +53,7 @@ Attack::Attack(const Graph& graph, const Policy& policy, const Limits& limits, W
 
   step_peak_ = 0;
   while (done_ == index) {
+    heed(limits_.stop);
     if (outcome_.steps >= limits_.steps || planning_ > planning_per_step * limits_.steps) {
       return give_up(Ending::over_work);
     }
@@ -62,15 +72,8 @@ Attack::Attack(const Graph& graph, const Policy& policy, const Limits& limits, W
 
   lane_last_[lane] = index;
   lane_time_[lane] = ready_at_[index];
-  // Lanes run side by side, so only the one in the lead moves the clock.
-  const std::uint64_t depth = std::max<std::uint64_t>(outcome_.depth, ready_at_[index]);
-  outcome_.byte_steps += real(step_peak_) * real(depth - outcome_.depth);
-  if (index < graph_.fixed_size()) outcome_.opening_byte_steps = outcome_.byte_steps;
-  outcome_.depth = depth;
-  outcome_.time = real(depth);
+  outcome_.count_step(graph_, ready_at_[index], ready_at_[index], step_peak_);
   outcome_.work = real(outcome_.steps);
-  outcome_.reached = done_;
-  outcome_.peak_bytes = std::max(outcome_.peak_bytes, step_peak_);
   return true;
 }
 

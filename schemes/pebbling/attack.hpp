@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <deque>
+#include <exception>
+#include <stop_token>
 #include <vector>
 
 #include "schemes/pebbling/memory.hpp"
@@ -9,9 +11,17 @@
 
 namespace gpubench::tradeoff {
 
+// Thrown by work whose result is no longer wanted.
+struct Stopped : std::exception {};
+
+inline void heed(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Stopped();
+}
+
 struct Limits {
   std::uint64_t bytes = 0;
   std::uint64_t steps = 0;
+  std::stop_token stop{};
 };
 
 // Times are counted in 32 bits.
@@ -31,6 +41,9 @@ struct Outcome {
   double opening_byte_steps = 0;  // of that, in the steps with fixed addresses
   StepIndex reached = 0;          // of the hash's own steps
   std::uint64_t planning = 0;     // in the planner's own units of time
+
+  // The hash's next step was done at this depth and time, with at most `bytes` held meanwhile.
+  void count_step(const Graph& graph, std::uint64_t at_depth, double at_time, std::uint64_t bytes);
 };
 
 // Computes a graph in limited memory. It reads the steps with fixed addresses at will, and any

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/text.hpp"
-
 namespace gpubench::tradeoff {
 
 Graph::Graph(const cpu::StepShape& shape)

@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "core/text.hpp"
 #include "cpu/observer.hpp"
 
 namespace gpubench::tradeoff {

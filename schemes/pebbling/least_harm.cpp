@@ -38,13 +38,7 @@ bool LeastHarm::advance() try {
   step_peak_ = 0;
   run_step(index);
   lane = entries_[piece_of(index, 0)].ready;
-  // Lanes run side by side, so only the one in the lead moves the clock.
-  outcome_.byte_steps += real(step_peak_) * std::max(0.0, lane.time - outcome_.time);
-  if (index < graph_.fixed_size()) outcome_.opening_byte_steps = outcome_.byte_steps;
-  outcome_.time = std::max(outcome_.time, lane.time);
-  outcome_.depth = std::max<std::uint64_t>(outcome_.depth, lane.depth);
-  outcome_.peak_bytes = std::max(outcome_.peak_bytes, step_peak_);
-  ++outcome_.reached;
+  outcome_.count_step(graph_, lane.depth, lane.time, step_peak_);
   check_pace();
   return true;
 } catch (const GivenUp& given_up) {
@@ -134,6 +128,7 @@ void LeastHarm::add_to_plan(Piece piece, std::vector<Rule>& plan) {
 
 void LeastHarm::apply(const Rule& rule) {
   const std::uint32_t steps = rule.move == Move::exclusive_or ? 0 : 1;
+  heed(limits_.stop);
   if (outcome_.steps + steps > limits_.steps) throw GivenUp{Ending::over_work};
   make_room(graph_.shape().block_bytes);
   if (worker_ != nullptr) worker_->apply(rule);
@@ -175,6 +170,7 @@ void LeastHarm::make_room(std::uint64_t bytes) {
       widen();
       continue;
     }
+    heed(limits_.stop);
     if (prices_.visits() > visits_per_step * limits_.steps) throw GivenUp{Ending::over_work};
     const auto [queued, piece] = queue_.top();
     queue_.pop();

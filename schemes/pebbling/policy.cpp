@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
 
 namespace gpubench::tradeoff {
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
-
 namespace gpubench::tradeoff {
 
 void Store::compute(StepIndex index, const Takeovers& takeovers) {

@@ -3,12 +3,14 @@
 #include <map>
 #include <random>
 
+#include "commands/tradeoff/curve.hpp"
 #include "commands/tradeoff/graphs.hpp"
 #include "commands/tradeoff/layout.hpp"
 #include "commands/tradeoff/requests.hpp"
 #include "commands/tradeoff/search.hpp"
 #include "commands/tradeoff/share.hpp"
 #include "core/arithmetic.hpp"
+#include "core/clock.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "cpu/engine.hpp"
@@ -250,6 +252,23 @@ TEST(Search, RunsSetupInHalfTheRowsForNothing) {
   };
   EXPECT_EQ(steps_in(34), 64);
   EXPECT_GT(steps_in(32), 64);
+}
+
+TEST(Curve, StopsSoonAfterItsListenerThrows) {
+  struct Cancelled {};
+  // Each would take a minute or more.
+  for (const auto& [subject, strategy] : std::vector<std::pair<Subject, std::string>>{
+           {{make("lyra2", {{"mcost", "4096"}, {"columns", "8"}})}, ranking},
+           {{make("argon2d", {{"mcost", "65536"}})}, least_harm}}) {
+    int calls = 0;
+    const auto starting = [&](double) {
+      if (++calls == 2) throw Cancelled();
+    };
+    const TradeoffOptions options{.max_work = most_steps, .strategy = strategy};
+    const double start = wall_clock();
+    EXPECT_THROW(curve(subject, options, {}, {0.125, 0.1}, starting), Cancelled);
+    EXPECT_LT(wall_clock() - start, 15) << strategy;
+  }
 }
 
 TEST(Requests, CostHalfAGapInAChain) {
