@@ -84,13 +84,13 @@ std::uint64_t levelling_lanes(const Evidence& evidence) {
 }
 
 // Doubling or halving from 2^19 KiB, to the most that takes no longer than the aim.
-struct Search {
+struct Doubling {
   const Record* best = nullptr;
   ParamsPtr next{};  // to be measured before the best is known
 };
 
-Search search(const Evidence& evidence, const std::string& variant, std::uint64_t lanes) {
-  Search found;
+Doubling double_memory(const Evidence& evidence, const std::string& variant, std::uint64_t lanes) {
+  Doubling found;
   bool is_falling = false;
   for (unsigned size = fits_one_lane; size >= 10 && size <= greatest;) {
     const ParamsPtr params = argon2(variant, size, lanes);
@@ -114,11 +114,11 @@ std::vector<Stage> next_stages(const Resources& resources, const Evidence& evide
   const std::uint64_t lanes = levelling_lanes(evidence);
   if (resources.quick || lanes == 0) return next;
   for (const char* variant : variants) {
-    if (const ParamsPtr params = search(evidence, variant, 1).next) {
+    if (const ParamsPtr params = double_memory(evidence, variant, 1).next) {
       next.push_back(timed(resources, "memory", params));
     }
   }
-  const Search choice = search(evidence, "argon2id", lanes);
+  const Doubling choice = double_memory(evidence, "argon2id", lanes);
   if (choice.next) next.push_back(timed(resources, "choice", choice.next));
   if (choice.best != nullptr)
     next.push_back(timed(resources, "choice", choice.best->params, fresh_seed));
@@ -150,7 +150,7 @@ Claim judge_lanes(const Evidence& evidence) {
 Claim judge_choice(const Evidence& evidence) {
   const Claim claim{"The method arrives at m = 2^20 KiB", "m = 2^20, t = 1, p = 8"};
   const std::uint64_t lanes = levelling_lanes(evidence);
-  const Record* best = lanes != 0 ? search(evidence, "argon2id", lanes).best : nullptr;
+  const Record* best = lanes != 0 ? double_memory(evidence, "argon2id", lanes).best : nullptr;
   const Record* again = best != nullptr ? evidence.login("cpu", best->params, fresh_seed) : nullptr;
   if (again == nullptr) return claim.untested("only the full form makes the whole search");
   const auto found = fmt::format("m = {}, t = 1, p = {}; {} in a fresh run", power_of(*best), lanes,

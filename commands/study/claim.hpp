@@ -39,6 +39,7 @@ Estimate operator/(Estimate top, Estimate bottom);
 Estimate operator*(double factor, Estimate estimate);
 
 inline constexpr const char* busy_host = "the host was busy; give --force on a quiet machine";
+inline constexpr const char* no_gpu = "no GPU was measured";
 
 struct Band {
   double least = 0;

@@ -7,18 +7,18 @@
 
 #include "core/coordinate.hpp"
 #include "core/units.hpp"
-#include "measure/records/join.hpp"
 
 namespace gpubench::study {
 
-bool Crossing::is_never_faster() const {
-  return std::ranges::all_of(advantage, [](const Coordinate& point) { return point.y <= 1; });
+bool Crossing::falls() const {
+  return parity ||
+         std::ranges::all_of(advantage, [](const Coordinate& point) { return point.y <= 1; });
 }
 
 std::string Crossing::outcome() const {
   const auto size = [](double bytes) { return format_size(static_cast<std::uint64_t>(bytes)); };
   if (parity) return fmt::format("at {}{}", size(*parity), is_ceiling ? " or less" : "");
-  if (is_never_faster()) return fmt::format("at {} or less", size(advantage.front().x));
+  if (falls()) return fmt::format("at {} or less", size(advantage.front().x));
   return fmt::format("none up to {}, where it is {} {}× as fast", size(advantage.back().x),
                      is_ceiling ? "at most" : "at least", format_number(advantage.back().y));
 }

@@ -19,7 +19,9 @@ struct Crossing {
   const Record* last_login = nullptr;
   std::optional<double> parity{};  // the memory from which on the GPU is no faster
 
-  [[nodiscard]] bool is_never_faster() const;
+  [[nodiscard]] Origin origin() const { return is_ceiling ? Origin::modelled : Origin::measured; }
+  // Whether the GPU is no faster from some size on, which may be the first.
+  [[nodiscard]] bool falls() const;
   // "at 4 MiB", "none up to 1 GiB, where it is 12× as fast", ...
   [[nodiscard]] std::string outcome() const;
 };

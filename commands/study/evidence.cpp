@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <stdexcept>
 
-#include "commands/study/study.hpp"
 #include "core/foreign.hpp"
 #include "measure/records/standing.hpp"
 
@@ -21,13 +19,6 @@ bool is_login(const Record& record, const std::string& device) {
 // Other programs can slow every sample alike, which the spread does not show.
 Estimate trusted(const Record& record, const Samples& series) {
   return was_busy(&record) ? Estimate{series.median, HUGE_VAL} : median_of(series);
-}
-
-Field field_of(const Record& record, const std::string& key) {
-  for (const Field& field : record.params->fields()) {
-    if (field.key == key) return field;
-  }
-  throw std::logic_error(record.params->scheme().name + " has no " + key);
 }
 
 }  // namespace
@@ -117,11 +108,11 @@ std::string Evidence::lack_of(const std::string& device) const {
 }
 
 std::uint64_t number(const Record& record, const std::string& key) {
-  return std::get<std::uint64_t>(field_of(record, key).value);
+  return record.params->count(key).value();
 }
 
 std::string word(const Record& record, const std::string& key) {
-  return field_of(record, key).text();
+  return record.params->settings().at(key);
 }
 
 bool was_busy(const Record* record) {

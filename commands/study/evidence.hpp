@@ -15,6 +15,11 @@ namespace gpubench::study {
 
 using Records = std::vector<const Record*>;
 
+// This program, run as a command for each hash, to time a whole process.
+inline constexpr const char* own_command =
+    "cmd:lyra2-gpubench hash --sponge {sponge} --columns {columns} --mcost {mcost} --tcost {tcost} "
+    "--password {password} --salt {salt}";
+
 // The records that a study is judged on: those that stand, for each seed. Ratios across processors
 // mean nothing, so only the processor of the last defender counts; GPUs may be anywhere.
 class Evidence {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "commands/study/study.hpp"
 #include "core/units.hpp"
@@ -12,7 +12,6 @@ namespace {
 constexpr const char* their_kernel = "one-thread";
 constexpr std::uint64_t largest = 2304 * KiB;
 constexpr double their_batch = 896;
-constexpr const char* no_gpu = "no GPU was measured";
 
 std::vector<ParamsPtr> grid(bool quick) {
   std::vector<ParamsPtr> points;
@@ -152,14 +151,14 @@ Figure rate_figure(const Evidence& evidence, const std::map<std::string, Outcome
 
 Table rate_table(const std::string& card, const Outcomes& outcomes) {
   const bool is_model = any_of(outcomes.front()).source == Source::modelled;
-  Table table{.header = {"memory", "C", "p", "CPU, measured"}, .alignment = "rrrrrrr"};
+  Table table{.header = {"memory", "C", "p", "CPU, measured"}};
   if (is_model) {
     table.header.push_back(card + ", modelled ceiling");
   } else {
     table.header.insert(table.header.end(),
                         {card + ", measured: their method", "its batch", "tuned"});
   }
-  table.alignment.resize(table.header.size());
+  table.alignment.assign(table.header.size(), 'r');
   const auto rate_of = [](const Record* record) {
     return record != nullptr ? format_number(rate(*record).value) + "/s" : "-";
   };

@@ -9,7 +9,6 @@
 #include "core/coordinate.hpp"
 #include "core/units.hpp"
 #include "formats/document/format.hpp"
-#include "measure/records/join.hpp"
 #include "schemes/palette.hpp"
 
 namespace gpubench::study::parity {
@@ -47,7 +46,7 @@ std::vector<Stage> stages(const Resources& resources) {
 
 // Past the largest measured size, the CPU's rate is taken to fall in proportion to the memory.
 std::string beyond(const Crossing& crossing) {
-  if (crossing.parity || crossing.is_never_faster() || !crossing.is_ceiling) return "-";
+  if (crossing.falls() || !crossing.is_ceiling) return "-";
   const double last = crossing.advantage.back().x;
   std::vector<Coordinate> advantage{crossing.advantage.back()};
   for (const Record* attack : crossing.attacks) {
@@ -66,7 +65,7 @@ Claim judge_crossing(const std::string& scheme, const Crossing& crossing) {
   const Claim claim{
       fmt::format("For {}, enough memory makes {} no faster than this CPU", scheme, crossing.card),
       scheme == "scrypt" ? "near 4 MiB, in 2014" : "not measured"};
-  const bool falls = crossing.parity || crossing.is_never_faster();
+  const bool falls = crossing.falls();
   // A slowed CPU can hide parity, and a slowed card can feign it.
   if (crossing.was_busy && !crossing.is_ceiling)
     return claim.untested(busy_host, crossing.outcome());
@@ -106,16 +105,14 @@ Findings judge(const Evidence& evidence) {
     for (const Crossing& crossing : all) {
       findings.claims.push_back(judge_crossing(scheme, crossing));
       figure.series.push_back({.label = fmt::format("{}, {}", scheme, crossing.card),
-                               .origin = crossing.is_ceiling ? Origin::modelled : Origin::measured,
+                               .origin = crossing.origin(),
                                .points = crossing.advantage,
                                .colour = palette.next(find_scheme(scheme))});
       const double cores = crossing.advantage.back().y * real(crossing.last_login->cores);
-      const bool falls = crossing.parity || crossing.is_never_faster();
       table.rows.push_back(
-          {scheme, crossing.card, crossing.is_ceiling ? "modelled" : "measured", crossing.outcome(),
-           falls ? "-"
-                 : bounded(crossing.is_ceiling ? Origin::modelled : Origin::measured,
-                           format_number(cores)),
+          {scheme, crossing.card, std::string(gpubench::name_of(crossing.origin())),
+           crossing.outcome(),
+           crossing.falls() ? "-" : bounded(crossing.origin(), format_number(cores)),
            beyond(crossing)});
     }
   }

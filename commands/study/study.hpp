@@ -13,11 +13,6 @@
 // A published experiment: what to measure, and how to judge its claims from the records.
 namespace gpubench::study {
 
-// This program, run as a command for each hash, to time a whole process.
-inline constexpr const char* own_command =
-    "cmd:lyra2-gpubench hash --sponge {sponge} --columns {columns} --mcost {mcost} --tcost {tcost} "
-    "--password {password} --salt {salt}";
-
 // Who can take part here, by device id.
 struct Resources {
   bool quick = false;

@@ -76,11 +76,11 @@ std::vector<Stage> stages(const Resources& resources) {
   return all;
 }
 
+using Value = std::optional<Estimate>;
+
 // The paper's quantities, from the records at one scale. Each is missing if a record is.
 class Quantities {
  public:
-  using Value = std::optional<Estimate>;
-
   explicit Quantities(const Evidence& evidence)
       : evidence_(&evidence),
         scale_(evidence.login("cpu", four.at(full_scale)) != nullptr ? full_scale : quick_scale) {}
@@ -129,7 +129,7 @@ class Quantities {
   Scale scale_;
 };
 
-Quantities::Value ratio(Quantities::Value top, Quantities::Value bottom) {
+Value ratio(Value top, Value bottom) {
   return top && bottom ? std::optional(*top / *bottom) : std::nullopt;
 }
 
@@ -138,8 +138,8 @@ std::string percent(double value) { return fmt::format("{:.0f}%", 100 * value); 
 
 std::vector<Claim> judge_speeds(const Evidence& evidence, const Quantities& ours) {
   std::vector<Claim> claims;
-  const auto add = [&](const std::string& text, double published, Quantities::Value found,
-                       Band band, std::string (*format)(double)) {
+  const auto add = [&](const std::string& text, double published, Value found, Band band,
+                       std::string (*format)(double)) {
     const Claim claim{text, format(published)};
     const auto test = std::isinf(band.most) ? "it must be at least " + format(band.least)
                                             : fmt::format("it must be {} to {}", format(band.least),
@@ -147,7 +147,7 @@ std::vector<Claim> judge_speeds(const Evidence& evidence, const Quantities& ours
     claims.push_back(found ? decide(claim, *found, band, format(found->value), test)
                            : claim.untested(evidence.lack_of("cpu")));
   };
-  const auto at_least = [&](const std::string& text, double published, Quantities::Value found) {
+  const auto at_least = [&](const std::string& text, double published, Value found) {
     add(text, published, found, {.least = published / leeway}, times);
   };
   // A gain holds if a third of it is there.
@@ -188,7 +188,7 @@ std::vector<Claim> judge_parity(const Evidence& evidence) {
                              crossing.outcome())
             : claim.decided(holds, crossing.outcome(), "parity must lie from 1 to 16 MiB"));
   }
-  if (claims.empty()) claims.push_back(general.untested("no GPU was measured"));
+  if (claims.empty()) claims.push_back(general.untested(no_gpu));
   return claims;
 }
 
@@ -202,10 +202,10 @@ std::vector<Block> exhibits(const Quantities& ours) {
   Table table{.header = {"run", "memory", "time", "GiB/s", "published", "peak cost", "average cost",
                          "hardness", "published"},
               .alignment = "wrrrrrrrr"};
-  const auto shown = [](Quantities::Value value, std::string (*format)(double), double scale = 1) {
+  const auto shown = [](Value value, std::string (*format)(double), double scale = 1) {
     return value ? format(scale * value->value) : "-";
   };
-  const auto add = [&](const std::string& label, Quantities::Value found, double published) {
+  const auto add = [&](const std::string& label, Value found, double published) {
     const std::size_t colour = table.rows.size();
     if (found) figure.bars.push_back({label, Origin::measured, found->value, colour});
     figure.bars.push_back({label, Origin::published, published, colour});
