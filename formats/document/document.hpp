@@ -65,8 +65,16 @@ struct Document {
   bool is_one_page = false;  // it is set tightly, to fit one sheet in print
 
   void add(Block block) { blocks.push_back(std::move(block)); }
-  void append(std::vector<Block> more);
-  [[nodiscard]] std::vector<const Figure*> figures() const;
+  void append(Blocks more) {
+    for (Block& block : more) add(std::move(block));
+  }
+  [[nodiscard]] std::vector<const Figure*> figures() const {
+    std::vector<const Figure*> found;
+    for (const Block& block : blocks) {
+      if (const auto* figure = std::get_if<Figure>(&block)) found.push_back(figure);
+    }
+    return found;
+  }
 };
 
 // Without the figures. Given a terminal's width, prose wraps within it, and a table that is too

@@ -23,12 +23,15 @@ std::string number(double value) {
   return value >= 999.5 && value < 1e15 ? format_number(value) : scientific(value);
 }
 
+// In the first of the units, each `step` times the last, that leaves at most three digits.
+std::string in_units(double value, double step, std::initializer_list<const char*> units) {
+  const auto* unit = units.begin();
+  for (; value >= 999.5 && unit + 1 != units.end(); ++unit) value /= step;
+  return scientific(value) + *unit;
+}
+
 std::string abbreviated(double value) {
-  if (value < 999.5 || value >= 999.5e12) return scientific(value);
-  constexpr std::array suffixes{"", "k", "M", "G", "T"};
-  std::size_t step = 0;
-  for (; value >= 999.5; ++step) value /= 1000;
-  return scientific(value) + suffixes.at(step);
+  return value < 999.5e12 ? in_units(value, 1000, {"", "k", "M", "G", "T"}) : scientific(value);
 }
 
 std::string fraction(double share) {
@@ -69,10 +72,7 @@ std::string format_value(double value, Unit unit) {
 }
 
 std::string format_rough_size(double bytes) {
-  constexpr std::array units{" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
-  std::size_t unit = 0;
-  for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1024;
-  return scientific(bytes) + units.at(unit);
+  return in_units(bytes, 1024, {" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"});
 }
 
 std::string format_duration(double seconds) {
@@ -100,10 +100,7 @@ std::string format_large(double value) {
     const double step = std::pow(10, std::floor(std::log10(value)) - 2);
     return format_number(std::round(value / step) * step);
   }
-  constexpr std::array words{"", "", " million", " billion", " trillion"};
-  std::size_t step = 0;
-  for (; value >= 999.5; ++step) value /= 1000;
-  return scientific(value) + words.at(step);
+  return in_units(value, 1000, {"", "", " million", " billion", " trillion"});
 }
 
 std::string_view name_of(Origin origin) {

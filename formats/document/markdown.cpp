@@ -9,8 +9,6 @@
 namespace gpubench {
 namespace {
 
-bool is_alphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
-
 // Within a line.
 std::string escaped(std::string_view raw) {
   const std::string text = printable(raw);
@@ -45,8 +43,8 @@ std::string escaped_line(std::string_view raw) {
 std::string url_of(std::string_view path) {
   std::string url;
   for (const char c : path) {
-    const bool plain =
-        is_alphanumeric(c) || std::string_view("/.-_").find(c) != std::string_view::npos;
+    const bool plain = std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+                       std::string_view("/.-_").find(c) != std::string_view::npos;
     url += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return url;

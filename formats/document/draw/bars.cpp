@@ -48,8 +48,7 @@ Canvas draw_bars(const Figure& figure, Format format) {
   canvas.frame(area, axis, scale);
   double top = area.top;
   for (const Bar* bar : bars) {
-    const Coordinate end{area.left + scale.position(bar->value) * (area.right - area.left),
-                         top + 27};
+    const Coordinate end{area.across(scale.position(bar->value)), top + 27};
     canvas.text({area.left + 5, top + 11},
                 fmt::format("{} ({})", shortened(bar->label, 57), name_of(bar->origin)));
     draw_bar(canvas, *bar, {area.left, end.y}, end, axis.log);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -68,6 +69,12 @@ Canvas::Canvas(Format format, double height) : format_(format), height_(height) 
 }
 
 double Canvas::width_of(std::string_view words) { return 6.8 * real(gpubench::width_of(words)); }
+
+double Canvas::widest(const std::vector<double>& values, Unit unit) {
+  double most = 0;
+  for (const double value : values) most = std::max(most, width_of(format_value(value, unit)));
+  return most;
+}
 
 std::string Canvas::place(Coordinate at) const {
   return fmt::format("screen {:.5f}, screen {:.5f}", at.x / width, 1 - at.y / height_);

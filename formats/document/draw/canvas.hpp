@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "core/text.hpp"
 #include "formats/document/draw/scale.hpp"
 #include "formats/document/figure.hpp"
 
@@ -33,6 +32,10 @@ struct Box {
   double top = 0;
   double right = 0;
   double bottom = 0;
+
+  // So far of the way from the left edge to the right, and from the bottom to the top.
+  [[nodiscard]] double across(double share) const { return left + share * (right - left); }
+  [[nodiscard]] double up(double share) const { return bottom - share * (bottom - top); }
 };
 
 // gnuplot leaves some markup in an SVG's text as it is, so these stand for & < > until it is done.
@@ -54,6 +57,7 @@ class Canvas {
   Canvas(Format format, double height);
 
   static double width_of(std::string_view words);
+  static double widest(const std::vector<double>& values, Unit unit);
 
   void text(Coordinate at, std::string_view words, Align align = Align::left,
             std::string_view colour = ink, bool upright = false);

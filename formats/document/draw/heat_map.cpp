@@ -29,27 +29,19 @@ std::string shade(double position) {
 
 void draw_colour_bar(Canvas& canvas, const Box& bar, const Axis& axis, const Scale& scale) {
   constexpr int steps = 32;
-  const double width = bar.right - bar.left;
   for (int step = 0; step < steps; ++step) {
     // Each runs under the next, so that no seam shows.
-    canvas.fill({bar.left + width * step / steps, bar.top, bar.right, bar.bottom},
+    canvas.fill({bar.across(1.0 * step / steps), bar.top, bar.right, bar.bottom},
                 shade((step + 0.5) / steps));
   }
   for (const double tick : scale.ticks) {
-    const double x = bar.left + width * scale.position(tick);
+    const double x = bar.across(scale.position(tick));
     canvas.line({x, bar.bottom}, {x, bar.bottom + 4},
                 {.colour = std::string(Canvas::faint_ink), .width = 1});
     canvas.text({x, bar.bottom + 14}, format_value(tick, axis.unit), Align::center);
   }
   canvas.text({(bar.left + bar.right) / 2, bar.bottom + 33}, shortened(axis.label, 60),
               Align::center);
-}
-
-double widest(const std::vector<double>& values, Unit unit) {
-  double width = 0;
-  for (const double value : values)
-    width = std::max(width, Canvas::width_of(format_value(value, unit)));
-  return width;
 }
 
 // Every so many cells get a label, where each needs `room`.
@@ -68,12 +60,12 @@ Canvas draw_heat_map(const Figure& figure, const HeatMap& map, Format format) {
   }
   const Scale scale = fit_scale(map.scale, values, 5);
   const double rows = real(std::max<std::size_t>(map.rows.size(), 1));
-  const Box area{34 + widest(map.rows, figure.y.unit), 8, Canvas::width - 18,
+  const Box area{34 + Canvas::widest(map.rows, figure.y.unit), 8, Canvas::width - 18,
                  8 + std::clamp(44 * rows, 110.0, 240.0)};
   const double cell_width =
       (area.right - area.left) / real(std::max<std::size_t>(map.columns.size(), 1));
   const double cell_height = (area.bottom - area.top) / rows;
-  const bool numbered = widest(values, map.scale.unit) <= cell_width && cell_height >= 16;
+  const bool numbered = Canvas::widest(values, map.scale.unit) <= cell_width && cell_height >= 16;
   const double gap = numbered ? 0.5 : -0.2;
 
   Canvas canvas(format, area.bottom + 112);
@@ -96,7 +88,7 @@ Canvas draw_heat_map(const Figure& figure, const HeatMap& map, Format format) {
                   position > 0.62 ? "#ffffff" : Canvas::ink);
     }
   }
-  const std::size_t labelled = stride(widest(map.columns, figure.x.unit) + 6, cell_width);
+  const std::size_t labelled = stride(Canvas::widest(map.columns, figure.x.unit) + 6, cell_width);
   for (std::size_t column = 0; column < map.columns.size(); column += labelled) {
     canvas.text({area.left + (real(column) + 0.5) * cell_width, area.bottom + 13},
                 format_value(map.columns[column], figure.x.unit), Align::center);

@@ -14,6 +14,16 @@ namespace {
 constexpr double plot_height = 236;
 constexpr double key_sample = 34;
 
+struct Plot {
+  Box area;
+  Scale x;
+  Scale y;
+
+  [[nodiscard]] Coordinate pixel(Coordinate value) const {
+    return {area.across(x.position(value.x)), area.up(y.position(value.y))};
+  }
+};
+
 struct Trace {
   Pen pen;
   std::vector<Coordinate> points;
@@ -81,11 +91,6 @@ void draw_arrow(Canvas& canvas, Coordinate foot, const std::string& colour) {
   for (const double side : {-3, 3}) canvas.line(tip, {tip.x + side, tip.y + 4}, pen);
 }
 
-Coordinate pixel_of(Coordinate value, const Box& area, const Scale& x, const Scale& y) {
-  return {area.left + x.position(value.x) * (area.right - area.left),
-          area.bottom - y.position(value.y) * (area.bottom - area.top)};
-}
-
 void draw_key(Canvas& canvas, const Trace& trace, const Box& cell) {
   double y = cell.top + Canvas::line_height / 2;
   const double middle = cell.left + (key_sample - 7) / 2;
@@ -104,14 +109,13 @@ void draw_key(Canvas& canvas, const Trace& trace, const Box& cell) {
 // Puts each marker's label where it covers least of the lines and of the labels before it.
 class MarkerPainter {
  public:
-  MarkerPainter(Canvas& canvas, const Box& area, const Scale& x, const Scale& y)
-      : canvas_(&canvas), area_(area), x_(&x), y_(&y) {}
+  MarkerPainter(Canvas& canvas, const Plot& plot) : canvas_(&canvas), plot_(&plot) {}
 
   void avoid(const Trace& trace) {
     constexpr int steps = 16;
-    Coordinate from = pixel(trace.points.front());
+    Coordinate from = plot_->pixel(trace.points.front());
     for (const Coordinate& point : trace.points) {
-      const Coordinate to = pixel(point);
+      const Coordinate to = plot_->pixel(point);
       if (trace.pen.dash == 0) from = to;
       for (int step = 1; step <= steps; ++step) {
         ink_.push_back(
@@ -122,30 +126,27 @@ class MarkerPainter {
   }
 
   void draw(const Marker& marker) {
-    const Coordinate at = pixel({marker.x.value_or(x_->least), marker.y.value_or(y_->most)});
+    const Coordinate at =
+        plot_->pixel({marker.x.value_or(plot_->x.least), marker.y.value_or(plot_->y.most)});
     const Pen rule{.colour = std::string(Canvas::ink), .dash = 3, .width = 1};
     std::vector<Coordinate> anchors{at};
     if (marker.x && marker.y) {
       canvas_->symbol(at, {.colour = std::string(Canvas::ink), .symbol = 6}, 1.8);
     } else if (marker.x) {
-      canvas_->line(at, {at.x, area_.bottom}, rule);
-      anchors.push_back({at.x, area_.bottom});
+      canvas_->line(at, {at.x, plot_->area.bottom}, rule);
+      anchors.push_back({at.x, plot_->area.bottom});
     } else {
-      canvas_->line(at, {area_.right, at.y}, rule);
-      anchors.push_back({area_.right, at.y});
+      canvas_->line(at, {plot_->area.right, at.y}, rule);
+      anchors.push_back({plot_->area.right, at.y});
     }
     if (!marker.label.empty()) label(anchors, shortened(marker.label, 40));
   }
 
  private:
-  [[nodiscard]] Coordinate pixel(Coordinate value) const {
-    return pixel_of(value, area_, *x_, *y_);
-  }
-
   [[nodiscard]] double cost(const Box& box) const {
     double total = 0;
-    if (box.left < area_.left || box.right > Canvas::width || box.top < 0 ||
-        box.bottom > area_.bottom) {
+    if (box.left < plot_->area.left || box.right > Canvas::width || box.top < 0 ||
+        box.bottom > plot_->area.bottom) {
       total += 1e6;
     }
     for (const Box& other : labels_) {
@@ -183,9 +184,7 @@ class MarkerPainter {
   }
 
   Canvas* canvas_;
-  Box area_;
-  const Scale* x_;
-  const Scale* y_;
+  const Plot* plot_;
   std::vector<Coordinate> ink_;
   std::vector<Box> labels_;
 };
@@ -213,12 +212,8 @@ Canvas draw_series(const Figure& figure, Format format) {
   }
   const Scale x = fit_scale(figure.x, xs, 6);
   const Scale y = fit_scale(figure.y, ys, 8);
-
-  double widest = 0;
-  for (const double tick : y.ticks) {
-    widest = std::max(widest, Canvas::width_of(format_value(tick, figure.y.unit)));
-  }
-  const Box area{41 + widest, 12, Canvas::width - 18, 12 + plot_height};
+  const Box area{41 + Canvas::widest(y.ticks, figure.y.unit), 12, Canvas::width - 18,
+                 12 + plot_height};
   const double key_top = area.bottom + 58 + Canvas::line_height * real(figure.subject.size());
   const std::vector<Box> key = lay_out_key(traces, key_top);
   Canvas canvas(format, key.empty() ? key_top : key.back().bottom + 6);
@@ -228,11 +223,12 @@ Canvas draw_series(const Figure& figure, Format format) {
     canvas.text({12, line}, shortened(words, 68));
     line += Canvas::line_height;
   }
-  MarkerPainter painter(canvas, area, x, y);
+  const Plot plot{area, x, y};
+  MarkerPainter painter(canvas, plot);
   for (std::size_t i = 0; i < traces.size(); ++i) {
     if (traces[i].more_than) {
       for (const Coordinate& point : traces[i].points)
-        draw_arrow(canvas, pixel_of(point, area, x, y), traces[i].pen.colour);
+        draw_arrow(canvas, plot.pixel(point), traces[i].pen.colour);
     } else {
       canvas.plot(traces[i].points, traces[i].pen);
     }
