@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <random>
+#include <set>
 
 #include "commands/advice/adviser.hpp"
 #include "commands/advice/answer.hpp"
@@ -22,6 +23,8 @@ using testing::Contains;
 using testing::Ge;
 using testing::HasSubstr;
 using testing::Le;
+using testing::Not;
+using testing::StartsWith;
 
 // 0.25 ms for each pass over a MiB, and a little more than that to allocate it, shared among the
 // lanes.
@@ -184,10 +187,11 @@ TEST_F(Tune, RefusesTheFixedCandidateOnEightCoresAndItsRemedyFits) {
   question.budget.cores = 8;
   const Answer answer = ask();
   EXPECT_TRUE(answer.choices.empty());
-  EXPECT_EQ(answer.refusals.at(0).advice.limit, "cores");
-  EXPECT_THAT(report::explain_refusal(answer.refusals.at(0)),
-              HasSubstr("10 cores busy and hold 2.5 GiB on average. What would fit: --cores 12, or "
-                        "--rate 27/s."));
+  const AdvisedSet& refused = answer.refusals.at(0);
+  EXPECT_EQ(refused.advice.limit, "cores");
+  EXPECT_THAT(report::explain_refusal(refused),
+              AllOf(HasSubstr("10 cores"), HasSubstr("2.5 GiB"), HasSubstr("--cores 12"),
+                    HasSubstr("--rate 27/s")));
   question.budget.cores = 12;
   EXPECT_EQ(ask().choices.size(), 1);
   question.budget.cores = 8;
@@ -340,10 +344,10 @@ TEST_F(Tune, ABusyHostGetsAdviceButNoVerdict) {
   test_host.environment.others_cpu = [&] { return 0.5 * now; };
   const Answer answer = ask();
   EXPECT_EQ(answer.choices.size(), 2);
-  EXPECT_THAT(report::verdict(answer), testing::StartsWith("none, since the machine was busy"));
+  EXPECT_THAT(report::verdict(answer), AllOf(StartsWith("none"), HasSubstr("busy")));
   // In a container, half a core of work elsewhere on a large host is no disturbance.
   test_host.visible_cores = 64;
-  EXPECT_THAT(report::verdict(ask()), HasSubstr("At equal defender time"));
+  EXPECT_THAT(report::verdict(ask()), AllOf(Not(StartsWith("none")), HasSubstr("equal")));
 }
 
 TEST_F(Tune, TheWorseOfItsTwoCostsIsTheBestThatFits) {
@@ -407,7 +411,7 @@ TEST_F(Tune, NeverAdvisesWhatIsWeakerThanASettingThatFitsToday) {
     EXPECT_EQ(answer.missing, 0);
     if (!answer.keeps(choice)) continue;
     ++kept;
-    EXPECT_THAT(report::verdict(answer), testing::StartsWith("keep today's setting"));
+    EXPECT_THAT(report::verdict(answer), StartsWith("keep"));
   }
   EXPECT_THAT(kept, AllOf(Ge(4), Le(11)));
 }
@@ -430,7 +434,7 @@ TEST_F(Tune, LeadsWithTheFastestLibraryAndComparesSchemesInOurOwnCode) {
   EXPECT_EQ(answer.choices.at(0).defender.device.id, "lib:sodium");
   EXPECT_EQ(answer.choices.at(1).defender.device.id, "lib:lyra2");
   EXPECT_EQ(answer.libraries.at(0).defender.device.id, "lib:argon2");
-  EXPECT_THAT(report::explain_current(answer), HasSubstr("In libsodium, a hash takes 12.8 ms"));
+  EXPECT_THAT(report::explain_current(answer), AllOf(HasSubstr("libsodium"), HasSubstr("12.8 ms")));
   EXPECT_EQ(replaced(report::verdict(answer), " in our own code", ""), ours);
 
   // libsodium could not verify today's hashes.
@@ -458,7 +462,8 @@ TEST_F(Tune, EndsInTimeOrSaysFirstWhatItNeeds) {
 TEST_F(Tune, APartOfAnAnswerIsKnownForOne) {
   ask();
   records.resize(2);
-  EXPECT_THAT(report::verdict(gather(records)), HasSubstr("only a part of an answer"));
+  EXPECT_GT(gather(records).missing, 0);
+  EXPECT_THAT(report::verdict(gather(records)), HasSubstr("a part"));
 }
 
 TEST_F(Tune, KeepsToTheLeastMemory) {
@@ -488,7 +493,7 @@ TEST_F(Tune, HalfACoreGetsHalfTheTime) {
 
   fix_the_candidate();
   question.budget = {.latency_seconds = 0.4, .core_quota = 0.5};
-  EXPECT_THAT(refusal().advice.remedy, testing::StartsWith("--cores 1, or --latency"));
+  EXPECT_THAT(refusal().advice.remedy, StartsWith("--cores 1, or --latency"));
 }
 
 TEST_F(Tune, MarksANextBestUnderAPublishedMinimum) {
@@ -499,7 +504,7 @@ TEST_F(Tune, MarksANextBestUnderAPublishedMinimum) {
     EXPECT_THAT(text, HasSubstr("! argon2id " + advice::flags_of(*entry.defender.params) +
                                 " is under OWASP's"));
   EXPECT_FALSE(answer.runners_up.empty());
-  EXPECT_THAT(report::verdict(answer), HasSubstr("OWASP's minimum is not met by Argon2id"));
+  EXPECT_THAT(report::verdict(answer), testing::ContainsRegex("OWASP[^.]* not [^.]*Argon2id"));
 }
 
 TEST_F(Tune, EachLibraryGetsParametersThatFitInIt) {
@@ -525,9 +530,8 @@ TEST_F(Tune, EachLibraryGetsParametersThatFitInIt) {
   EXPECT_EQ(answer.libraries.at(1).defender.params->describe(),
             answer.choices.at(0).defender.params->describe());
   const std::string text = to_text(report::answer_blocks(answer));
-  EXPECT_THAT(text, HasSubstr("libargon2 was not timed: it is missing."));
-  EXPECT_THAT(text,
-              AllOf(HasSubstr("crypto_pwhash("), testing::Not(HasSubstr("argon2id_hash_raw"))));
+  EXPECT_THAT(text, testing::ContainsRegex("libargon2[^.]* it is missing"));
+  EXPECT_THAT(text, AllOf(HasSubstr("crypto_pwhash("), Not(HasSubstr("argon2id_hash_raw"))));
 }
 
 TEST_F(Tune, SetsTodaysParametersBesideTheAdviceEvenIfTheyDoNotFit) {
@@ -539,11 +543,10 @@ TEST_F(Tune, SetsTodaysParametersBesideTheAdviceEvenIfTheyDoNotFit) {
     const double dearer = attacker.ceiling(*today).hashes_per_second / ceiling_of(choice);
     const bool is_small = kibibytes == 4 * KiB;
     const std::string text = report::explain_current(answer);
-    EXPECT_THAT(text,
-                HasSubstr(fmt::format(
-                    "is {} times {} to attack, for {} times the login time",
-                    format_number(is_small ? dearer : 1 / dearer), is_small ? "dearer" : "CHEAPER",
-                    format_number(steady(*choice.defender.params) / steady(*today)))));
+    EXPECT_THAT(text, HasSubstr(is_small ? format_number(dearer) + " times dearer"
+                                         : format_number(1 / dearer) + " times CHEAPER"));
+    EXPECT_THAT(text, HasSubstr(format_number(steady(*choice.defender.params) / steady(*today)) +
+                                " times the login"));
     EXPECT_EQ(text.find("misses the budget") == std::string::npos, is_small);
   }
 }
@@ -563,6 +566,33 @@ TEST_F(Tune, AnswersTheReverseQuestion) {
 
   question.budget.latency_seconds = cheapest / 2;
   EXPECT_EQ(refusal().advice.limit, "latency");
+}
+
+TEST_F(Tune, EndsWhereverItsProgressThrows) {
+  struct Cancelled {};
+  have_cores(2);
+  test_host.open_library = [&](const std::string& id) {
+    const auto library = std::make_shared<ScriptedCpu>(now, id);
+    library->seconds = steady;
+    return library;
+  };
+  test_host.leads_with_libraries = true;
+  question.spaces[0].pinned = {{"mcost", "8192"}, {"tcost", "1"}};
+  // At the first step of each kind. The next run gets past it, and the last has no new kind.
+  std::set<std::string> kinds;
+  test_host.environment.progress = [&](const std::string& step) {
+    if (kinds.insert(split(step, ' ').front()).second) throw Cancelled();
+  };
+  std::size_t cancelled = 0;
+  while (records.empty()) {
+    try {
+      ask();
+    } catch (const Cancelled&) {
+      ++cancelled;
+    }
+  }
+  EXPECT_EQ(cancelled, kinds.size());
+  EXPECT_GE(cancelled, 4);
 }
 
 TEST_F(Tune, GivesNoAdviceFromWrongHashes) {

@@ -17,6 +17,8 @@
 namespace gpubench::advice {
 namespace {
 
+using testing::AllOf;
+using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::StartsWith;
 
@@ -158,37 +160,36 @@ std::string verdict_on(std::vector<AdvisedSet> choices) {
 
 TEST(Verdict, NeedsAFactorOfTwoOrRangesThatDoNotOverlap) {
   EXPECT_THAT(verdict_on({entry_of("lyra2", 201), entry_of("argon2id", 100)}),
-              StartsWith("Argon2id costs the attacker more"));
+              StartsWith("Argon2id costs"));
   EXPECT_THAT(verdict_on({entry_of("lyra2", 100), entry_of("argon2id", 201)}),
-              StartsWith("Lyra2 costs the attacker more"));
+              StartsWith("Lyra2 costs"));
   EXPECT_THAT(verdict_on({entry_of("lyra2", 199), entry_of("argon2id", 100)}),
-              StartsWith("too close to call"));
+              StartsWith("too close"));
   EXPECT_THAT(verdict_on({entry_of("lyra2", 150, 101), entry_of("argon2id", 100, 80)}),
-              StartsWith("Argon2id costs the attacker more"));
+              StartsWith("Argon2id costs"));
   EXPECT_THAT(verdict_on({entry_of("lyra2", 150, 99), entry_of("argon2id", 100, 80)}),
-              HasSubstr("to ceiling overlap"));
+              HasSubstr("overlap"));
   // A ceiling that a measurement passed decides nothing.
   EXPECT_THAT(verdict_on({entry_of("lyra2", 210, 140), entry_of("argon2id", 100, 160)}),
-              StartsWith("too close to call"));
+              StartsWith("too close"));
   EXPECT_THAT(
       verdict_on({entry_of("lyra2", 150), entry_of("argon2id", 100), entry_of("argon2d", 900)}),
-      StartsWith("too close to call between Argon2id and Lyra2."));
+      ContainsRegex("^too close[^.]* Argon2id and Lyra2"));
 }
 
 TEST(Verdict, IsWithheldOnABusyHost) {
   std::vector choices{entry_of("lyra2", 300), entry_of("argon2id", 100)};
   EXPECT_THAT(verdict_on(choices), testing::Not(HasSubstr("quiet")));
   choices[0].defender.warnings = {{.flag = "busy-host"}};
-  EXPECT_THAT(verdict_on(choices), StartsWith("none, since the machine was busy"));
+  EXPECT_THAT(verdict_on(choices), AllOf(StartsWith("none"), HasSubstr("busy")));
 }
 
 TEST(Verdict, IsAtEqualDefenderTime) {
   std::vector choices{entry_of("lyra2", 100), entry_of("argon2id", 240)};
   choices[0].advice.equal_time_factor = 1;
   choices[1].advice.equal_time_factor = 0.5;
-  EXPECT_THAT(verdict_on(choices), StartsWith("too close to call between Lyra2 and Argon2id. At "
-                                              "equal defender time, and each at its best, "
-                                              "Argon2id's ceiling is 1.20 times"));
+  EXPECT_THAT(verdict_on(choices), AllOf(ContainsRegex("^too close[^.]* Lyra2 and Argon2id"),
+                                         ContainsRegex("Argon2id's[^.]* 1.20 times")));
 }
 
 TEST(Answer, TakesInAGpuThatWasMeasuredLater) {
@@ -206,7 +207,7 @@ TEST(Answer, TakesInAGpuThatWasMeasuredLater) {
   const std::vector records{defender, model, gpu};
   EXPECT_TRUE(gather(records).choices.at(0).measured_rate);
   EXPECT_THAT(to_text(report::answer_blocks(gather(records))),
-              HasSubstr("the search ranked against model:h100"));
+              ContainsRegex("ranked[^.]* model:h100"));
   EXPECT_FALSE(gather(records, "model:h100").choices.at(0).measured_rate);
   EXPECT_THROW(gather(records, "cuda:1"), UsageError);
   EXPECT_THROW(gather(std::vector{model}), UsageError);

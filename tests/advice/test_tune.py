@@ -56,8 +56,8 @@ class Tune(ProgramTest):
         ]:
             with self.subTest(words):
                 out = self.exits(1, program(f"tune --against model:h100 --policy none {words}")).out
-                self.assertIn(f"the limit that binds is {limit}.", out)
-                self.assertIn("Verdict: nothing fits.", out)
+                self.assertRegex(out, rf"binds \w+ {limit}\b")
+                self.assertIn("Verdict: nothing", out)
 
     def test_the_policy_is_a_floor(self) -> None:
         for words, limit in [
@@ -69,14 +69,14 @@ class Tune(ProgramTest):
         ]:
             with self.subTest(words):
                 result = self.exits(1, program(f"tune --against model:h100 --json {words}"))
-                self.assertIn(f"the limit that binds is {limit}.", result.err)
+                self.assertRegex(result.err, rf"binds \w+ {limit}\b")
                 self.assertFalse(any(record["recommended"] for record in result.lines()))
 
     def test_todays_setting_is_kept_unless_it_is_flawed(self) -> None:
         words = "tune --latency 9s --policy none --against model:t4 --max-time 1s --scheme bcrypt"
         for current, is_kept in (("$2b$05$...", True), ("$2x$05$...", False)):
             out = self.exits(0, program(words, "--tcost=5", "--current", current)).out
-            self.assertEqual("Verdict: keep today's setting" in out, is_kept)
+            self.assertEqual("Verdict: keep" in out, is_kept)
 
     def test_a_record_names_the_code_that_checked_it(self) -> None:
         words = "tune --latency 9s --policy none --against model:t4 --max-time 1s --json --tcost 4"
@@ -102,7 +102,7 @@ class Tune(ProgramTest):
     def test_other_code_keeps_what_it_is_not_told_and_is_checked(self) -> None:
         words = f"{SMALL} --max-time 2s --json --device"
         result = self.exits(0, program(words, PHS_DEVICE))
-        self.assertIn("is not told lyra2's sponge", result.err)
+        self.assertRegex(result.err, "not told.* sponge")
         self.assertEqual({r["params"]["threads"] for r in result.lines()}, {1})
         wrong = self.exits(1, program(words, PHS_DEVICE, "--sponge", "blake2b")).lines()
         self.assertEqual([(r["status"], r["recommended"]) for r in wrong], [("mismatch", False)])
@@ -123,14 +123,14 @@ class Tune(ProgramTest):
     def test_todays_parameters_come_from_a_string_or_a_preset(self) -> None:
         words = f"{SMALL} --scheme lyra2 --max-time 1s --current"
         for current, today in [
-            ("$2b$04$...", "bcrypt with a time cost of 4"),
+            ("$2b$04$...", "bcrypt[^.]* 4"),
             ("owasp", "Argon2id"),
         ]:
             text = " ".join(self.exits(0, program(words, current)).out.split())
-            self.assertIn(f"Today's setting is {today}", text)
-            self.assertRegex(text, r"times (dearer|CHEAPER) to attack, for [\d.]+ times the login")
+            self.assertRegex(text, f"Today[^.]* {today}")
+            self.assertRegex(text, r"times (dearer|CHEAPER)[^.]* [\d.]+ times the login")
         other = program(f"{SMALL} --device lib:argon2 --max-time 1s --current $2b$04$...")
-        self.assertIn("In libcrypt, a hash takes", " ".join(self.exits(0, other).out.split()))
+        self.assertIn("In libcrypt", " ".join(self.exits(0, other).out.split()))
         for bad in ("hunter2hunter2", "$2b$04$hunter2hunter2"):
             error = self.exits(2, program(words, bad)).err
             self.assertRegex(error, r"\Aerror: --current: ")

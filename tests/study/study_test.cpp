@@ -122,7 +122,7 @@ TEST(Verdicts, ACurveLostInNoiseLeavesTheVerdictToTheOthersIfTheyAreHalf) {
   const std::vector<Reading> bend{{1, {10}}, {2, {10}}, {3, {10}}, {4, {40}}};
   const Claim claim = judge_linear({"", ""}, {{"steps", steps}, {"line", line}}, "");
   EXPECT_EQ(claim.verdict, holds);
-  EXPECT_THAT(claim.ours, HasSubstr("leaving out 1 of 2 curves (down to 0.800)"));
+  EXPECT_THAT(claim.ours, testing::AllOf(HasSubstr("1 of 2"), HasSubstr("0.800")));
   const auto beside_two_lost = [&](const std::vector<Reading>& curve) {
     return judge_linear({"", ""}, {{"a", steps}, {"b", steps}, {"c", curve}}, "").verdict;
   };

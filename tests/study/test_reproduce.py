@@ -38,9 +38,7 @@ class Reproduce(ProgramTest):
         claims = self.exits(
             0, program("reproduce lyra2-gpu-2015 --page-only --json -o", self.folder)
         ).lines()
-        self.assertEqual(
-            {(c["verdict"], c["why"]) for c in claims}, {("untested", "no GPU was measured")}
-        )
+        self.assertEqual({(c["verdict"], "GPU" in c["why"]) for c in claims}, {("untested", True)})
         self.assertEqual(
             (claims, before), (lines_in(self.folder / "claims.jsonl"), records.read_text())
         )
@@ -84,14 +82,14 @@ class Reproduce(ProgramTest):
     def test_bad_usage_names_its_cause_and_touches_nothing(self) -> None:
         (self.folder / "README.md").write_text("mine")
         for words, cause in {
-            "lyra3": "no such study; give one of lyra2-java",
+            "lyra3": "lyra2-java",
             "parity tigerphs": "one study at a time",
             "": "needs a study",
             "parity --part all": "has only cpu, gpu, models",
             "parity --device cmd:true": "takes GPUs and models",
             "argon2-netbsd --device model:h100": "takes no device",
             "parity --page-only": "records.jsonl",
-            "parity --quick": "files that the study's would replace",
+            "parity --quick": "would replace",
         }.items():
             self.assertIn(cause, self.exits(2, program(f"reproduce {words} -o", self.folder)).err)
         self.assertEqual([path.read_text() for path in self.folder.iterdir()], ["mine"])

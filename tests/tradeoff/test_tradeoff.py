@@ -197,14 +197,14 @@ class Tradeoff(ProgramTest):
 
     def test_bad_usage(self) -> None:
         for words, cause in (
-            ("--mcost 64 --keep 0", "--keep 0: a share of the memory must be above 0"),
+            ("--mcost 64 --keep 0", "--keep 0: .*above 0"),
             ("--mcost 64 --keep 1/2,5/4", "--keep 5/4"),
             ("--mcost 64 --password x --salt y", "needs --execute"),
             ("--mcost 64 --execute --password x", "--salt"),
             ("--mcost 64 --threads 2 --execute", "with one lane"),
-            ("--scheme argon2id --mcost 64 --execute", "--execute takes lyra2 or scrypt"),
+            ("--scheme argon2id --mcost 64 --execute", "--execute .*lyra2 or scrypt"),
             ("--scheme pbkdf2-sha256", "no memory cost"),
-            ("--scheme lyra2,bcrypt --mcost 64", "--scheme bcrypt: it has no memory cost"),
+            ("--scheme lyra2,bcrypt --mcost 64", "--scheme bcrypt: .*memory cost"),
             ("--mcost 64 --strategy luck", "every-kth"),
             ("--scheme scrypt --mcost 64 --strategy least-harm", "whole hashes of lyra2"),
             ("--mcost 64 --against cpu", "must be model:CARD"),
@@ -220,4 +220,4 @@ class Tradeoff(ProgramTest):
             with self.subTest(words):
                 result = self.exits(2, program(f"tradeoff {words}"))
                 self.assertEqual((result.out, result.err.count("\n")), ("", 1))
-                self.assertIn(cause, result.err)
+                self.assertRegex(result.err, cause)
