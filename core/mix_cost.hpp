@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-// The least that a GPU spends on the parts of a hash. docs/ceilings.md has the reasons.
+// The least that a GPU spends on the parts of a hash. docs/ceilings.md uses these.
 namespace gpubench {
 
 inline constexpr double cycles_per_instruction = 4;
-// From the chip's own memory, once the address is known.
+// From the chip's own memory, once the address is known. It really takes about 24.
 inline constexpr double cycles_per_read = 20;
-// The same where the address must first be made from a word that another thread holds.
+// The same where the address must first be made from a word that another thread holds. The
+// sources in tools/timing/warp.py give 29 before the crossing. None was measured by us.
 inline constexpr double cycles_per_crossing_read = 30;
 
 // As a share of one read. Among few values, a tree of selections is quicker.

@@ -41,7 +41,7 @@ struct Lookups {
   double instructions_per_round = 0;  // on the chain
 };
 
-// The least that one hash asks of a GPU. docs/ceilings.md has the sums.
+// The least that one hash asks of a GPU. docs/ceilings.md has the terms.
 struct Cost {
   std::uint64_t memory_bytes = 0;
   std::uint64_t keep = 1;  // one block in so many is stored, and the rest computed again

@@ -8,7 +8,7 @@
 #include "core/params.hpp"
 
 // Curves that lie on the attacker's side of every trade-off that `tradeoff` finds, so that a
-// ceiling can take those in without a simulation. docs/ceilings.md explains the constants, and
+// ceiling can take those in without a simulation. The constants are fitted, not derived, and
 // tests/tradeoff holds them to the simulation.
 namespace gpubench {
 

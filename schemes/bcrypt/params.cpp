@@ -17,7 +17,8 @@ Cost BcryptParams::cost() const {
   // its last.
   const double rounds = 15 * encryptions;
   // A round makes four addresses and reads there; then come two additions and two xors, of which
-  // the last has three terms. One address and those four are on the chain.
+  // the last has three terms. One address and those four are on the chain. AMD's cards can fuse
+  // some, but are assumed to lose more than that in a slower read.
   constexpr double on_chain = 5;
   return {.memory_bytes = memory_bytes(),
           .steps = 16 * (encryptions + encryptions_per_expansion + 3 * 64),

@@ -50,7 +50,7 @@ void unpermute(const Lyra2Shape& shape, State& s) {
   }
 }
 
-// In the instructions of docs/ceilings.md: a sum of up to three cells, or an xor, is two a word.
+// In the instructions of core/mix_cost.hpp: a sum of up to three cells, or an xor, is two a word.
 Algebra with_costs(const Lyra2Shape& shape, std::size_t reads, Algebra algebra) {
   const bool multiplies = shape.sponge != Sponge::blake2b;
   const MixCost mix = multiplies ? blamka_mix : blake2b_mix;

@@ -145,7 +145,8 @@ Cost Lyra2Params::cost() const {
       .read_cycles = cycles_per_crossing_read,
   };
   // Wandering can start without 7/16 of the rows, and solve for those. It then logs a row a pass,
-  // until the log has filled that room.
+  // until the log has filled that room. That keeps setup's newer half and every eighth older row;
+  // a wider spacing would gain little, and its solves grow without limit.
   constexpr double solved_for = 7.0 / 16;
   const double held_in_wandering = 1 - solved_for * solved_for / 2 / real(tcost);
   cost.occupancy =

@@ -1,4 +1,4 @@
-// Lyra2's stored string, as docs/lyra2.md defines it, for both the program and liblyra2. Nothing
+// Lyra2's stored string, as docs/schemes.md has it, for both the program and liblyra2. Nothing
 // here allocates, so an untrusted string costs nothing and a hash leaves no copy on the heap.
 #pragma once
 

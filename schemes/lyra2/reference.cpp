@@ -1,4 +1,4 @@
-// docs/lyra2.md.
+// IACR ePrint 2015/136, with one lane or several, and the 2014 draft as Gonçalves vectorised it.
 #include <vector>
 
 #include "cpu/engine.hpp"

@@ -6,9 +6,11 @@
 
 namespace gpubench {
 
-// docs/lyra2-v1.md.
+// docs/schemes.md.
 class Lyra2V1Params final : public Params {
  public:
+  // `re` moves on by 512 bytes in place of 64 after each block of the padded input, and finds zeros
+  // past its end. `rev3` draws a row through an index into the state, carried from row to row.
   enum class Variant : std::uint8_t { plain, re, rev3 };
   // Word j of the second row's update is word j - 1 of the rate.
   static constexpr unsigned spin = 11;

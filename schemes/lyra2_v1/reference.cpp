@@ -1,4 +1,4 @@
-// docs/lyra2-v1.md.
+// As Vertcoin's C computes it (vertcoin-project/vertcoin-core efc96b7).
 #include "cpu/engine.hpp"
 #include "schemes/lyra2/reference_sponge.hpp"
 #include "schemes/lyra2_v1/params.hpp"

@@ -7,7 +7,12 @@
 namespace gpubench {
 namespace {
 
-// Instructions in one compression of a digest. docs/pbkdf2.md has the sums.
+// Instructions in one compression of a digest. One may add three terms, make any logic of three
+// inputs, or rotate one term and add another. SHA-512 is SHA-256 on two halves.
+//   SHA-1's round is f, a rotation, and three for a sum of five terms. A scheduled word is an xor
+//   and a rotation, as the recurrence is linear and words can share xors.
+//   SHA-256's round is Ch, Maj, three sums, and for each Σ two rotations, an xor and a rotating
+//   sum. A scheduled word is four for each σ, and two sums.
 struct CompressionCost {
   double operations;
   double chain;

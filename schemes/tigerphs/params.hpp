@@ -20,7 +20,7 @@ struct TigerLevel {
   [[nodiscard]] std::uint64_t bytes() const { return 4 * threads * blocks * block_words; }
 };
 
-// docs/tigerphs.md defines the hash.
+// reference.cpp defines the hash.
 class TigerParams final : public Params {
  public:
   explicit TigerParams(const Settings& settings);

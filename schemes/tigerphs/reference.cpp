@@ -1,4 +1,4 @@
-// docs/tigerphs.md.
+// Cox's paper (2014), or his portable code where they differ (waywardgeek/twocats e038e31).
 #include "schemes/tigerphs/reference.hpp"
 
 #include <algorithm>

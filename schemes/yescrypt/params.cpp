@@ -88,6 +88,9 @@ std::string YescryptParams::prefix() const {
   return text + "$";
 }
 
+// Each of the first N steps reads among the newest half or more of the blocks so far, and writes
+// one. The spared quarter allows for late blocks that nothing reads. No trade-off is counted: to
+// make a block again takes the S-boxes of its time, so checkpoints are large.
 Cost YescryptParams::cost() const {
   double steps = 0;
   for (const Pass& pass : passes()) {

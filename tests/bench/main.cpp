@@ -58,7 +58,7 @@ bool run_targets(const std::string& cpu_id, const Peers& peers, double seconds, 
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Measures the speed targets of docs/performance.md; exits with 1 if one is missed.");
+  CLI::App app("Measures the speed targets; exits with 1 if one is missed.");
   Peers peers;
   std::string cpu = "cpu";
   std::string time = "4s";
