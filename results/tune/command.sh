@@ -1,5 +1,5 @@
 #!/bin/bash
-# Measures the answers that docs/choosing-parameters.md shows.
+# Measures the answers that docs/walkthroughs.md and docs/tune.md show.
 set -euo pipefail
 cd "$(dirname "$0")"
 rm -f server.jsonl refusal.jsonl repeat-*.jsonl

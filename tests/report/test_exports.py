@@ -18,7 +18,7 @@ class Exports(ReportTest):
             for tcost in (1, 4)
         ]
         self.written([*lines, model(1, 7, scheme="scrypt")], "results.csv")
-        manual = (SOURCE / "docs/report.md").read_text()
+        manual = (SOURCE / "docs/commands.md").read_text()
         recipe = textwrap.dedent(
             re.search(r"^    import pandas.*\n(?:    .*\n|\n)+", manual, re.M)[0]
         )

@@ -1,45 +1,31 @@
-"""The tables of docs/performance.md, from the saved output of the benchmarks."""
+"""The table of docs/performance.md, from the saved output of the benchmarks."""
 
+import re
 from pathlib import Path
 
-from .common import RebuildError, code
+from .common import table
+
+PEERS = {"benchmark": "the authors|Gonç|libsodium", "john": "John", "lyra2-v1": "Vertcoin"}
 
 
-def tables_in(path: Path) -> list[list[str]]:
-    return [part.splitlines() for part in path.read_text().split("\n\n") if part.startswith("|")]
+def rows_of(results: Path, folder: str, peers: str) -> list[tuple[str, ...]]:
+    """The work, the peer, the ratio and the two figures."""
+    row = rf"^\| (.+): × ((?:{peers}).*?) \| ([\d.]+) \|.*\| ([^|(]+?) [(|]"
+    return re.findall(row, (results / folder / "targets.md").read_text(), re.M)
 
 
-def figures(rows: list[str], opening: str, rival: str) -> str:
-    """The range of the rows that are about this."""
-    found = sorted(
-        {
-            f"{float(row.split('|')[2]):.1f}"
-            for row in rows
-            if row.startswith("| " + opening) and rival in row
-        },
-        key=float,
-    )
-    if not found:
-        raise RebuildError(f"the benchmark has no row for {opening}")
-    return " to ".join(dict.fromkeys((found[0], found[-1])))
+def span(rows: list[tuple[str, ...]], work: str) -> str:
+    ratios = [float(row[2]) for row in rows if row[0].startswith(work)]
+    return " to ".join(dict.fromkeys(f"{end(ratios):.1f}" for end in (min, max)))
 
 
 def blocks(results: Path) -> dict[str, str]:
-    folder = results / "benchmark"
-    rows = tables_in(folder / "targets.md")[0]
-    v1 = tables_in(results / "lyra2-v1/targets.md")[0]
-    john = tables_in(results / "john/targets.md")[0]
-    first, *others = tables_in(results / "commands/targets.md")
-    tradeoff = (folder / "targets.md").read_text().split("\n\n")[-1]
+    rows = [row for folder, peers in PEERS.items() for row in rows_of(results, folder, peers)]
+    authors = rows_of(results, "benchmark", "the authors")
     return {
-        "hash-targets": "\n".join(row for row in rows if "| unmeasured |" not in row),
-        "avx512-targets": "\n".join(tables_in(results / "avx512/targets.md")[0]),
-        "v1-targets": "\n".join(v1[:2] + [row for row in v1 if "Vertcoin" in row]),
-        "john-targets": "\n".join(john[:2] + [row for row in john if "John" in row]),
-        "john-speed": figures(john, "attacker on one core", "John"),
-        "command-targets": "\n".join(first + [row for other in others for row in other[2:]]),
-        "tradeoff-targets": code(tradeoff),
-        "warm-speed": figures(rows, "one warm hash", "authors' SSE"),
-        "cold-speed": figures(rows, "one hash with allocation", "authors' SSE"),
-        "argon2-speed": figures(rows, "Argon2id", "libsodium"),
+        "peers": table(["work", "peer", "times as fast", "ours against the peer's"], rows),
+        "john-speed": span(rows_of(results, "john", "John"), "attacker"),
+        "warm-speed": span(authors, "one warm hash"),
+        "cold-speed": span(authors, "one hash with allocation"),
+        "argon2-speed": span(rows + rows_of(results, "john", "libsodium"), "Argon2id"),
     }

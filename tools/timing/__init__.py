@@ -1,1 +1,1 @@
-"""The timing model behind tools/sass-report. docs/timing-model.md describes it."""
+"""The timing model behind tools/sass-report, which results/timing-model/README.md describes."""

@@ -1,0 +1,29 @@
+"""The program's output, as the README and the manual quote it."""
+
+from itertools import groupby
+from pathlib import Path
+
+from .common import SOURCE, RebuildError, program
+
+
+def quoted(text: str, *marks: str) -> str:
+    """With marks, only the paragraphs that hold one are kept, and ... stands for the others."""
+    if missing := [mark for mark in marks if mark not in text]:
+        raise RebuildError(f"the output to be quoted has no {missing[0]!r}")
+    parts = text.strip("\n").split("\n\n")
+    kept = [part if not marks or any(mark in part for mark in marks) else "..." for part in parts]
+    return "```\n" + "\n\n".join(part for part, _ in groupby(kept)) + "\n```"
+
+
+def blocks(results: Path) -> dict[str, str]:
+    advice = program("tune", "--from", results / "tune/server.jsonl")
+    sweep = program("report", *sorted(results.glob("sweep/*.jsonl")))
+    return {
+        "first-run": quoted(
+            "== " + (results / "first-run/output.txt").read_text().split("\n== ")[1]
+        ),
+        "check": quoted(program("check", SOURCE / "examples/hashes.txt", status=1)),
+        "tune": quoted(advice, "timed in ", "To use argon2id", "crypto_pwhash(", "Verdict:"),
+        "refusal": quoted(program("tune", "--from", results / "tune/refusal.jsonl", status=1)),
+        "parity": quoted(sweep, "parity at"),
+    }
