@@ -1,1 +1,1 @@
-gpubench_program_tests(layout layout)
+gpubench_program_tests(layout layout links)
