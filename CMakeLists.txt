@@ -52,6 +52,10 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER "")
 endif()
 
+# For the Python module. With no interposition, the program loses no speed by it.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -62,13 +66,20 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 foreach(folder core formats/input formats/document cpu gpu cuda opencl schemes/pebbling schemes
                measure/ceiling measure/records measure/devices measure commands/advice
-               commands/tradeoff commands/study commands/report cli lib cli/help)
+               commands/tradeoff commands/study commands/report commands cli lib cli/help)
   add_subdirectory(${folder})
 endforeach()
 include(tools/cmake/install.cmake)
 include(tools/cmake/packages.cmake)
 
-if(GPUBENCH_TESTS)
+if(SKBUILD)
+  add_subdirectory(python)
+elseif(GPUBENCH_TESTS)
+  # The system's Python comes first, since that is the one which its packages' modules are for.
+  find_program(Python_EXECUTABLE python3 HINTS /usr/bin)
+  if(NOT GPUBENCH_SANITIZER)
+    add_subdirectory(python)
+  endif()
   enable_language(C)
   enable_testing()
   add_subdirectory(tests)

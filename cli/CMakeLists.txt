@@ -1,7 +1,5 @@
-gpubench_folder(cli EXCEPT main.cpp PUBLIC gpubench_report PRIVATE CLI11::CLI11)
+gpubench_folder(cli EXCEPT main.cpp PUBLIC gpubench_commands PRIVATE CLI11::CLI11)
 
 add_executable(lyra2-gpubench main.cpp)
 gpubench_warnings(lyra2-gpubench)
 target_link_libraries(lyra2-gpubench PRIVATE gpubench_cli)
-# `tune` times its calls in this library too.
-add_dependencies(lyra2-gpubench lyra2)

@@ -6,25 +6,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <cerrno>
-#include <chrono>
 #include <csignal>
-#include <cstdio>
-#include <cstring>
+#include <filesystem>
 #include <mutex>
 #include <system_error>
-#include <tuple>
 
-#include "core/clock.hpp"
-#include "core/error.hpp"
-#include "core/host.hpp"
-#include "core/text.hpp"
+#include "commands/options.hpp"
 
 namespace gpubench {
 namespace {
 
-// There is one terminal. The lock also guards the members of Progress.
+// There is one terminal. The lock also guards the members of ProgressLine.
 std::mutex terminal;
 bool progress_is_drawn = false;
 bool output_is_dropped = false;
@@ -50,6 +42,46 @@ std::optional<std::size_t> terminal_width(int descriptor) {
   return size.ws_col;
 }
 
+bool is_open_as(const std::string& path, int descriptor) {
+  struct stat named{};
+  struct stat held{};
+  return stat(path.c_str(), &named) == 0 && fstat(descriptor, &held) == 0 &&
+         named.st_dev == held.st_dev && named.st_ino == held.st_ino;
+}
+
+// Nothing that is printed may get into a file of records.
+void guard_records(const std::string& path, bool resumes) {
+  std::error_code absent;
+  if (std::filesystem::is_regular_file(path, absent) && is_open_as(path, STDERR_FILENO))
+    throw UsageError("--output", path, "standard error goes to that file too; send it elsewhere");
+  output_is_dropped =
+      is_open_as(path, STDOUT_FILENO) || (fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) == O_RDONLY;
+  for (const int signal : {SIGINT, SIGTERM}) {
+    // A shell makes its background jobs deaf to Ctrl-C, and they must stay so.
+    if (resumes && std::signal(signal, say_last_words) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+void show_page(const Document& page) {
+  // The page has them too, and one screen need not show them twice.
+  for (const std::string& warning : page.warnings) {
+    if (!is_open_as("/dev/stderr", STDOUT_FILENO)) say("warning", warning);
+  }
+  const std::optional<std::size_t> width = terminal_width(STDOUT_FILENO);
+  print(page.title.empty() ? to_text(page.blocks, width) : to_text(page, width));
+}
+
+Bytes read_password() {
+  Bytes bytes(max_input_bytes + 1);
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stdin));
+  if (std::ferror(stdin) != 0)
+    throw UsageError("cannot read standard input: " + std::generic_category().message(errno));
+  bytes = commands::within_limit("the password on standard input", std::move(bytes));
+  if (!bytes.empty() && bytes.back() == '\n')
+    say("note", "the newline that ends standard input is hashed too; printf %s writes none");
+  return bytes;
+}
+
 }  // namespace
 
 void hold_standard_streams() {
@@ -59,24 +91,6 @@ void hold_standard_streams() {
       open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
   }
 }
-
-bool is_open_as(const std::string& path, int descriptor) {
-  struct stat named{};
-  struct stat held{};
-  return stat(path.c_str(), &named) == 0 && fstat(descriptor, &held) == 0 &&
-         named.st_dev == held.st_dev && named.st_ino == held.st_ino;
-}
-
-void keep_output_from(const std::string& path) {
-  output_is_dropped =
-      is_open_as(path, STDOUT_FILENO) || (fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) == O_RDONLY;
-}
-
-void show_line(std::string line) { show({Code{.lines = {std::move(line)}, .indented = false}}); }
-
-void show(const Blocks& blocks) { print(to_text(blocks, terminal_width(STDOUT_FILENO))); }
-
-void show_page(const Document& page) { print(to_text(page, terminal_width(STDOUT_FILENO))); }
 
 void print(std::string_view text) {
   const std::scoped_lock lock(terminal);
@@ -90,23 +104,17 @@ void print(std::string_view text) {
 void say(std::string_view kind, std::string_view message) {
   const std::scoped_lock lock(terminal);
   erase_progress();
-  std::fputs(fmt::format("{}: {}\n", kind, printable(message)).c_str(), stderr);
+  std::fputs(fmt::format("{}: {}\n", kind, printable(with_names(message, flag_for))).c_str(),
+             stderr);
 }
 
-void say_when_interrupted() {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    // A shell makes its background jobs deaf to Ctrl-C, and they must stay so.
-    if (std::signal(signal, say_last_words) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
-}
-
-Progress::Progress() {
+ProgressLine::ProgressLine() {
   if (isatty(STDERR_FILENO) != 0 && host::environment("TERM") != "dumb") {
     painter_ = std::thread([this] { redraw_until_stopped(); });
   }
 }
 
-Progress::~Progress() {
+ProgressLine::~ProgressLine() {
   {
     const std::scoped_lock lock(terminal);
     stopped_ = true;
@@ -116,21 +124,36 @@ Progress::~Progress() {
   if (painter_.joinable()) painter_.join();
 }
 
-void Progress::show(std::string_view activity) {
+void ProgressLine::show(std::string_view activity) {
   const std::scoped_lock lock(terminal);
   activity_ = printable(activity);
 }
 
-void Progress::redraw_until_stopped() {
+void ProgressLine::redraw_until_stopped() {
   const double start = wall_clock();
   std::unique_lock lock(terminal);
   while (!wake_.wait_for(lock, std::chrono::milliseconds(250), [this] { return stopped_; })) {
+    if (activity_.empty()) continue;
     // A line that wrapped could not be erased.
     const auto line = fmt::format("{:.0f} s  {}", wall_clock() - start, activity_)
                           .substr(0, terminal_width(STDERR_FILENO).value_or(80) - 1);
     std::fputs(fmt::format("\r{}\033[K", line).c_str(), stderr);
     progress_is_drawn = true;
   }
+}
+
+commands::Listener terminal_listener(bool json, ProgressLine& progress) {
+  return {.progress =
+              [&](const std::string& step) {
+                progress.show(step);
+                return true;
+              },
+          .note = say,
+          .data = json ? print : nullptr,
+          .page = json ? nullptr : show_page,
+          .appending = guard_records,
+          .read_password = read_password,
+          .has_piped_input = isatty(STDIN_FILENO) == 0};
 }
 
 }  // namespace gpubench

@@ -23,13 +23,13 @@ std::string shown(std::string_view value) {
 // A value that a user gave cannot hold it, having been made printable.
 constexpr char key_mark = '\x1f';
 
-std::string with_names(std::string_view marked, const UsageError::Namer& name) {
+}  // namespace
+
+std::string with_names(std::string_view marked, const Namer& name) {
   std::vector<std::string> parts = split(marked, key_mark);
   for (std::size_t at = 1; at < parts.size(); at += 2) parts[at] = name(parts[at]);
   return join(parts, "");
 }
-
-}  // namespace
 
 Discretion::Discretion() { ++discretions(); }
 Discretion::~Discretion() { --discretions(); }

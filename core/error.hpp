@@ -8,9 +8,11 @@
 
 namespace gpubench {
 
-// Marks a key in a UsageError's message, for whoever shows it to name as the user wrote it: as a
-// flag, or as a file's column.
+// Marks a key in a message, for whoever shows it to name as the user wrote it: as a flag, a
+// keyword, or a file's column.
 std::string keyed(std::string_view key);
+using Namer = std::function<std::string(std::string_view key)>;
+std::string with_names(std::string_view message, const Namer& name);
 
 // While one lives, no message that this thread makes repeats a user's text. A file that is checked
 // may hold names, salts and hashes in any place.
@@ -27,8 +29,6 @@ class Discretion {
 // The user asked for something invalid. The program exits with 2.
 class UsageError : public std::runtime_error {
  public:
-  using Namer = std::function<std::string(std::string_view key)>;
-
   explicit UsageError(const std::string& message);
   // Reads "subject value: what would be valid", on one line whatever the value holds.
   UsageError(std::string_view subject, std::string_view value, std::string_view valid);

@@ -12,6 +12,8 @@ inline bool is_foreign_api(std::string_view api) {
   return api == "lib" || api == "worker" || api == "phs" || api == "cmd";
 }
 inline bool is_foreign(const DeviceInfo& device) { return is_foreign_api(device.api); }
+inline bool is_native(const DeviceInfo& device) { return device.api == "native"; }
+inline bool can_defend(const DeviceInfo& device) { return is_native(device) || is_foreign(device); }
 inline bool is_foreign_id(std::string_view id) {
   const std::size_t colon = id.find(':');
   return colon != std::string_view::npos && is_foreign_api(id.substr(0, colon));

@@ -1,5 +1,7 @@
 #include "core/host.hpp"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
@@ -7,6 +9,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <optional>
 #include <sstream>
@@ -197,6 +200,16 @@ double busy_cpu_seconds() {
     }
   }
   return busy_ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
+std::string program_folder() {
+  Dl_info info{};
+  void* map = nullptr;
+  dladdr1(reinterpret_cast<void*>(&allowed_cpus), &info, &map, RTLD_DL_LINKMAP);
+  // The loader has no name for the program itself.
+  const std::string file = map != nullptr ? static_cast<link_map*>(map)->l_name : "";
+  std::error_code gone;
+  return std::filesystem::canonical(file.empty() ? "/proc/self/exe" : file, gone).parent_path();
 }
 
 std::string environment(const char* variable) {

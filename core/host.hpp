@@ -35,6 +35,9 @@ double own_cpu_seconds();
 // CPU time so far of everything on the cores that this process may use, and time stolen from them.
 double busy_cpu_seconds();
 
+// That of the file which this code was loaded from: the program, or the Python module.
+std::string program_folder();
+
 // An environment variable, or an empty string.
 std::string environment(const char* variable);
 

@@ -157,7 +157,8 @@ std::string format_size(std::uint64_t bytes) {
   constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   double value = real(bytes);
   std::size_t unit = 0;
-  for (; value >= 1024; ++unit) value /= 1024;
+  // What would round to 1024 is 1 of the next unit.
+  for (; value >= 1023.5; ++unit) value = std::max(value / 1024, 1.0);
   return fmt::format("{:.4g} {}", value, units.at(unit));
 }
 

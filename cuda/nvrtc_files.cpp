@@ -80,6 +80,8 @@ Paths library_folders() {
   add_matches(folders, "", "/{usr/local/cuda,opt/cuda,usr/local/cuda-*}/lib{64,}");
   // The wheels for CUDA 13 use the folder cu13, and the earlier ones cuda_nvrtc.
   const std::string wheels = "/nvidia/{cu[0-9]*,cuda_nvrtc}/lib";
+  // The Python package lies beside the wheel that its extra brings.
+  add_matches(folders, std::filesystem::path(host::program_folder()).parent_path(), wheels);
   for (const std::string& folder : folders_in({"PYTHONPATH"})) add_matches(folders, folder, wheels);
   for (const std::string& prefix : python_prefixes()) {
     add_matches(folders, prefix, "/lib{,64}/python3*/{site,dist}-packages" + wheels);

@@ -311,7 +311,7 @@ class Measurement {
 
 Record Measurer::blank(const DeviceInfo& device, const ParamsPtr& params, Role role) const {
   Record record{.params = params, .device = device, .role = role, .options = options_};
-  if (device.api == "native" || is_foreign(device)) {
+  if (can_defend(device)) {
     record.cores = options_.cores != 0 ? options_.cores : environment_.host_cores;
   }
   if (is_foreign(device) && options_.patience_seconds == 0) {

@@ -7,7 +7,7 @@
 #include "cpu/pages.hpp"
 #include "cpu/team.hpp"
 
-namespace gpubench::reproduce {
+namespace gpubench {
 
 void add_memmove(Record& record) {
   if (!record.figures) return;
@@ -34,4 +34,4 @@ void add_memmove(Record& record) {
                                                            summarise(seconds, "").median};
 }
 
-}  // namespace gpubench::reproduce
+}  // namespace gpubench

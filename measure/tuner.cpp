@@ -39,10 +39,10 @@ std::size_t trials_planned(const std::vector<Tuning>& candidates) {
   return shapes.size() + static_cast<std::size_t>(variants);
 }
 
-class Search {
+class Tuner {
  public:
-  Search(Device& device, ParamsPtr params, const Options& options, const Environment& environment,
-         double budget)
+  Tuner(Device& device, ParamsPtr params, const Options& options, const Environment& environment,
+        double budget)
       : device_(&device),
         params_(std::move(params)),
         options_(&options),
@@ -347,19 +347,19 @@ Tuned tune(Device& device, const ParamsPtr& params, const Options& options,
   Tuned tuned;
   if (auto remembered = recall(environment.tunings, key, candidates, budget)) {
     tuned = *std::move(remembered);
-  } else if (device.info().api == "native" && 4 * rough_cpu_seconds(*params) > budget) {
+  } else if (is_native(device.info()) && 4 * rough_cpu_seconds(*params) > budget) {
     // Native code cannot time part of a hash, and one trial is a few hashes on each core.
     tuned = {.fastest = {.tuning = candidates.front()}, .source = given ? "given" : "default"};
     for (const Tuning& shape : shapes_among(candidates)) {
       if (shape.kernel != candidates.front().kernel) tuned.untried.push_back(shape.kernel);
     }
   } else {
-    tuned = Search(device, params, options, environment, budget).run(candidates);
+    tuned = Tuner(device, params, options, environment, budget).run(candidates);
     tuned.source = given ? "given" : "searched";
     // The next search may do better if a failure was a passing one.
     if (tuned.notes.empty()) environment.tunings.put(key, to_text(tuned));
   }
-  if (device.info().api != "native") tuned.compile_seconds += starting_seconds;
+  if (!is_native(device.info())) tuned.compile_seconds += starting_seconds;
   return tuned;
 }
 

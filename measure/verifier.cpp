@@ -66,8 +66,7 @@ class Verifier {
   [[nodiscard]] std::vector<Tuning> tunings_for(const Params& params) const {
     std::vector<Tuning> chosen;
     for (const Tuning& tuning : device_->candidates(params)) {
-      if (!options_.kernels.empty() && std::ranges::count(options_.kernels, tuning.kernel) == 0)
-        continue;
+      if (!options_.allows(tuning.kernel)) continue;
       if (options_.all_tunings || std::ranges::count(chosen, tuning.kernel, &Tuning::kernel) == 0) {
         chosen.push_back(tuning);
       }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 
@@ -9,9 +10,13 @@
 namespace gpubench {
 
 struct VerifyOptions {
-  std::vector<std::string> kernels;  // none is every kernel
-  std::uint64_t batch;               // 0 is a few
-  bool all_tunings;
+  std::vector<std::string> kernels{};  // none is every kernel
+  std::uint64_t batch = 0;             // 0 is a few
+  bool all_tunings = false;
+
+  [[nodiscard]] bool allows(const std::string& kernel) const {
+    return kernels.empty() || std::ranges::count(kernels, kernel) != 0;
+  }
 };
 
 struct VerifyListener {

@@ -12,5 +12,7 @@ void give_pocl_a_cache();
 // nothing can be caught; after the second function, a crash is an error that names the remedy.
 std::string pocl_cache_remedy();
 void name_pocl_cache_on_a_crash();
+// Inside someone else's process, such as Python, the signals are not ours to take.
+inline bool owns_signals = false;
 
 }  // namespace gpubench

@@ -132,7 +132,7 @@ bool gains_from_cache(const Hardware& hardware) {
 std::unique_ptr<gpu::Module> build_program(const QueuePtr& queue, const DiskCache& cache,
                                            const std::string& source, const std::string& options) {
   auto program = std::make_unique<Program>(queue);
-  if (is_pocl(queue->hardware())) name_pocl_cache_on_a_crash();
+  if (owns_signals && is_pocl(queue->hardware())) name_pocl_cache_on_a_crash();
   if (!gains_from_cache(queue->hardware())) {
     program->compile(source, options);
     return program;

@@ -1,6 +1,11 @@
 find_package(GTest REQUIRED)
 
-# tools/test leaves those labelled `slow` or `needy` (of more software) to --all.
+# What `ctest -L sanitized` and `ctest -L program` need.
+add_custom_target(sanitized_tests)
+add_custom_target(program_tests)
+add_dependencies(program_tests lyra2-gpubench test_phs print_results lib_vectors_tests)
+
+# tools/test leaves those labelled `slow` or `needy` (of more software) to --all, and `full` to --full.
 function(gpubench_label label)
   set_property(TEST ${ARGN} APPEND PROPERTY LABELS ${label})
 endfunction()
@@ -9,7 +14,7 @@ endfunction()
 function(gpubench_sanitized_test name target)
   add_test(NAME ${name} COMMAND ${target} ${ARGN})
   gpubench_label(sanitized ${name})
-  set_property(GLOBAL APPEND PROPERTY gpubench_sanitized ${target})
+  add_dependencies(sanitized_tests ${target})
 endfunction()
 
 # One program, and one CTest test, for each folder. Test code is not worth the optimiser's time.
@@ -25,9 +30,6 @@ function(gpubench_test name)
 endfunction()
 
 # Tests that run the program as a user does: test_NAME.py in this folder, for each name.
-# The system's Python comes first, since that is the one which its packages' modules are for.
-find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 function(gpubench_program_tests group)
   set(environment
     PYTHONDONTWRITEBYTECODE=1
@@ -46,16 +48,13 @@ function(gpubench_program_tests group)
       TSAN_OPTIONS=${options})
   endif()
   foreach(name IN LISTS ARGN)
-    add_test(NAME ${group}.${name} COMMAND Python3::Interpreter -m unittest -v test_${name}
+    add_test(NAME ${group}.${name} COMMAND ${Python_EXECUTABLE} -m unittest -v test_${name}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${group}.${name} PROPERTIES LABELS program ENVIRONMENT "${environment}")
   endforeach()
 endfunction()
 
 foreach(folder support layout core cpu gpu cuda opencl measure cli input report advice tradeoff study
-               lib release install bench)
+               lib python release install bench)
   add_subdirectory(${folder})
 endforeach()
-
-get_property(sanitized GLOBAL PROPERTY gpubench_sanitized)
-add_dependencies(sanitized_tests ${sanitized})

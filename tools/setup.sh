@@ -8,13 +8,13 @@ program_packages=(g++ cmake ninja-build pkg-config libfmt-dev nlohmann-json3-dev
   libsodium-dev libb2-dev libcrypt-dev libssl-dev libyaml-cpp-dev libutf8proc-dev libcsv-dev
   opencl-headers ocl-icd-libopencl1 pocl-opencl-icd gnuplot-nox fonts-dejavu-core libargon2-1)
 packing_packages=(dpkg-dev file)
-test_packages=(libgtest-dev libgmock-dev libargon2-dev libsimde-dev python3 python3-jsonschema
-  poppler-utils git)
+test_packages=(libgtest-dev libgmock-dev libargon2-dev libsimde-dev python3-dev pybind11-dev
+  python3-jsonschema  poppler-utils git)
 # Only for tools/test --all.
 more_test_packages=(oclgrind clang clang-22 python3-pip qemu-user chromium libjna-java
   slurmctld slurmd slurm-client munge iproute2 groff-base zsh fish
   lld libstdc++-12-dev-arm64-cross libstdc++-12-dev-armhf-cross python3-argon2 libbcprov-java
-  python3-pandas texlive-latex-recommended)
+  python3-pandas python3-matplotlib python3-venv texlive-latex-recommended)
 # The tests start these themselves, in a network of their own.
 service_packages=(munge slurmctld slurmd)
 

@@ -3,38 +3,30 @@
 #include <algorithm>
 
 #include "cli/help/help.hpp"
-#include "cli/presets.hpp"
-#include "core/scheme.hpp"
-#include "core/text.hpp"
+#include "commands/presets.hpp"
 #include "cpu/instruction_sets.hpp"
-#include "measure/ceiling/cards.hpp"
 #include "schemes/list.hpp"
 
 namespace gpubench::help {
 namespace {
 
 // The values to offer for a flag, parted by blanks.
-std::string choices(const Flag& flag) {
+std::string choices(const Option& flag) {
   std::vector<std::string> names;
-  if (flag.name == "--preset") names = preset_names();
-  if (flag.name == "--scheme") {
+  if (flag.key == "preset") names = commands::preset_names();
+  if (flag.key == "scheme") {
     for (const Scheme& scheme : schemes()) names.push_back(scheme.name);
   }
-  if (flag.name == "--device") {
+  if (flag.key == "device") {
     names = {"cpu", "cuda:0", "opencl:0"};
     for (const auto& set : cpu::instruction_sets()) names.push_back("cpu:" + set.name);
-    const Catalogue catalogue;
-    for (const Card& card : catalogue.cards()) names.push_back("model:" + card.id);
+    for (const Card& card : built_in_cards().cards()) names.push_back("model:" + card.id);
   }
   return join(names, " ");
 }
 
-bool takes_a_path(const Flag& flag) {
-  return flag.name == "--output" || flag.value == "FILE" || flag.value == "DIR";
-}
-
-std::vector<std::string> spellings(const Flag& flag) {
-  return flag.letter.empty() ? std::vector{flag.name} : std::vector{flag.name, flag.letter};
+bool takes_a_path(const Option& flag) {
+  return flag.key == "output" || flag.value == "FILE" || flag.value == "DIR";
 }
 
 std::string on_one_line(std::string text) {
@@ -52,8 +44,8 @@ std::string shell_quoted(std::string_view text) {
 std::string bash_cases(const Command& command) {
   std::string flags = "--help";
   std::string cases;
-  for (const Flag& flag : command.flags) {
-    flags += " " + flag.name;
+  for (const Option& flag : command.options) {
+    flags += " " + flag_for(flag.key);
     if (flag.value.empty()) continue;
     cases += fmt::format("        {}) {} ;;\n", join(spellings(flag), " | "),
                          takes_a_path(flag) ? "paths=1" : "words=" + shell_quoted(choices(flag)));
@@ -61,11 +53,12 @@ std::string bash_cases(const Command& command) {
   return fmt::format(
       "    {})\n      case $previous in\n{}        *) {} ;;\n      esac\n      ;;\n", command.name,
       cases,
-      fmt::format("{}words={}", command.files.empty() ? "" : "[[ $current != -* ]] && paths=1 || ",
+      fmt::format("{}words={}",
+                  command.files_help.empty() ? "" : "[[ $current != -* ]] && paths=1 || ",
                   shell_quoted(flags)));
 }
 
-std::string zsh_specs(const Flag& flag) {
+std::string zsh_specs(const Option& flag) {
   std::string action;
   if (!flag.value.empty()) {
     action = fmt::format(":{}:{}", escaped(flag.value, ":"),
@@ -75,10 +68,10 @@ std::string zsh_specs(const Flag& flag) {
   }
   std::string specs;
   for (const std::string& name : spellings(flag)) {
-    const char* joiner = flag.value.empty() ? "" : name == flag.letter ? "+" : "=";
+    const char* joiner = flag.value.empty() ? "" : name == "-o" ? "+" : "=";
     specs += " \\\n    " +
-             shell_quoted(fmt::format("{}{}{}[{}]{}", flag.repeats ? "*" : "", name, joiner,
-                                      escaped(on_one_line(flag.help), "\\[]:"), action));
+             shell_quoted(fmt::format("{}{}{}[{}]{}", flag.takes == Takes::repeats ? "*" : "", name,
+                                      joiner, escaped(on_one_line(flag.help), "\\[]:"), action));
   }
   return specs;
 }
@@ -122,8 +115,8 @@ std::string zsh_completion(const std::vector<Command>& commands) {
   for (const Command& command : commands) {
     names += "\n    " + shell_quoted(command.name + ":" + command.summary);
     cases += fmt::format("  {}) _arguments '--help[list the options]'", command.name);
-    for (const Flag& flag : command.flags) cases += zsh_specs(flag);
-    cases += command.files.empty() ? " ;;\n" : " \\\n    '*:file:_files' ;;\n";
+    for (const Option& flag : command.options) cases += zsh_specs(flag);
+    cases += command.files_help.empty() ? " ;;\n" : " \\\n    '*:file:_files' ;;\n";
   }
   return fmt::format(R"zsh(#compdef lyra2-gpubench
 if ((CURRENT == 2)); then
@@ -153,10 +146,11 @@ std::string fish_completion(const std::vector<Command>& commands) {
     text += fmt::format("{} -n __fish_use_subcommand -a {} -d {}\n", start, command.name,
                         text_of(command.summary));
     const auto within = fmt::format("{} -n '__fish_seen_subcommand_from {}'", start, command.name);
-    if (!command.files.empty()) text += within + " -F\n";
-    for (const Flag& flag : command.flags) {
-      text += fmt::format("{} -l {} -d {}", within, flag.name.substr(2), text_of(flag.help));
-      if (!flag.letter.empty()) text += " -s " + flag.letter.substr(1);
+    if (!command.files_help.empty()) text += within + " -F\n";
+    for (const Option& flag : command.options) {
+      text +=
+          fmt::format("{} -l {} -d {}", within, flag_for(flag.key).substr(2), text_of(flag.help));
+      if (flag.key == "output") text += " -s o";
       if (!flag.value.empty())
         text += takes_a_path(flag) ? " -r -F" : " -x -a " + text_of(choices(flag));
       text += '\n';

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "cli/command.hpp"
+#include "cli/flags.hpp"
 
 // Help that lives outside the program, made from the same data as --help.
 namespace gpubench::help {

@@ -2,7 +2,6 @@
 #include <cstdio>
 #include <fstream>
 
-#include "cli/commands.hpp"
 #include "cli/help/help.hpp"
 
 int main(int argc, char** argv) {
@@ -11,7 +10,8 @@ int main(int argc, char** argv) {
     std::fputs("usage: write_help FOLDER\n", stderr);
     return exit_usage;
   }
-  const std::vector<Command> commands = all_commands();
+  commands::Session session;
+  const std::vector<Command> commands = program_commands(session);
   for (const auto& [name, text] : {std::pair{"lyra2-gpubench.1", help::manual_page(commands)},
                                    {"lyra2-gpubench.bash", help::bash_completion(commands)},
                                    {"_lyra2-gpubench", help::zsh_completion(commands)},

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "cli/commands.hpp"
 #include "cli/help/help.hpp"
 #include "core/version.hpp"
 
@@ -30,19 +29,18 @@ std::string roff(std::string_view text) {
   return result;
 }
 
-std::string describe(const Flag& flag) {
-  std::string text = ".TP\n";
-  if (!flag.letter.empty()) text += fmt::format("\\fB{}\\fR, ", roff(flag.letter));
-  text += fmt::format("\\fB{}\\fR", roff(flag.name));
+std::string describe(const Option& flag) {
+  std::string text = fmt::format(".TP\n\\fB{}\\fR", roff(join(spellings(flag))));
   if (!flag.value.empty()) text += fmt::format(" \\fI{}\\fR", roff(flag.value));
   return fmt::format("{}\n{}\n", text, roff(flag.help));
 }
 
 std::string describe(const Command& command) {
   std::string text = fmt::format(".SH \"COMMAND: {}\"\n{}.\n", command.name, roff(command.summary));
-  if (!command.files.empty()) text += fmt::format(".TP\n.I ARGUMENT\n{}\n", roff(command.files));
+  if (command.files != nullptr)
+    text += fmt::format(".TP\n.I ARGUMENT\n{}\n", roff(command.files_help));
   std::string group;
-  for (const Flag& flag : command.flags) {
+  for (const Option& flag : command.options) {
     if (flag.group != group) text += fmt::format(".SS {}\n", roff(flag.group));
     group = flag.group;
     text += describe(flag);
@@ -89,7 +87,7 @@ std::string manual_page(const std::vector<Command>& commands) {
       ".SH SYNOPSIS\n.B {3}\n.I COMMAND\n.RI [ OPTIONS ]\n.br\n"
       ".B {3}\n.RI [ COMMAND ]\n.B \\-\\-help\n.br\n.B {3} \\-\\-version\n"
       ".SH DESCRIPTION\n"
-      "Measures Lyra2, Argon2, scrypt and TigerPHS as a defender's CPU and an attacker's GPU\n"
+      "Measures Lyra2 and other password hashes as a defender's CPU and an attacker's GPU\n"
       "compute them.\nIt hashes only inputs that it makes itself.\n"
       "Tables go to standard output, and progress and warnings to standard error.\n",
       program_name, version(), program_summary, name);

@@ -345,7 +345,7 @@ Blocks answer_blocks(const Answer& answer) {
   for (const AdvisedSet& entry : answer.refusals)
     blocks.emplace_back(Paragraph{explain_refusal(entry)});
   if (answer.current) blocks.emplace_back(Paragraph{explain_current(answer)});
-  blocks.emplace_back(Paragraph{"Verdict: " + verdict(answer), Voice::lead});
+  blocks.emplace_back(Paragraph{"Verdict: " + verdict(answer).text, Voice::lead});
   return blocks;
 }
 

@@ -5,8 +5,13 @@
 
 namespace gpubench::report {
 
-// Which scheme costs the attacker more, in a sentence or two.
-std::string verdict(const advice::Answer& answer);
+// Which scheme costs the attacker more.
+struct Verdict {
+  std::string outcome{};               // decided, too-close, only, keep, nothing-fits or none
+  std::vector<std::string> schemes{};  // the winner, or those too close to call, the best first
+  std::string text{};                  // a sentence or two
+};
+Verdict verdict(const advice::Answer& answer);
 
 // Which limit binds and what would fit, or how the defender failed.
 std::string explain_refusal(const advice::AdvisedSet& entry);

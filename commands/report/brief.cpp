@@ -65,7 +65,7 @@ std::string question_in_words(const Budget& budget) {
 
 std::string search_cell(const Option& option, double guesses) {
   if (option.cheapest) {
-    const Search search =
+    const SearchCost search =
         search_of(guesses, option.cheapest->rate, option.cheapest->dollars_per_hour);
     return fmt::format("at least {} ({})", format_dollars(search.dollars),
                        format_duration(search.seconds));
@@ -224,7 +224,7 @@ Document make_brief(const Results& results, const ReportOptions& options) {
                   question_in_words(answer.budget),
                   answer.attacker.name.empty() ? "graphics card" : answer.attacker.name)});
   if (answer.current) document.add(Paragraph{explain_current(answer), Voice::lead});
-  document.add(Paragraph{"Verdict: " + verdict(answer), Voice::lead});
+  document.add(Paragraph{"Verdict: " + verdict(answer).text, Voice::lead});
   for (const std::string& doubt : doubts_of(answer)) document.add(Paragraph{doubt, Voice::warning});
 
   if (const std::vector<Option> columns = options_in(answer, outline); !columns.empty()) {

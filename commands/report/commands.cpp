@@ -67,7 +67,7 @@ std::string option_words(const Record& record) {
 std::string device_words(const DeviceInfo& device, const std::set<Role>& roles) {
   const std::string words = " --device " + shell_word(device.id);
   const Role usual = is_foreign(device) ? Role::defender : Role::attacker;
-  const bool needs_role = device.api == "native" ? roles.size() == 1 : *roles.begin() != usual;
+  const bool needs_role = is_native(device) ? roles.size() == 1 : *roles.begin() != usual;
   return needs_role ? fmt::format("{} --role {}", words, name_of(*roles.begin())) : words;
 }
 
@@ -97,7 +97,7 @@ void add_commands(const Runs& runs, const std::string& options,
   });
   std::map<std::set<Role>, std::vector<std::string>> lists;
   for (const auto& [cost, roles] : runs.sizes) {
-    if (runs.record->device.api == "native") {
+    if (is_native(runs.record->device)) {
       lists[roles].push_back(std::to_string(cost));
       continue;
     }

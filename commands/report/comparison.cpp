@@ -199,7 +199,7 @@ Document comparison_page(const Comparison& comparison, const std::string& old_na
   return document;
 }
 
-Csv comparison_csv(const Comparison& comparison) {
+Rows comparison_rows(const Comparison& comparison, RowFormat format) {
   std::vector<ComparedPoint> points = comparison.points;
   for (const Record* record : comparison.only_before) points.push_back({.before = record});
   for (const Record* record : comparison.only_after) points.push_back({.after = record});
@@ -208,32 +208,30 @@ Csv comparison_csv(const Comparison& comparison) {
   };
   std::set<const Scheme*> used;
   for (const ComparedPoint& point : points) used.insert(&either(point)->params->scheme());
-  std::vector<std::string> columns = split(
+  const std::vector<std::string> columns = split(
       "scheme parameters memory_bytes role source old_device old_status old_hashes_per_second "
       "new_device new_status new_hashes_per_second ratio least_ratio most_ratio change",
       ' ');
-  std::ranges::move(parameter_columns(used), std::back_inserter(columns));
-
-  Sheet sheet(columns);
+  Sheet sheet(columns, used, format);
   for (const ComparedPoint& point : points) {
-    put_params(sheet, *either(point)->params);
-    sheet.text("role", name_of(either(point)->role));
-    sheet.text("source", name_of(either(point)->source));
+    sheet.put(*either(point)->params);
+    sheet.put("role", either(point)->role);
+    sheet.put("source", either(point)->source);
     for (const auto& [side, record] :
          {std::pair(std::string("old_"), point.before), {"new_", point.after}}) {
       if (record == nullptr) continue;
-      sheet.text(side + "device", record->device.id);
-      sheet.text(side + "status", name_of(record->status));
-      if (record->figures) sheet.number(side + "hashes_per_second", record->figures->rate.median);
+      sheet.put(side + "device", record->device.id);
+      sheet.put(side + "status", record->status);
+      if (record->figures) sheet.put(side + "hashes_per_second", record->figures->rate.median);
     }
-    sheet.number("ratio", point.ratio);
+    sheet.put("ratio", point.ratio);
     if (point.range) {
-      sheet.number("least_ratio", point.range->least);
-      sheet.number("most_ratio", point.range->most);
+      sheet.put("least_ratio", point.range->least);
+      sheet.put("most_ratio", point.range->most);
     }
-    sheet.text("change", point.before == nullptr  ? "only new"
-                         : point.after == nullptr ? "only old"
-                                                  : change_cell(point.change).text);
+    sheet.put("change", point.before == nullptr  ? "only new"
+                        : point.after == nullptr ? "only old"
+                                                 : change_cell(point.change).text);
     sheet.end_row();
   }
   return {.text = sheet.finish(), .warnings = doubts_about(comparison)};

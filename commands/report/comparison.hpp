@@ -9,6 +9,6 @@ namespace gpubench::report {
 Document comparison_page(const Comparison& comparison, const std::string& old_name,
                          const std::string& new_name);
 // A row for every point, those that only one run has included.
-Csv comparison_csv(const Comparison& comparison);
+Rows comparison_rows(const Comparison& comparison, RowFormat format);
 
 }  // namespace gpubench::report

@@ -142,7 +142,7 @@ void add_costs(const ParameterSet& set, const Prices& prices, Sentences& sentenc
   for (const Origin origin : {Origin::measured, Origin::modelled, Origin::imported}) {
     const auto attack = cheapest_attack(set, prices, origin);
     if (!attack || (origin == Origin::imported && sentences.size() > before)) continue;
-    const Search search = search_of(0x1p40, attack->rate, attack->dollars_per_hour);
+    const SearchCost search = search_of(0x1p40, attack->rate, attack->dollars_per_hour);
     const char* bound = origin == Origin::modelled ? "at least" : "at most";
     sentences.push_back(fmt::format(
         "At {} an hour, searching 2^40 guesses on one {} takes {} {} and costs {} {}{}.",
@@ -255,7 +255,7 @@ Blocks conclusion(const Outline& outline) {
       Voice::lead});
   blocks.emplace_back(Paragraph{join(attack_sentences(outline, *focus), " "), Voice::lead});
   if (const auto& answer = outline.answer) {
-    blocks.emplace_back(Paragraph{"Verdict: " + verdict(*answer), Voice::lead});
+    blocks.emplace_back(Paragraph{"Verdict: " + verdict(*answer).text, Voice::lead});
     if (answer->current) blocks.emplace_back(Paragraph{explain_current(*answer), Voice::lead});
   }
   if (std::string parity = parity_sentence(outline, *focus); !parity.empty()) {

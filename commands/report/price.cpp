@@ -142,7 +142,7 @@ Blocks price_tables(const Outline& outline) {
   costs = priced_table(outline, costs, [&](Origin origin, double rate, double price) {
     Row row{bounded(origin, format_large(guesses_per_dollar(rate, price)))};
     extend(row, per_search(origin, rate, price,
-                           [](const Search& search) { return brief_dollars(search.dollars); }));
+                           [](const SearchCost& search) { return brief_dollars(search.dollars); }));
     return row;
   });
   if (costs.rows.empty())
@@ -153,7 +153,7 @@ Blocks price_tables(const Outline& outline) {
             std::move(costs));
   add_table(blocks, "Time to search, on one card", "",
             priced_table(outline, {searches}, [&](Origin origin, double rate, double price) {
-              return per_search(origin, rate, price, [](const Search& search) {
+              return per_search(origin, rate, price, [](const SearchCost& search) {
                 return format_duration(search.seconds);
               });
             }));

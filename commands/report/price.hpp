@@ -36,12 +36,12 @@ std::optional<PricedAttack> cheapest_attack(const ParameterSet& set, const Price
                                             Origin origin);
 
 // Trying every one of so many guesses, on one card.
-struct Search {
+struct SearchCost {
   double seconds = 0;
   double dollars = 0;
 };
 
-inline Search search_of(double guesses, double rate, double dollars_per_hour) {
+inline SearchCost search_of(double guesses, double rate, double dollars_per_hour) {
   return {.seconds = guesses / rate, .dollars = guesses / rate / 3600 * dollars_per_hour};
 }
 

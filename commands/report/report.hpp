@@ -21,9 +21,9 @@ struct ReportOptions {
   bool is_printed = false;  // a long report then leaves its details and commands to a file
 };
 
-// The key of the parameter that `name` stands for. Throws a UsageError about `flag` unless the
+// The key of the parameter that `name` stands for. Throws a UsageError about `subject` unless the
 // records have sets that differ in it alone.
-std::string varied_parameter(const Join& join, const std::string& flag, const std::string& name);
+std::string varied_parameter(const Join& join, const std::string& subject, const std::string& name);
 
 // The conclusion, then sections: figures, tables, hardware and commands. The blocks before the
 // first heading are the conclusion and the warnings.
@@ -38,13 +38,15 @@ std::vector<Block> hardware_section(const Join& join);
 // Reasons to distrust some of the records.
 std::vector<std::string> doubts(const Join& join, const Results& results);
 
-struct Csv {
+enum class RowFormat : std::uint8_t { csv, json };
+
+struct Rows {
   std::string text{};
   std::vector<std::string> notes{};  // these two have no place in the text
   std::vector<std::string> warnings{};
 };
 
 // A row for every joined record and every trade-off, with no bound on their number.
-Csv make_csv(const Results& results, const ReportOptions& options);
+Rows make_rows(const Results& results, const ReportOptions& options, RowFormat format);
 
 }  // namespace gpubench::report

@@ -1,70 +1,49 @@
-// A CSV file in the making.
 #pragma once
 
-#include <fmt/core.h>
-
-#include <cmath>
 #include <map>
-#include <optional>
 #include <set>
 
-#include "core/scheme.hpp"
-#include "core/text.hpp"
+#include "commands/report/report.hpp"
 
 namespace gpubench::report {
 
-// A spreadsheet runs a cell that starts like a formula, and in some locales starts a cell at a
-// semicolon whatever the quotes. An apostrophe makes it text.
-inline std::string text_cell(std::string_view raw) {
-  std::string text;
-  bool starts_cell = true;
-  for (const char c : printable(raw)) {
-    if (starts_cell && std::string_view("=+-@").find(c) != std::string_view::npos) text += '\'';
-    starts_cell = c == ';' || (starts_cell && (c == ' ' || c == '"'));
-    text += c;
-  }
-  if (text.find_first_of(",;\"") == std::string::npos) return text;
-  return '"' + replaced(std::move(text), "\"", "\"\"") + '"';
-}
-
-// Rows by column name. A cell that is not set stays empty.
+// Rows in the making, as CSV or as JSON Lines. A cell that is not set stays empty, or null.
 class Sheet {
  public:
-  explicit Sheet(const std::vector<std::string>& columns)
-      : text_(join(columns, ",") + '\n'), row_(columns.size()) {
-    for (const std::string& column : columns) places_.emplace(column, places_.size());
-  }
+  // The parameters of the schemes that are `used` follow the given columns.
+  Sheet(std::vector<std::string> columns, const std::set<const Scheme*>& used, RowFormat format);
 
-  void text(std::string_view column, std::string_view value) { cell(column) = text_cell(value); }
-  void flag(std::string_view column, bool value) { cell(column) = value ? "true" : "false"; }
-  // Records write 0 for a count that is not known.
-  void count(std::string_view column, std::uint64_t value) {
-    if (value != 0) cell(column) = std::to_string(value);
-  }
-  void number(std::string_view column, std::optional<double> value) {
-    if (value && std::isfinite(*value)) cell(column) = fmt::format("{}", *value);
-  }
-
-  void end_row() {
-    for (std::string& value : row_) {
-      text_.append(value).push_back(&value == &row_.back() ? '\n' : ',');
-      value.clear();
+  // It passes over a column that it lacks and a value that fits no cell, so that it can be shown
+  // every field of a record.
+  template <class Value>
+  void put(std::string_view column, const Value& value) {
+    if constexpr (requires { value.has_value(); }) {
+      if (value) put(column, *value);
+    } else if constexpr (std::is_enum_v<Value>) {
+      put(column, name_of(value));
+    } else if constexpr (std::is_convertible_v<Value, std::string_view> ||
+                         std::is_arithmetic_v<Value>) {
+      if (const auto place = places_.find(column); place != places_.end())
+        row_[place->second] = cell_of(value);
     }
   }
+  // The scheme, the parameters in one cell, and each in a column of its own.
+  void put(const Params& params);
 
+  void end_row();
   std::string finish() { return std::move(text_); }
 
  private:
-  std::string& cell(std::string_view column) { return row_[places_.find(column)->second]; }
+  [[nodiscard]] std::string cell_of(std::string_view text) const;
+  static std::string cell_of(std::same_as<bool> auto flag) { return flag ? "true" : "false"; }
+  static std::string cell_of(std::uint64_t count);
+  static std::string cell_of(double number);
 
-  std::string text_;
-  std::vector<std::string> row_;
+  RowFormat format_;
+  std::vector<std::string> columns_;
   std::map<std::string, std::size_t, std::less<>> places_;
+  std::vector<std::string> row_;
+  std::string text_;
 };
-
-// The scheme, the parameters in one cell, and each in a column of its own.
-void put_params(Sheet& sheet, const Params& params);
-// Those last columns, for the schemes among `used`.
-std::vector<std::string> parameter_columns(const std::set<const Scheme*>& used);
 
 }  // namespace gpubench::report

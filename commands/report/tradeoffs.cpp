@@ -23,16 +23,6 @@ namespace {
 
 using Subject = std::vector<const TradeoffRecord*>;  // one hash or graph, by falling share
 
-std::string subject_label(const TradeoffRecord& record) {
-  std::string label =
-      record.graph.empty() && record.params
-          ? set_label(*record.params)
-          : fmt::format("{}, {}", shortened(record.graph, 30), counted(record.nodes, "node"));
-  if (!record.options.strategy.empty())
-    label += fmt::format(", {} only", shortened(record.options.strategy, 24));
-  return label;
-}
-
 std::vector<Subject> subjects_of(Tradeoffs records) {
   std::vector<Subject> subjects;
   std::string last;
@@ -103,7 +93,7 @@ Figure penalty_figure(std::vector<Subject> all) {
     const std::size_t colour = palette.next(params.scheme());
     Series line{subject_label(*subject.front()), Origin::simulated, {}, true, colour};
     if (std::ranges::any_of(subject, [](const auto* record) {
-          return record->penalties && !record->penalties->extrapolated_from.empty();
+          return how_found(*record) == std::string_view("extrapolated");
         })) {
       line.label += ", extrapolated";
     }
@@ -170,10 +160,13 @@ std::vector<Cell> row_of(const TradeoffRecord& record, bool first) {
   const auto ratio = [](std::optional<double> value) {
     return value ? format_value(*value, Unit::ratio) : absent;
   };
-  row.insert(row.end(), {penalty_words(penalties), published_cell(record), ratio(penalties.work),
-                         ratio(penalties.depth), ratio(penalties.memory_time),
-                         penalties.strategy.empty() ? absent : shortened(penalties.strategy, 40),
-                         payoff_cell(record)});
+  row.insert(row.end(),
+             {penalty_words(penalties),
+              penalties.spread ? fmt::format("±{:.1f}%", 100 * *penalties.spread) : absent,
+              published_cell(record), ratio(penalties.work), ratio(penalties.depth),
+              ratio(penalties.memory_time),
+              penalties.strategy.empty() ? absent : shortened(penalties.strategy, 40),
+              payoff_cell(record)});
   return row;
 }
 
@@ -209,6 +202,16 @@ std::string command_without_shares(const TradeoffRecord& record) {
 }
 
 }  // namespace
+
+std::string subject_label(const TradeoffRecord& record) {
+  std::string label =
+      record.graph.empty() && record.params
+          ? set_label(*record.params)
+          : fmt::format("{}, {}", shortened(record.graph, 30), counted(record.nodes, "node"));
+  if (!record.options.strategy.empty())
+    label += fmt::format(", {} only", shortened(record.options.strategy, 24));
+  return label;
+}
 
 Blocks tradeoff_conclusion(Tradeoffs records) {
   std::vector<std::string> findings;
@@ -249,9 +252,11 @@ Blocks tradeoff_blocks(Tradeoffs records, bool figures) {
     if (Figure figure = penalty_figure(subjects); !figure.series.empty())
       blocks.emplace_back(std::move(figure));
   }
-  Table table{{"hash or graph", "keep", "source", "steps", "published", "work", "depth",
+  Table table{{"hash or graph", "keep", "source", "steps", "spread", "published", "work", "depth",
                "memory × time", "strategy", "pays"},
-              "lrlrrrrrll"};
+              "lrlrrrrrrll",
+              {},
+              2};
   for (const Subject& subject : subjects) {
     for (const TradeoffRecord* record : subject)
       table.rows.push_back(row_of(*record, record == subject.front()));

@@ -15,6 +15,9 @@ using Tradeoffs = std::span<const TradeoffRecord>;
 // For a report that holds nothing else.
 std::vector<Block> tradeoff_conclusion(Tradeoffs records);
 std::vector<Block> tradeoff_blocks(Tradeoffs records, bool figures);
+// What `tradeoff` prints.
+Blocks tradeoff_run_blocks(Tradeoffs records);
+std::string subject_label(const TradeoffRecord& record);
 
 std::string command_for(const TradeoffRecord& record);
 std::vector<std::string> tradeoff_commands(Tradeoffs records);

@@ -18,6 +18,7 @@ constexpr double decisive_ratio = 2;
 
 // Where the best attacker's rate lies. With no measurement, nothing bounds it from below.
 struct Range {
+  std::string scheme;
   std::string name;
   double ceiling = 0;
   std::optional<double> measured{};
@@ -39,9 +40,10 @@ bool is_clear_of(const Range& one, const Range& other) {
 }
 
 // `basis` starts the sentence of reasons.
-std::string compare(std::vector<Range> ranges, const char* basis) {
+Verdict compare(std::vector<Range> ranges, const char* basis) {
   std::ranges::sort(ranges, {}, equal_top_of);
   const Range& best = ranges.front();
+  std::vector<std::string> schemes{best.scheme};
   std::vector<std::string> close;
   std::vector<std::string> reasons;
   bool all_measured = best.measured.has_value();
@@ -52,20 +54,26 @@ std::string compare(std::vector<Range> ranges, const char* basis) {
     if (is_clear_of(best, other)) {
       reason += fmt::format(", and its measured rate is over {}'s ceiling", best.name);
     } else if (!is_far_below(best, other)) {
+      schemes.push_back(other.scheme);
       close.push_back(other.name);
       all_measured = all_measured && other.measured;
     }
     reasons.push_back(reason);
   }
   if (close.empty())
-    return fmt::format("{} costs the attacker more. {}{}.", best.name, basis, join(reasons, "; "));
-  return fmt::format(
-      "too close to call between {} and {}. {}{}. Within a factor of 2 the ceilings do not decide, "
-      "and {}.",
-      best.name, join(close), basis, join(reasons, "; "),
-      all_measured
-          ? "the ranges from measured rate to ceiling overlap"
-          : "with no rate measured on a GPU, how near an attacker comes to each is unknown");
+    return {
+        "decided", schemes,
+        fmt::format("{} costs the attacker more. {}{}.", best.name, basis, join(reasons, "; "))};
+  return {
+      "too-close", schemes,
+      fmt::format(
+          "too close to call between {} and {}. {}{}. Within a factor of 2 the ceilings do not "
+          "decide, "
+          "and {}.",
+          best.name, join(close), basis, join(reasons, "; "),
+          all_measured
+              ? "the ranges from measured rate to ceiling overlap"
+              : "with no rate measured on a GPU, how near an attacker comes to each is unknown")};
 }
 
 // Other work lowers what fits, and need not strike the schemes alike.
@@ -111,15 +119,19 @@ double core_seconds(const AdvisedSet& entry) {
 
 }  // namespace
 
-std::string verdict(const Answer& answer) {
+Verdict verdict(const Answer& answer) {
+  const auto none = [](const std::string& why) {
+    return Verdict{"none", {}, "none, since " + why};
+  };
   if (answer.missing != 0) {
-    return fmt::format("none, since this is only a part of an answer: it lacks {}. Run tune again.",
-                       counted(answer.missing, "record"));
+    return none(fmt::format("this is only a part of an answer: it lacks {}. Run tune again.",
+                            counted(answer.missing, "record")));
   }
   if (answer.choices.empty()) {
     const auto failed = [](const AdvisedSet& entry) { return entry.defender.failed(); };
-    return std::ranges::any_of(answer.refusals, failed) ? "none, since the defender failed."
-                                                        : "nothing fits.";
+    return std::ranges::any_of(answer.refusals, failed)
+               ? none("the defender failed.")
+               : Verdict{"nothing-fits", {}, "nothing fits."};
   }
   const std::vector<AdvisedSet> rivals = rivals_in(answer);
   std::vector<Range> ranges;
@@ -129,26 +141,29 @@ std::string verdict(const Answer& answer) {
   for (const AdvisedSet& rival : rivals) {
     const std::string& name = names.emplace_back(rival.defender.params->scheme().title);
     if (!rival.ceiling) continue;
-    ranges.push_back({name, rival.ceiling->hashes_per_second, rival.measured_rate,
+    ranges.push_back({rival.scheme(), name, rival.ceiling->hashes_per_second, rival.measured_rate,
                       at_equal_time ? rival.advice.equal_time_factor : 1});
   }
 
   if (answer.choices.size() == 1 && answer.keeps(answer.choices.front()))
-    return "keep today's setting." + shortfalls_in(answer);
-  std::string text;
+    return {
+        "keep", {answer.choices.front().scheme()}, "keep today's setting." + shortfalls_in(answer)};
+  Verdict found;
   if (names.size() == 1) {
-    text = names.front() + (answer.refusals.empty() ? " fits, and no other scheme was asked for."
-                                                    : " is the only scheme that fits.");
+    found = {"only",
+             {rivals.front().scheme()},
+             names.front() + (answer.refusals.empty() ? " fits, and no other scheme was asked for."
+                                                      : " is the only scheme that fits.")};
   } else if (std::ranges::any_of(rivals, had_busy_host)) {
-    text =
-        "none, since the machine was busy with other work, which can favour any scheme. Repeat "
-        "this on a quiet one.";
+    found = none(
+        "the machine was busy with other work, which can favour any scheme. Repeat this on a quiet "
+        "one.");
   } else if (ranges.size() < names.size()) {
-    text = "none, since not every choice has a ceiling on this GPU.";
+    found = none("not every choice has a ceiling on this GPU.");
   } else {
     const std::string basis = fmt::format("At equal defender time{}, and each at its best, ",
                                           answer.compared.empty() ? "" : " in our own code");
-    text = compare(ranges, at_equal_time ? basis.c_str() : "");
+    found = compare(ranges, at_equal_time ? basis.c_str() : "");
   }
   if (answer.budget.attacker_below > 0 && names.size() > 1) {
     std::vector<std::string> costs;
@@ -156,9 +171,10 @@ std::string verdict(const Answer& answer) {
       costs.push_back(fmt::format("{} with {}", format_seconds(core_seconds(choice)),
                                   choice.defender.params->scheme().title));
     }
-    text += fmt::format(" In core time, a login costs {}.", join(costs));
+    found.text += fmt::format(" In core time, a login costs {}.", join(costs));
   }
-  return text + shortfalls_in(answer);
+  found.text += shortfalls_in(answer);
+  return found;
 }
 
 }  // namespace gpubench::report

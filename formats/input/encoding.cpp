@@ -1,73 +1,47 @@
 #include "formats/input/encoding.hpp"
 
-#include <fmt/core.h>
 #include <iconv.h>
 
 #include <algorithm>
 #include <bit>
 #include <cerrno>
-#include <utility>
+#include <cstdint>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 
 namespace gpubench {
-namespace {
 
-const char* iconv_name(Encoding encoding) {
-  if (encoding == Encoding::narrow) return "WINDOWS-1252";
-  return encoding == Encoding::utf16le ? "UTF-16LE" : "UTF-16BE";
+std::string_view encoding_of(std::string_view start) {
+  const auto is_wide = [&](std::size_t at) {
+    return start.size() > 3 && start[at] != 0 && start[at + 2] != 0 && start[1 - at] == 0 &&
+           start[3 - at] == 0;
+  };
+  if (start.starts_with("\xff\xfe") || is_wide(0)) return "UTF-16LE";
+  return start.starts_with("\xfe\xff") || is_wide(1) ? "UTF-16BE" : utf8;
 }
 
-// Leaves an unfinished last character in `bytes`.
-std::string convert(std::string& bytes, const char* from, const char* to, std::size_t unit_bytes) {
-  std::string text(3 * bytes.size(), '\0');
-  iconv_t converter = iconv_open(to, from);
+std::string take_converted(std::string& bytes, std::string_view from, std::string_view to) {
+  iconv_t converter = iconv_open(std::string(to).c_str(), std::string(from).c_str());
   if (std::bit_cast<std::intptr_t>(converter) == -1)
-    throw UsageError(fmt::format("this system cannot convert {} to {}; use UTF-8", from, to));
+    throw UsageError("this system cannot convert UTF-16; use UTF-8");
+  std::string text(3 * bytes.size(), '\0');
   char* in = bytes.data();
   char* out = text.data();
   std::size_t left = bytes.size();
   std::size_t room = text.size();
+  const std::size_t unit = from == utf8 ? 1 : 2;
   while (iconv(converter, &in, &left, &out, &room) == std::string::npos && errno == EILSEQ) {
-    out = std::copy_n("\ufffd", 3, out);
-    room -= 3;
-    in += unit_bytes;
-    left -= unit_bytes;
+    const auto byte = static_cast<unsigned char>(*in);
+    const std::string stray{static_cast<char>(0xc0U | byte >> 6U), static_cast<char>(byte & 0xbfU)};
+    out = std::ranges::copy(unit == 1 ? stray : "\ufffd", out).out;
+    room = static_cast<std::size_t>(text.data() + text.size() - out);
+    in += unit;
+    left -= unit;
   }
   iconv_close(converter);
   bytes.erase(0, bytes.size() - left);
   text.resize(text.size() - room);
   return text;
-}
-
-}  // namespace
-
-Encoding detect_encoding(std::string_view start) {
-  if (start.starts_with("\xff\xfe")) return Encoding::utf16le;
-  if (start.starts_with("\xfe\xff")) return Encoding::utf16be;
-  // These files are mostly ASCII, which in UTF-16 has a zero in every other byte. Pairs of zeros
-  // say nothing: a crash leaves them in any encoding.
-  std::size_t little = 0;
-  std::size_t big = 0;
-  std::size_t narrow = 1;
-  for (std::size_t at = 0; at + 1 < std::min(start.size(), telling_bytes); at += 2) {
-    const bool first = start[at] != 0;
-    const bool second = start[at + 1] != 0;
-    if (first || second) ++(first == second ? narrow : first ? little : big);
-  }
-  if (std::max(little, big) <= narrow) return Encoding::narrow;
-  return little > big ? Encoding::utf16le : Encoding::utf16be;
-}
-
-std::string take_utf8(std::string& bytes, Encoding encoding) {
-  if (encoding == Encoding::narrow && is_utf8(bytes)) return std::exchange(bytes, {});
-  return convert(bytes, iconv_name(encoding), "UTF-8", encoding == Encoding::narrow ? 1 : 2);
-}
-
-std::string encode(std::string_view text, Encoding encoding) {
-  std::string bytes(text);
-  return encoding == Encoding::narrow ? bytes : convert(bytes, "UTF-8", iconv_name(encoding), 1);
 }
 
 }  // namespace gpubench

@@ -51,8 +51,8 @@ std::optional<double> read_with(char mark, std::string_view mantissa, std::strin
 Readings readings_of(std::string_view cell) {
   constexpr std::size_t longest = 100;
   if (cell.size() > longest) return {};
-  const std::string text =
-      replaced(std::string(cell.substr(cell.starts_with('+') ? 1 : 0)), "’", "'");
+  std::string text(cell.substr(cell.starts_with('+') ? 1 : 0));
+  for (const char* swiss : {"’", "\u0092"}) text = replaced(std::move(text), swiss, "'");
   const std::string_view view = text;
   const std::string_view mantissa =
       trimmed(view.substr(0, view.find_first_not_of("0123456789.,'_ ")));

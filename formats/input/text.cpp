@@ -52,7 +52,7 @@ void TextReader::start() {
   for (const Signature& signature : not_text) {
     if (unread_.starts_with(signature.start)) fail(0, signature.complaint);
   }
-  encoding_ = detect_encoding(unread_);
+  encoding_ = encoding_of(unread_);
 }
 
 bool TextReader::read_chunk() {
@@ -66,11 +66,13 @@ bool TextReader::read_chunk() {
 
 bool TextReader::refill() {
   while (used_ == chunk_.size()) {
-    // Narrow lines are converted one by one, since files in two encodings may have been joined.
-    chunk_ =
-        encoding_ == Encoding::narrow ? std::exchange(unread_, {}) : take_utf8(unread_, encoding_);
+    const bool is_ready = encoding_ == utf8 && is_utf8(unread_);
+    chunk_ = is_ready ? std::exchange(unread_, {}) : take_converted(unread_, encoding_);
     used_ = 0;
-    if (chunk_.empty() && !read_chunk()) return false;
+    if (!chunk_.empty() || read_chunk()) continue;
+    // A file that ends within a character must not seem to end before it.
+    if (encoding_ != utf8 || std::exchange(unread_, {}).empty()) return false;
+    chunk_ = "\ufffd";
   }
   return true;
 }
@@ -96,7 +98,6 @@ std::optional<Line> TextReader::read_line() {
   std::size_t marks = 0;
   while (std::string_view(line.text).substr(marks).starts_with(mark)) marks += mark.size();
   line.text.erase(0, marks);
-  line.text = take_utf8(line.text, Encoding::narrow);
   return line;
 }
 

@@ -61,7 +61,7 @@ class TextReader {
 
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, &std::fclose};
-  Encoding encoding_ = Encoding::narrow;
+  std::string_view encoding_ = utf8;
   std::string unread_;  // bytes from the file that are in no chunk yet
   std::string chunk_;
   std::size_t used_ = 0;  // of chunk_

@@ -39,6 +39,16 @@ std::vector<std::string> default_ids(Machine& machine, bool all, std::vector<std
   return ids;
 }
 
+// Someone else's code is a login's. It attacks only when asked to.
+std::vector<Role> roles_of(const DeviceInfo& device, std::optional<Role> wanted) {
+  if (!can_defend(device)) return {Role::attacker};
+  if (wanted) return {*wanted};
+  if (is_foreign(device)) return {Role::defender};
+  return {Role::defender, Role::attacker};
+}
+
+}  // namespace
+
 ChosenDevice open_device(Machine& machine, const Catalogue& catalogue, const std::string& id) {
   if (id.starts_with(model_prefix)) {
     const Card& card = catalogue.find(id.substr(model_prefix.size()));
@@ -47,16 +57,6 @@ ChosenDevice open_device(Machine& machine, const Catalogue& catalogue, const std
   const DevicePtr device = machine.open(id);
   return {.info = device->info(), .device = device};
 }
-
-// Someone else's code is a login's. It attacks only when asked to.
-std::vector<Role> roles_of(const DeviceInfo& device, std::optional<Role> wanted) {
-  if (device.api != "native" && !is_foreign(device)) return {Role::attacker};
-  if (wanted) return {*wanted};
-  if (is_foreign(device)) return {Role::defender};
-  return {Role::defender, Role::attacker};
-}
-
-}  // namespace
 
 DeviceChoice choose_devices(Machine& machine, const Catalogue& catalogue,
                             const std::vector<std::string>& ids, std::optional<Role> role) {

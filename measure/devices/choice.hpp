@@ -24,6 +24,9 @@ struct DeviceChoice {
   std::vector<std::string> notes;
 };
 
+// Any id that names one device, a model included.
+ChosenDevice open_device(Machine& machine, const Catalogue& catalogue, const std::string& id);
+
 // Exactly the devices in `ids`. With none: the CPU and each GPU once, or where there is no GPU,
 // the CPU, an OpenCL CPU device and a modelled H100. The id `all` stands for those too, with
 // every OpenCL CPU device in place of the first, and with the GPUs at work together.

@@ -137,7 +137,7 @@ DevicePtr Machine::checker_for(const DeviceInfo& device, const Scheme& scheme) {
   const auto is_usable_avx2 = [](const auto& set) { return set.name == "avx2" && set.usable; };
   // Someone else's code may call the very library that ours does.
   const bool may_share_code =
-      device.api == "native" || (is_foreign(device) && scheme.engine->library != nullptr);
+      is_native(device) || (is_foreign(device) && scheme.engine->library != nullptr);
   const bool use_avx2 =
       !may_share_code && std::ranges::any_of(cpu::instruction_sets(), is_usable_avx2);
   return open_cpu(use_avx2 ? "cpu:avx2" : "cpu:reference");
@@ -179,14 +179,16 @@ bool has_kernel(const Device& device, const std::string& kernel) {
   return std::ranges::find(names, kernel) != names.end();
 }
 
-void require_kernel(const std::vector<DevicePtr>& devices, const std::string& kernel,
-                    std::string_view flag) {
-  std::vector<std::string> names;
-  for (const auto& device : devices) add_kernel_names(*device, names);
-  if (std::ranges::find(names, kernel) != names.end()) return;
-  throw UsageError(flag, kernel,
-                   names.empty() ? "it applies only to a measured attacker, and there is none"
-                                 : "the chosen devices have only " + join(names));
+void require_kernels(const std::vector<DevicePtr>& devices, const std::vector<std::string>& kernels,
+                     std::string_view key) {
+  for (const std::string& kernel : kernels) {
+    std::vector<std::string> names;
+    for (const auto& device : devices) add_kernel_names(*device, names);
+    if (std::ranges::count(names, kernel) != 0) continue;
+    throw UsageError(keyed(key), kernel,
+                     names.empty() ? "it applies only to a measured attacker, and there is none"
+                                   : "the chosen devices have only " + join(names));
+  }
 }
 
 }  // namespace gpubench

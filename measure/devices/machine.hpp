@@ -50,8 +50,8 @@ std::string explain(const Backend& backend);
 
 // Whether --kernel takes this name on this device, for any scheme.
 bool has_kernel(const Device& device, const std::string& kernel);
-// Throws a UsageError, listing the names, unless one of the devices has it.
-void require_kernel(const std::vector<DevicePtr>& devices, const std::string& kernel,
-                    std::string_view flag = "--kernel");
+// Throws a UsageError, listing the names, unless one of the devices has each.
+void require_kernels(const std::vector<DevicePtr>& devices, const std::vector<std::string>& kernels,
+                     std::string_view key = "kernel");
 
 }  // namespace gpubench

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/error.hpp"
+#include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "measure/records/standing.hpp"
@@ -183,7 +184,7 @@ Participants choose_defenders(Join& join, const std::vector<bool>& advised,
     const Participant& participant = join.participants[index];
     return std::tuple(participant.results > 0, advised[index],
                       participant.first->source == Source::measured,
-                      participant.first->device.api == "native", participant.results,
+                      is_native(participant.first->device), participant.results,
                       participant.first->device.id == "cpu");
   });
 

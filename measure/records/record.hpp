@@ -145,8 +145,6 @@ struct Record {
 
 // One line, with no newline.
 std::string to_json(const Record& record);
-// The record's `device` object, on one line.
-std::string to_json(const DeviceInfo& device);
 
 // Memory, or lanes that do not divide the cores, can leave some of a defender's cores idle.
 std::uint64_t busy_cores(const Record& defender);

@@ -21,7 +21,7 @@ SweepDevice::SweepDevice(ChosenDevice chosen, Options options, Environment envir
   if (!has_kernel(*chosen_.device, options_.kernel)) options_.kernel.clear();
   std::erase_if(options_.skipped_kernels,
                 [&](const std::string& kernel) { return !has_kernel(*chosen_.device, kernel); });
-  if (chosen_.info.api == "native" || is_foreign(chosen_.info)) options_.group = 0;
+  if (can_defend(chosen_.info)) options_.group = 0;
   environment.progress = [this](const std::string& step) { progress_(step); };
   measurer_.emplace(options_, std::move(environment));
   if (!chosen_.info.pci_address.empty()) {

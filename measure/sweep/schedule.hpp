@@ -19,7 +19,7 @@ struct Point {
 
 // How a sweep is carried out. None of it changes a result.
 struct SweepOptions {
-  std::optional<std::string> output{};
+  std::string output{};
   std::optional<Shard> shard{};
   bool force = false;
   bool retune = false;

@@ -52,8 +52,8 @@ std::optional<Shard> slurm_shard(const std::function<std::string(const char*)>& 
   const auto last = number("SLURM_ARRAY_TASK_MAX", 0);
   if (!count || *count > most_shards || (first && last && *first + (*count - 1) * step != *last)) {
     throw UsageError(
-        "this job array's tasks are not one even range, so their shards cannot be told; give "
-        "--shard $SLURM_ARRAY_TASK_ID/N, where N is the size of the whole array");
+        "this job array's tasks are not one even range, so their shards cannot be told; give " +
+        keyed("shard") + " $SLURM_ARRAY_TASK_ID/N, where N is the size of the whole array");
   }
   return numbered(id / step, *count);
 }

@@ -308,7 +308,7 @@ TEST_F(Tune, StallsInOneSchemesRunsDoNotChangeTheVerdict) {
       .latency_seconds = 0.25, .total_memory_bytes = 400 * MiB, .logins_per_second = 20};
   question.spaces.push_back({&find_scheme("lyra2")});
   const auto first_sentence = [](const Answer& answer) {
-    return split(report::verdict(answer), '.').front();
+    return split(report::verdict(answer).text, '.').front();
   };
   const Answer calm = ask();
   for (const std::string stalled : {"argon2id", "lyra2"}) {
@@ -344,10 +344,10 @@ TEST_F(Tune, ABusyHostGetsAdviceButNoVerdict) {
   test_host.environment.others_cpu = [&] { return 0.5 * now; };
   const Answer answer = ask();
   EXPECT_EQ(answer.choices.size(), 2);
-  EXPECT_THAT(report::verdict(answer), AllOf(StartsWith("none"), HasSubstr("busy")));
+  EXPECT_THAT(report::verdict(answer).text, AllOf(StartsWith("none"), HasSubstr("busy")));
   // In a container, half a core of work elsewhere on a large host is no disturbance.
   test_host.visible_cores = 64;
-  EXPECT_THAT(report::verdict(ask()), AllOf(Not(StartsWith("none")), HasSubstr("equal")));
+  EXPECT_THAT(report::verdict(ask()).text, AllOf(Not(StartsWith("none")), HasSubstr("equal")));
 }
 
 TEST_F(Tune, TheWorseOfItsTwoCostsIsTheBestThatFits) {
@@ -411,7 +411,7 @@ TEST_F(Tune, NeverAdvisesWhatIsWeakerThanASettingThatFitsToday) {
     EXPECT_EQ(answer.missing, 0);
     if (!answer.keeps(choice)) continue;
     ++kept;
-    EXPECT_THAT(report::verdict(answer), StartsWith("keep"));
+    EXPECT_THAT(report::verdict(answer).text, StartsWith("keep"));
   }
   EXPECT_THAT(kept, AllOf(Ge(4), Le(11)));
 }
@@ -427,7 +427,7 @@ TEST_F(Tune, LeadsWithTheFastestLibraryAndComparesSchemesInOurOwnCode) {
   }
   question.spaces.push_back({&find_scheme("lyra2")});
   question.current = {&find_scheme("argon2id"), {{"mcost", "8192"}, {"tcost", "2"}}};
-  const std::string ours = report::verdict(ask());
+  const std::string ours = report::verdict(ask()).text;
   test_host.open_library = [&](const std::string& id) { return libraries.at(id); };
   test_host.leads_with_libraries = true;
   const Answer answer = ask();
@@ -435,7 +435,7 @@ TEST_F(Tune, LeadsWithTheFastestLibraryAndComparesSchemesInOurOwnCode) {
   EXPECT_EQ(answer.choices.at(1).defender.device.id, "lib:lyra2");
   EXPECT_EQ(answer.libraries.at(0).defender.device.id, "lib:argon2");
   EXPECT_THAT(report::explain_current(answer), AllOf(HasSubstr("libsodium"), HasSubstr("12.8 ms")));
-  EXPECT_EQ(replaced(report::verdict(answer), " in our own code", ""), ours);
+  EXPECT_EQ(replaced(report::verdict(answer).text, " in our own code", ""), ours);
 
   // libsodium could not verify today's hashes.
   question.current = {&find_scheme("argon2id"), {{"mcost", "8192"}, {"threads", "4"}}};
@@ -463,7 +463,7 @@ TEST_F(Tune, APartOfAnAnswerIsKnownForOne) {
   ask();
   records.resize(2);
   EXPECT_GT(gather(records).missing, 0);
-  EXPECT_THAT(report::verdict(gather(records)), HasSubstr("a part"));
+  EXPECT_THAT(report::verdict(gather(records)).text, HasSubstr("a part"));
 }
 
 TEST_F(Tune, KeepsToTheLeastMemory) {
@@ -504,7 +504,7 @@ TEST_F(Tune, MarksANextBestUnderAPublishedMinimum) {
     EXPECT_THAT(text, HasSubstr("! argon2id " + advice::flags_of(*entry.defender.params) +
                                 " is under OWASP's"));
   EXPECT_FALSE(answer.runners_up.empty());
-  EXPECT_THAT(report::verdict(answer), testing::ContainsRegex("OWASP[^.]* not [^.]*Argon2id"));
+  EXPECT_THAT(report::verdict(answer).text, testing::ContainsRegex("OWASP[^.]* not [^.]*Argon2id"));
 }
 
 TEST_F(Tune, EachLibraryGetsParametersThatFitInIt) {

@@ -155,7 +155,7 @@ AdvisedSet entry_of(const char* scheme, double ceiling, std::optional<double> me
 }
 
 std::string verdict_on(std::vector<AdvisedSet> choices) {
-  return report::verdict({.choices = std::move(choices)});
+  return report::verdict({.choices = std::move(choices)}).text;
 }
 
 TEST(Verdict, NeedsAFactorOfTwoOrRangesThatDoNotOverlap) {

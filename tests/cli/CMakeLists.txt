@@ -1,4 +1,4 @@
-gpubench_test(cli SOURCES sweep_test.cpp cli_test.cpp LIBRARIES gpubench_cli)
+gpubench_test(cli SOURCES sweep_test.cpp cli_test.cpp LIBRARIES gpubench_commands)
 
 add_library(test_phs MODULE test_phs.cpp)
 gpubench_warnings(test_phs)

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "cli/grid.hpp"
+#include "commands/commands.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "measure/devices/choice.hpp"
@@ -11,6 +11,7 @@
 namespace gpubench {
 namespace {
 
+using commands::expand;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -157,10 +158,31 @@ TEST(Sweep, AFactorThatOverflowsEndsTheRange) {
 }
 
 TEST(Sweep, TakesTheMostPointsAndNoMore) {
-  Arguments arguments{.given = {{"--mcost", {"3..1002"}}, {"--tcost", {"1..100"}}}, .files = {}};
-  EXPECT_EQ(parse_sweep(arguments).points.size(), max_points);
-  arguments.given["--mcost"] = {"3..1003"};
-  EXPECT_THROW(parse_sweep(arguments), UsageError);
+  commands::Grid grid{
+      .axes = {{"mcost", expand("mcost", "3..1002")}, {"tcost", expand("tcost", "1..100")}}};
+  EXPECT_EQ(sweep_of(grid).points.size(), commands::max_points);
+  grid.axes[0].values.emplace_back("1003");
+  EXPECT_THROW(sweep_of(grid), UsageError);
+}
+
+TEST(Commands, AreCallsFromATypedRequestToAResult) {
+  commands::Session session;
+  const commands::RunResult result =
+      run(session, {.parameters = {.axes = {{"mcost", {"64", "128"}}}}, .devices = {"model:h100"}});
+  ASSERT_EQ(result.records.size(), 2U);
+  EXPECT_EQ(result.records[1].params->count("mcost"), 128U);
+  EXPECT_TRUE(result.passed);
+  EXPECT_FALSE(check(session, {.parameters = {.presets = {"aspnet-old"}}}).passed);
+}
+
+TEST(Commands, StopWhenTheListenerCancelsAndRecordNoError) {
+  std::string lines;
+  commands::Session session(
+      {.progress = [](const std::string& step) { return step.find("sample") == std::string::npos; },
+       .data = [&](std::string_view more) { lines += more; }});
+  EXPECT_THROW(run(session, {.parameters = {.axes = {{"mcost", {"8"}}}}, .devices = {"cpu"}}),
+               commands::Cancelled);
+  EXPECT_THAT(lines, IsEmpty());
 }
 
 TEST(PrintedHash, IsFoundInEachKnownForm) {

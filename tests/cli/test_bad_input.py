@@ -82,7 +82,7 @@ BAD_COMMANDS = [
     ("verify --batch 0", "--batch 0", "from 1"),
     ("run --device cpu --skip-kernel four-lane", "--skip-kernel four-lane", "single"),
     ("run --kernel single --skip-kernel single", "--skip-kernel single", "--kernel asks"),
-    ("verify --device cpu --kernel=", "--kernel ''", "single"),
+    ("verify --device cpu --kernel=", "--kernel ''", "missing"),
     ("run --mcost 8,,9", "--mcost 8,,9", "1,2,4"),
     ("run --mcost 8,2", "--mcost 2", "from 3"),
     ("run --mcost 9..3", "--mcost 9..3", "backwards"),

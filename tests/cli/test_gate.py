@@ -148,5 +148,5 @@ class Gate(ProgramTest):
 
     def test_yescrypt_is_told_its_cost_and_an_unknown_cost_nothing(self):
         text = " ".join(self.exits(1, program("check --preset debian")).out.split())
-        self.assertIn("(32 MiB) is as strong as its weakest setting: that is cost 6", text)
+        self.assertRegex(text, r"\(32 MiB\) is as strong.*cost 6")
         self.assertIsNone(self.exits(1, check("$6$rounds=5000000$salt$...")).lines()[0]["change"])

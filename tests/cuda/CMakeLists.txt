@@ -1,5 +1,3 @@
-# What the sanitize preset builds; `ctest -L sanitized` runs it.
-add_custom_target(sanitized_tests)
 if(NOT GPUBENCH_HAS_CUDA)
   message(STATUS "CUDA: its tests are left out with it")
   return()
@@ -79,5 +77,5 @@ foreach(card h100 rtx5090)
                    --tcost 1,2,8 --against ${PROJECT_SOURCE_DIR}/results/timing-model/cycles.jsonl)
 endforeach()
 gpubench_program_tests(cuda timing_model compile_for)
-gpubench_label(slow nvrtc cuda.compile_for cuda_kernels_0 cuda_kernels_1 sass_report_h100
-               sass_report_rtx5090)
+gpubench_label(slow nvrtc cuda.compile_for cuda_kernels_0 cuda_kernels_1 sass_report_h100)
+gpubench_label(full sass_report_rtx5090)

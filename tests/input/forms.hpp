@@ -25,6 +25,10 @@ inline std::string with(std::string text, std::string_view from, std::string_vie
   return replaced(std::move(text), from, to);
 }
 
+inline std::string encode(std::string text, std::string_view encoding) {
+  return take_converted(text, utf8, encoding);
+}
+
 // The same text, as different programs save it.
 inline std::map<std::string, std::string> saved_forms(const std::string& text) {
   const std::string mark = "\xef\xbb\xbf";
@@ -36,10 +40,10 @@ inline std::map<std::string, std::string> saved_forms(const std::string& text) {
           {"no last newline", text.substr(0, text.size() - 1)},
           {"fenced", "```text\n" + text + "```\n"},
           {"Ctrl-Z", windows + "\x1a"},
-          {"UTF-16LE", encode(mark + windows, Encoding::utf16le)},
-          {"UTF-16BE", encode(mark + text, Encoding::utf16be)},
-          {"bare UTF-16LE", encode(text, Encoding::utf16le)},
-          {"bare UTF-16BE", encode(windows, Encoding::utf16be)}};
+          {"UTF-16LE", encode(mark + windows, "UTF-16LE")},
+          {"UTF-16BE", encode(mark + text, "UTF-16BE")},
+          {"bare UTF-16LE", encode(text, "UTF-16LE")},
+          {"bare UTF-16BE", encode(windows, "UTF-16BE")}};
 }
 
 }  // namespace gpubench

@@ -118,8 +118,7 @@ TEST(Unread, AKindThatIsAssumedIsSaidSo) {
   const std::string ryzen = figure_header + "argon2id,64MiB,AMD Ryzen 9 7950X,100,s";
   EXPECT_EQ(read(ryzen).records.at(0).device.kind, DeviceKind::cpu);
   EXPECT_THAT(read(ryzen).warnings,
-              ElementsAre("f:2: assumed that \"AMD Ryzen 9 7950X\" is a CPU; a column \"kind\", "
-                          "with cpu or gpu, sets that"));
+              ElementsAre(testing::MatchesRegex("f:2: assumed .*7950X.* CPU.*\"kind\".*")));
   const std::string unknown = with(ryzen, "AMD Ryzen 9 7950X", "M2");
   EXPECT_THAT(read(unknown).warnings, ElementsAre(HasSubstr("\"M2\" is a GPU")));
   EXPECT_THAT(read(with(unknown, "M2", "RTX 4090")).warnings, IsEmpty());

@@ -18,7 +18,8 @@ LAYERS = [
     {"measure"},
     {"commands/advice", "commands/tradeoff", "commands/study"},
     {"commands/report"},
-    {"cli"},
+    {"commands"},
+    {"cli", "python"},
 ]
 LEVEL = {folder: level for level, layer in enumerate(LAYERS) for folder in layer}
 SCHEMES = sorted(path.parent.name for path in SOURCE.glob("schemes/*/scheme.cpp"))
@@ -86,8 +87,17 @@ class Layout(unittest.TestCase):
         # This program is named after one of them, and so is one whose files it reads. libcrypt
         # only ends like one.
         pattern = rf"(?<!li)({'|'.join(SCHEMES)})(?![-_]gpubench|-java)"
-        libraries = set(LEVEL) - {"schemes", "lib", "commands/study", "cli"}
+        libraries = set(LEVEL) - {"schemes", "lib", "commands/study", "commands", "cli", "python"}
         self.assertEqual(mentions(pattern, sources(libraries)), [])
+
+    def test_a_command_names_keys_and_not_flags_in_its_errors(self):
+        thrown = [
+            f"{name}: {error}"
+            for name, text in sources(set(LEVEL) - {"cli"})
+            for error in re.findall(r"UsageError\(.*?\);", text, re.S)
+            if re.search(r'"--[a-z]', error) and "hashcat" not in name
+        ]
+        self.assertEqual(thrown, [])
 
     def test_only_the_command_line_knows_the_terminal(self):
         pattern = r"std::(cout|cerr|clog)|fmt::print|\b(f?printf|f?puts|isatty)\("

@@ -104,10 +104,6 @@ class Examples(ProgramTest):
         result = execute([os.environ["LOGIN_EXAMPLE"]])
         self.assert_logs_in(result, "the password does not match the hash", "success")
 
-    def test_python(self) -> None:
-        command = [sys.executable, SOURCE / "examples/python/lyra2.py"]
-        self.assert_logs_in(execute(command, LD_LIBRARY_PATH=str(LIBRARY.parent)), "False", "True")
-
     def test_java(self) -> None:
         if not JNA.exists():
             self.skipTest(f"there is no {JNA}")

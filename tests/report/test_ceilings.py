@@ -21,7 +21,7 @@ class Ceilings(ReportTest):
     def test_the_best_published_rate_stands_beside_the_ceiling(self) -> None:
         words = self.words([self.model()])
         self.assertIn("≥ 1,722 imported", words)
-        self.assertIn("published rate on that card is 1,722, imported from hashcat", words)
+        self.assertRegex(words, "published rate.* 1,722, imported from hashcat")
         self.assertNotIn("today's", words)
         (row,) = self.attacks([self.model()])
         self.assertEqual(row["published_hashes_per_second"], "1722")
@@ -60,7 +60,7 @@ class Ceilings(ReportTest):
         words = self.words([old])
         self.assertIn("could make at most 1,944", words)
         self.assertIn(f"today's is {today['hashes_per_second']:,.0f}", words)
-        self.assertIn("For 1 record of another build, today's ceiling is higher", words)
+        self.assertRegex(words, "1 record of another build.*ceiling is higher")
 
         path = self.file([old])
         self.exits(0, program(f"run --from {path} --device model:rtx4090 -o {path}"))

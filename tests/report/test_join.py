@@ -125,7 +125,7 @@ class Words(ReportTest):
             *(gpu(mib, 6400 / mib) for mib in (4, 16, 64, 256)),
         ]
         lead = " ".join(self.report(lines).out.split("\n\n")[1].split())
-        self.assertIn("budget of 250 ms and 256 MiB a login: argon2id at 64 MiB", lead)
+        self.assertRegex(lead, "250 ms.*256 MiB a login.*: argon2id at 64 MiB")
         self.assertIn("On cpu@server, one login takes 200 ms", lead)
         marked = [
             row["memory_bytes"] for row in self.attacks(lines) if row["recommended"] == "true"

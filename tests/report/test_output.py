@@ -80,7 +80,7 @@ class Files(ReportTest):
             )
         self.assertEqual(records.read_text(), before)
         self.assertEqual(len(list(self.folder.iterdir())), 3)
-        self.assertIn("needs a FILE", self.exits(2, program("report")).err)
+        self.assertIn("needs a file", self.exits(2, program("report")).err)
 
     def test_a_write_that_fails_leaves_the_old_file(self) -> None:
         records, out = self.file(study()), self.folder / "out.md"
@@ -185,7 +185,7 @@ class Commands(ReportTest):
             lines += self.exits(0, program("tradeoff --json " + words)).lines()
         text = self.words(lines, "--figures", self.folder)
         self.assertIn("costs of known attacks, not proofs", text)
-        self.assertRegex(text, r"1/4 executed [\d.]+× 1.75×")
+        self.assertRegex(text, r"1/4 executed [\d.]+× \S+ 1.75×")
         self.assertIn("infeasible: ", text)
         key = words_of(self.folder / "tradeoff.svg")
         for label in ("argon2 (published)", "scrypt at 256 KiB (simulated)", "executed (measured)"):

@@ -178,7 +178,8 @@ Panels panels_of(const Sweeps& along, const std::vector<std::string>& by, std::s
   return panels;
 }
 
-std::string varied_parameter(const Join& join, const std::string& flag, const std::string& name) {
+std::string varied_parameter(const Join& join, const std::string& subject,
+                             const std::string& name) {
   const std::string wanted = squashed(name);
   std::vector<std::string> offered;
   for (const Family sets : by_scheme(join)) {
@@ -191,7 +192,7 @@ std::string varied_parameter(const Join& join, const std::string& flag, const st
       if (std::ranges::count(offered, shown) == 0) offered.push_back(shown);
     }
   }
-  throw UsageError(flag, name,
+  throw UsageError(subject, name,
                    "no two parameter sets with a rate differ in that alone; these records vary " +
                        (offered.empty() ? "no parameter by itself" : listed(offered, 20)));
 }

@@ -1,10 +1,10 @@
 #include <array>
 #include <cstring>
-#include <filesystem>
 #include <memory>
 #include <tuple>
 
 #include "core/device.hpp"
+#include "core/host.hpp"
 #include "core/shared_library.hpp"
 #include "core/text.hpp"
 #include "measure/devices/foreign/code.hpp"
@@ -60,7 +60,7 @@ Task task_in(const SharedLibrary& library, const Message& job) {
 Code library_code(const std::string& start, const std::string& symbol,
                   std::span<const std::string> files) {
   // The loader would take $ORIGIN from whatever wraps dlopen, such as a sanitizer.
-  const std::string origin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::string origin = host::program_folder();
   std::vector<std::string> paths;
   for (const std::string& file : files) paths.push_back(replaced(file, "$ORIGIN", origin));
   // This process has a libsodium of its own, which must not stand in for parts of a lib:

@@ -14,15 +14,15 @@
 #include <filesystem>
 
 #include "core/arithmetic.hpp"
+#include "core/host.hpp"
 #include "core/units.hpp"
 
 namespace gpubench::foreign {
 namespace {
 
-// Beside the program in a build folder or a bundle, and out of PATH once installed. Linux has
-// already followed any symbolic link to the program.
+// Beside the program in a build folder, a bundle or a wheel, and out of PATH once installed.
 std::filesystem::path worker_path() {
-  const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::filesystem::path folder = host::program_folder();
   const auto beside = folder / "lyra2-gpubench-worker";
   const auto installed = folder.parent_path() / "libexec/lyra2-gpubench" / beside.filename();
   return !exists(beside) && exists(installed) ? installed : beside;

@@ -74,7 +74,7 @@ Record import_row(TableRow& row, const ParamsPtr& params) {
   std::vector<std::string> notes = row.remarks;
   if (row.has("notes")) notes.insert(notes.begin(), row.text("notes"));
   if (!row.has("rate") && !row.has("latency")) {
-    throw UsageError("an imported figure needs a rate or a latency; a plan goes to run --from");
+    throw UsageError("an imported figure needs a rate or a latency; a plan is for run to measure");
   }
   const Role role = role_of(row);
   Record record{.params = params,

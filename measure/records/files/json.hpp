@@ -1,15 +1,11 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
-#include <optional>
-#include <string>
 
 #include "formats/input/json_stream.hpp"
-#include "measure/records/advice.hpp"
-#include "measure/records/record.hpp"
-#include "measure/records/tradeoff_record.hpp"
+#include "measure/records/files/results.hpp"
 
-// The pieces that records of every kind share. It is slow to compile, so no header includes it.
+// Records as JSON objects.
 namespace gpubench {
 
 inline constexpr int schema_version = 1;
@@ -22,13 +18,13 @@ Json if_set(const Value& value) {
 
 // `scheme`, `params` and `memory_bytes`.
 void add_params(Json& record, const Params& params);
-void add_provenance(Json& record, const Provenance& provenance);
-void add_advice(Json& record, const Advice& advice);
+Json json_of(const DeviceInfo& device);
+Json json_of(const Record& record);
 
-// Each throws a UsageError that names the field; the caller says where.
-ParamsPtr read_params(const Json& record);
-Provenance read_provenance(const Json& record);
-std::shared_ptr<const Advice> read_advice(const Json& record);
-TradeoffRecord read_tradeoff(const Json& record);
+// Whether the object says that it is a record, of whatever schema or kind.
+bool is_record(const Json& object);
+// Adds a record of any kind that this release knows, and returns what had to be passed over. Throws
+// a UsageError that names the field; the caller says where.
+std::string add_result(const Json& record, Results& into);
 
 }  // namespace gpubench

@@ -2,8 +2,8 @@
 
 #include "formats/input/cells.hpp"
 #include "formats/input/json_input.hpp"
+#include "measure/records/files/json.hpp"
 #include "measure/records/files/point.hpp"
-#include "measure/records/files/record_reader.hpp"
 #include "measure/records/files/sheet.hpp"
 
 namespace gpubench {

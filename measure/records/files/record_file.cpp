@@ -148,10 +148,7 @@ std::string RecordFile::read(std::int64_t from, std::int64_t to) const {
   return text;
 }
 
-bool RecordFile::is_utf16() const {
-  const std::string start = read(0, std::min<std::int64_t>(size(), telling_bytes));
-  return detect_encoding(start) != Encoding::narrow;
-}
+bool RecordFile::is_utf16() const { return encoding_of(read(0, 4)) != utf8; }
 
 // Our readers would pass over it, but other tools would not.
 void RecordFile::remove_torn_line() {

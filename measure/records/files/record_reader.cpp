@@ -1,5 +1,3 @@
-#include "measure/records/files/record_reader.hpp"
-
 #include <fmt/core.h>
 
 #include "core/text.hpp"
@@ -11,53 +9,44 @@
 namespace gpubench {
 namespace {
 
-DeviceInfo read_device(const JsonField& json) {
-  auto device = read_as<DeviceInfo>(json);
-  if (!json["name"]) device.name = device.id;
-  if (!json["api"]) {
-    const std::string prefix = device.id.substr(0, device.id.find(':'));
-    if (prefix == "cpu") device.api = "native";
-    for (const char* api : {"cuda", "opencl", "model", "lib", "worker", "phs", "cmd"}) {
-      if (prefix == api) device.api = api;
-    }
+ParamsPtr read_params(const JsonField& json) {
+  const Scheme& scheme = find_scheme(json["scheme"].needed().text());
+  const JsonField params = json["params"].needed();
+  Settings settings;
+  const std::string swept = scheme.has("mcost") ? "mcost" : scheme.time.key;
+  settings[swept] = params[swept].needed().setting();
+  for (const Setting& setting : scheme.settings) {
+    if (const JsonField value = params[setting.key]) settings[setting.key] = value.setting();
   }
-  return device;
+  return scheme.parse(std::move(settings));
 }
 
-// The headline figure is the one that counts, should the two differ.
-std::optional<Samples> read_series(const JsonField& headline, const JsonField& json) {
-  if (!headline) return {};
-  auto series = read_as<Samples>(json);
-  series.median = headline.positive();
-  return series;
-}
-
-Ceiling read_ceiling(const JsonField& record) {
-  const JsonField json = record["ceiling"];
-  auto ceiling = read_as<Ceiling>(json);
-  ceiling.hashes_per_second = record["ceiling_hashes_per_second"].positive();
-  ceiling.limited_by = record["limited_by"].text();
-  if (!json["kept_share"]) ceiling.kept_share = 1 / real(std::max<std::uint64_t>(ceiling.keep, 1));
-  return ceiling;
+void complete_device(const JsonField& json, DeviceInfo& device) {
+  if (!json["name"]) device.name = device.id;
+  if (json["api"]) return;
+  const std::string prefix = device.id.substr(0, device.id.find(':'));
+  if (prefix == "cpu") device.api = "native";
+  for (const char* api : {"cuda", "opencl", "model", "lib", "worker", "phs", "cmd"}) {
+    if (prefix == api) device.api = api;
+  }
 }
 
 Figures read_figures(const JsonField& record) {
-  const JsonField sampling = record["sampling"];
-  const JsonField tuning = record["tuning"];
-  Figures figures{
-      .rate = *read_series(record["hashes_per_second"].needed(), sampling["rate"]),
-      .warm_rate = read_series(record["warm_hashes_per_second"], sampling["warm_rate"]),
-      .latency = read_series(record["latency_seconds"], sampling["latency"]),
-      .warm_latency = read_series(record["warm_latency_seconds"], sampling["warm_latency"]),
-      .tuning = read_as<Tuning>(tuning),
-      .tuning_source = tuning["source"].text()};
-  read_value(record, figures);
-  read_value(record["spread"], figures.rate.spread);
-  read_value(record["probes"], figures.probes);
-  read_value(record["curve"], figures.curve);
-  read_value(record["power"], figures.power);
-  read_value(record["explanation"], figures.explanation);
-  if (record["ceiling_hashes_per_second"]) figures.ceiling = read_ceiling(record);
+  Figures figures{.tuning_source = record["tuning"]["source"].text()};
+  // The headline figure is the one that counts, should the two differ.
+  each_series(figures, [&]<class Series>(const char* key, const char* name, Series& series) {
+    if (Optional<Series> && !record[key]) return;
+    auto samples = read_as<Samples>(record["sampling"][name]);
+    samples.median = record[key].positive();
+    series = std::move(samples);
+  });
+  each_detail(figures, reader_of(record));
+  each_field(figures, reader_of(record));
+  if (!record["ceiling_hashes_per_second"]) return figures;
+  Ceiling& ceiling = figures.ceiling.emplace(read_as<Ceiling>(record["ceiling"]));
+  each_headline(ceiling, reader_of(record));
+  if (!record["ceiling"]["kept_share"])
+    ceiling.kept_share = 1 / real(std::max<std::uint64_t>(ceiling.keep, 1));
   return figures;
 }
 
@@ -72,43 +61,29 @@ std::vector<Warning> read_warnings(const JsonField& record) {
   return warnings;
 }
 
-Record read_record(const Json& object) {
-  const JsonField json(object);
-  Record record{
-      .params = read_params(object),
-      .device = read_device(json["device"].needed()),
-      .role = json["role"].choice({Role::defender, Role::attacker}),
-      .source = json["source"].choice({Source::measured, Source::modelled, Source::imported}),
-      .status =
-          json["status"].choice({Status::ok, Status::infeasible, Status::error, Status::mismatch}),
-      .reason = json["reason"].text(),
-      .bytes_needed = json["bytes_needed"].count(),
-      .bytes_free = json["bytes_free"].count(),
-      .cores = json["cores"].count(),
-      .checked_against = json["checked_against"].text(),
-      .options = read_as<Options>(json["options"]),
-      .times = read_as<Times>(json["seconds"]),
-      .warnings = read_warnings(json),
-      .notes = json["notes"].texts(),
-      .imported_from = json["imported_from"].text(),
-      .shard = json["shard"].text(),
-      .advice = read_advice(object),
-      .provenance = read_provenance(object)};
-  if (record.source == Source::imported && record.imported_from.empty()) {
+Record read_record(const JsonField& json) {
+  Record record{.params = read_params(json), .warnings = read_warnings(json)};
+  read_value(json, record);
+  complete_device(json["device"], record.device);
+  if (record.source == Source::imported && record.imported_from.empty())
     throw UsageError("\"imported_from\" is missing; it says who published the figure");
+  if (json["recommended"]) {
+    Advice advice{.recommended = json["recommended"].flag()};
+    read_value(json["advice"], advice);
+    record.advice = std::make_shared<Advice>(std::move(advice));
   }
   if (record.status == Status::ok) record.figures = read_figures(json);
   return record;
 }
 
-// Data frames count from 1970: by default in milliseconds, or else in seconds, µs or ns.
-std::string read_date(const JsonField& json) {
-  if (!json.is_number()) return json.text();
-  double seconds = json.number();
-  while (seconds >= 1e11) seconds /= 1000;
-  if (seconds < 1e9 || seconds >= 1e10)
-    json.refuse("a date such as 2026-01-31T12:00:00Z, or the milliseconds since 1970");
-  return utc_date(static_cast<std::time_t>(seconds));
+TradeoffRecord read_tradeoff(const JsonField& json) {
+  auto record = read_as<TradeoffRecord>(json);
+  if (record.keep > 1) json["keep"].refuse("at most 1");
+  if (record.source == Source::imported) json["source"].refuse("one of modelled, measured");
+  if (json["scheme"] || record.graph.empty()) record.params = read_params(json);
+  if (record.status == Status::ok) record.penalties = read_as<Penalties>(json);
+  if (json["hash_hex"]) record.execution = read_as<Execution>(json);
+  return record;
 }
 
 std::string unknown_parameter(const Json& record, const Scheme& scheme) {
@@ -132,25 +107,14 @@ std::string unknown_date(const Provenance& provenance) {
 
 }  // namespace
 
-ParamsPtr read_params(const Json& record) {
-  const JsonField json(record);
-  const Scheme& scheme = find_scheme(json["scheme"].needed().text());
-  const JsonField params = json["params"].needed();
-  Settings settings;
-  const std::string swept = scheme.has("mcost") ? "mcost" : scheme.time.key;
-  settings[swept] = params[swept].needed().setting();
-  for (const Setting& setting : scheme.settings) {
-    if (const JsonField value = params[setting.key]) settings[setting.key] = value.setting();
-  }
-  return scheme.parse(std::move(settings));
-}
-
-Provenance read_provenance(const Json& record) {
-  const JsonField json(record);
-  return {.version = json["version"].text(),
-          .commit = json["commit"].text(),
-          .date = read_date(json["date"]),
-          .host = read_as<Host>(json["host"])};
+// Data frames count from 1970: by default in milliseconds, or else in seconds, µs or ns.
+std::string read_date(const JsonField& json) {
+  if (!json.is_number()) return json.text();
+  double seconds = json.number();
+  while (seconds >= 1e11) seconds /= 1000;
+  if (seconds < 1e9 || seconds >= 1e10)
+    json.refuse("a date such as 2026-01-31T12:00:00Z, or the milliseconds since 1970");
+  return utc_date(static_cast<std::time_t>(seconds));
 }
 
 bool is_record(const Json& object) {
@@ -174,12 +138,12 @@ std::string add_result(const Json& record, Results& into) {
 
   const std::string kind = lower_case(trimmed(json["kind"].text()));
   if (kind.empty() || kind == "rate") {
-    const Record& added = into.records.emplace_back(read_record(record));
+    const Record& added = into.records.emplace_back(read_record(json));
     const std::string remark = unknown_parameter(record, added.params->scheme());
     return remark.empty() ? unknown_date(added.provenance) : remark;
   }
   if (kind != "tradeoff") return "passed over a record of the unknown kind " + in_quotes(kind);
-  const TradeoffRecord& added = into.tradeoffs.emplace_back(read_tradeoff(record));
+  const TradeoffRecord& added = into.tradeoffs.emplace_back(read_tradeoff(json));
   const std::string remark = added.params ? unknown_parameter(record, added.params->scheme()) : "";
   return remark.empty() ? unknown_date(added.provenance) : remark;
 }

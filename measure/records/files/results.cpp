@@ -5,7 +5,7 @@
 
 #include "measure/records/files/hashcat.hpp"
 #include "measure/records/files/imports.hpp"
-#include "measure/records/files/record_reader.hpp"
+#include "measure/records/files/json.hpp"
 
 namespace gpubench {
 namespace {
@@ -79,15 +79,17 @@ Results read_earlier_results(const std::string& path) {
 }
 
 std::string bytes_to_append(const std::string& path, std::string_view line) {
-  std::string start(telling_bytes, '\0');
+  std::string start(4, '\0');
   std::ifstream file;
   if (is_stored(path)) file.open(path, std::ios::binary);
   start.resize(static_cast<std::size_t>(file.read(start.data(), std::ssize(start)).gcount()));
-  const Encoding encoding = detect_encoding(start);
-  std::string bytes = encode(std::string(line) + '\n', encoding);
+  const auto encoded = [&](std::string text) {
+    return encoding_of(start) == utf8 ? text : take_converted(text, utf8, encoding_of(start));
+  };
+  std::string bytes = encoded(std::string(line) + '\n');
   if (start.empty()) return bytes;
 
-  const std::string newline = encode("\n", encoding);
+  const std::string newline = encoded("\n");
   std::string end = newline;
   file.clear();
   file.seekg(-std::ssize(end), std::ios::end).read(end.data(), std::ssize(end));
