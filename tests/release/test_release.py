@@ -16,16 +16,18 @@ from program import PROGRAM, ProgramTest, execute, program
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
 COMMANDS = ("devices", "hash", "verify", "run", "report", "tune", "tradeoff", "reproduce")
+COMMANDS += ("check", "compare")
 RECORDING = (
     "run --memory 1MiB --scheme lyra2,argon2id,argon2i,argon2d,scrypt,tigerphs --max-time 0.1s"
     " --device cpu --device model:h100",
     "run --memory 1TiB --device model:rtx4090",
+    "run --preset php,django,debian,lyra2z --max-time 0.1s --device cpu --device model:h100",
     "tune --latency 50ms --memory 1MiB --scheme argon2id --threads 1 --max-time 2s"
     " --policy none --device cpu",
     "tradeoff --scheme scrypt --mcost 64 --keep 1/2 --execute",
     "tradeoff --graph catena-3 --nodes 64 --keep 1/2",
 )
-LISTING = ("devices", "reproduce", "run --memory 1MiB --device cpu --dry-run")
+LISTING = ("devices", "reproduce", "run --memory 1MiB --device cpu --dry-run", "check --preset php")
 EXITING = (
     "--version",
     "run --mcost 2",
