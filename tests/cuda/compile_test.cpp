@@ -31,20 +31,29 @@ void expect_no_spills(const gpu::Source& source, int architecture) {
 
 class Nvrtc : public testing::TestWithParam<int> {};
 
+constexpr std::array architectures{75, 80, 86, 89, 90, 100, 120};
+
+bool is_far_apart(int architecture) {
+  return architecture == 75 || architecture == 90 || architecture == 120;
+}
+
 TEST_P(Nvrtc, EveryShapeCompilesWithoutSpills) {
-  const bool everything = full_tests("every tuning, sponge and cell width on this architecture");
+  const bool more = full_tests("every architecture, tuning, sponge and cell width");
+  if (!more && !is_far_apart(GetParam())) GTEST_SKIP();
   std::vector<Settings> cells{{{"sponge", "blamka"}}, {{"sponge", "blake2b"}, {"threads", "2"}}};
-  if (everything) {
-    for (const char* sponge : {"blake2b", "blamka", "half-round-blamka"}) {
-      for (const char* blocks : {"8", "10", "12"}) {
+  // The architectures take turns, since the whole product would take an hour.
+  std::size_t turn = 0;
+  for (const char* sponge : {"blake2b", "blamka", "half-round-blamka"}) {
+    for (const char* blocks : {"8", "10", "12"}) {
+      if (more && architectures.at(turn++ % architectures.size()) == GetParam())
         cells.push_back({{"sponge", sponge}, {"blocks", blocks}});
-      }
     }
   }
   std::set<std::string> compiled;
   std::set<std::string> kernels;
   for (const Settings& cell : cells) {
-    for (const Shape& shape : shapes(cell, GetParam(), everything)) {
+    const bool every_tuning = more && is_far_apart(GetParam()) && cell == cells.front();
+    for (const Shape& shape : shapes(cell, GetParam(), every_tuning)) {
       SCOPED_TRACE(shape.tuning.kernel);
       kernels.insert(shape.tuning.kernel);
       for (const gpu::Source& source : shape.sources) {
@@ -62,8 +71,7 @@ TEST_P(Nvrtc, EveryShapeCompilesWithoutSpills) {
 }
 
 TEST_P(Nvrtc, TheOtherSchemesCompileWithoutSpills) {
-  const std::set<int> far_apart{75, 90, 120};
-  if (!far_apart.contains(GetParam()) && !full_tests("the other schemes on this architecture"))
+  if (!is_far_apart(GetParam()) && !full_tests("the other schemes on this architecture"))
     GTEST_SKIP();
   std::set<std::string> compiled;
   for (const SchemeCase& each : scheme_cases()) {
@@ -75,7 +83,7 @@ TEST_P(Nvrtc, TheOtherSchemesCompileWithoutSpills) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Sm, Nvrtc, testing::Values(75, 80, 86, 89, 90, 100, 120),
+INSTANTIATE_TEST_SUITE_P(Sm, Nvrtc, testing::ValuesIn(architectures),
                          testing::PrintToStringParamName());
 
 }  // namespace

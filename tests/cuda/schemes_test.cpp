@@ -8,9 +8,6 @@ class DeviceUnderTest : public WithStandIn {
   static constexpr std::uint64_t least_group = 4;
 
   DevicePtr open() { return open_device(); }
-
- private:
-  ScopedVariable room_for_the_large_answers_{"STAND_IN_MEMORY", std::to_string(2 * GiB)};
 };
 
 }  // namespace gpubench::test

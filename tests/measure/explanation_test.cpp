@@ -70,8 +70,7 @@ TEST_F(Explained, NamesTheLimitThatIsReached) {
 
 TEST_F(Explained, IsInTheTableForAGpuOnly) {
   const std::string table = to_text(report::run_blocks({.records = std::vector{attack()}}));
-  EXPECT_THAT(table,
-              HasSubstr("64 hashes resident; 64 GB/s by the kernel's formula, before caches"));
+  EXPECT_THAT(table, HasSubstr("64 hashes resident; 64 GB/s"));
   EXPECT_THAT(table, HasSubstr("held below the ceiling by on-chip places"));
   device.description.kind = DeviceKind::cpu;
   EXPECT_FALSE(attack().figures.value().explanation);

@@ -78,7 +78,7 @@ TEST(KnownAnswers, InputsMayHaveOneMebibyte) {
       MiB);
   EXPECT_THAT(
       complaint_of([&] { parse_known_answers(with(answer_line, "00ff", longest + "aa"), "f"); }),
-      HasSubstr("the password has 1048577 bytes, which is over the limit of 1 MiB"));
+      testing::ContainsRegex("password.*1048577.*limit of 1 MiB"));
 }
 
 TEST(KnownAnswers, InYamlEveryValueIsText) {

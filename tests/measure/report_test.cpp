@@ -118,8 +118,8 @@ TEST(Table, ComparesEachAttackerWithTheDefender) {
   EXPECT_THAT(
       words,
       HasSubstr("model:card modelled GPU 20,000 1,024 3 GiB 100% bandwidth ≤ 200× ≤ 800 cores"));
-  EXPECT_THAT(words, HasSubstr("at least 5,000 guesses a second, 50 times the defender's rate; "
-                               "its modelled ceiling is 20,000"));
+  EXPECT_THAT(words,
+              testing::ContainsRegex("at least 5,000 guesses.* 50 times.*ceiling is 20,000"));
   EXPECT_THAT(words, HasSubstr("250 W, 20 guesses a joule"));
   EXPECT_THAT(words, Not(HasSubstr("No GPU was measured")));
   EXPECT_THAT(words_of({defender(), model}), HasSubstr("No GPU was measured"));

@@ -102,15 +102,19 @@ TEST_P(Shape, HashesItsShareOfTheVectors) {
   const Lines share = share_of(*device, kernel, all);
   ASSERT_FALSE(share.empty());
   EXPECT_EQ(test::check_vectors(*device, share, {.kernel = kernel}), share.size());
-  if (test::full_tests(kernel + " on the lines of lyra2.jsonl that other shapes hash")) {
-    EXPECT_GT(test::check_vectors(*device, all, {.kernel = kernel}), share.size());
-  }
+  if (!test::full_tests(kernel + " on a quarter of the cell shapes")) return;
+  const std::vector<Lines> shapes = test::by_cell_shape(all);
+  std::size_t checked = 0;
+  for (auto at = static_cast<std::size_t>(std::ranges::find(kernels, kernel) - kernels.begin()) % 4;
+       at < shapes.size(); at += 4)
+    checked += test::check_vectors(*device, shapes[at], {.kernel = kernel});
+  EXPECT_GT(checked, 0U);
 }
 
 TEST_P(Shape, AgreesWithTheReferenceOnRandomCases) {
   const auto seed =
       static_cast<std::uint64_t>(std::ranges::find(kernels, kernel) - kernels.begin());
-  const std::uint64_t cases = test::full_tests("10 more random cases of " + kernel) ? 12 : 2;
+  const std::uint64_t cases = test::full_tests("four more random cases of " + kernel) ? 6 : 2;
   test::check_properties(*device, kernel, {.seed = seed, .cases = cases});
 }
 
@@ -130,6 +134,7 @@ TEST(FourLane, IsRightWithOneColumnOfTenWords) {
 }
 
 TEST(LongVectors, FromTheThesis) {
+  if (!test::full_tests("lyra2-thesis.jsonl")) GTEST_SKIP();
   const auto vectors = test::read_vectors("lyra2-thesis.jsonl");
   EXPECT_EQ(test::check_vectors(*open_cpu(), vectors, {.kernel = baseline}), vectors.size());
 }

@@ -19,3 +19,14 @@ class DeviceUnderTest : public testing::Test {
 }  // namespace gpubench::test
 
 #include "tests/support/gpu_scheme_tests.hpp"
+
+namespace gpubench::test {
+
+// The interpreter of PTX would take hours over these.
+TEST_F(OtherAnswers, WithLargeMemory) {
+  if (!full_tests("argon2-netbsd.jsonl, rfc-large.jsonl and scrypt-r1.jsonl")) GTEST_SKIP();
+  for (const char* file : {"argon2-netbsd.jsonl", "rfc-large.jsonl", "scrypt-r1.jsonl"})
+    check_every_line(*open(), file, {});
+}
+
+}  // namespace gpubench::test

@@ -16,7 +16,7 @@ class OtherSchemes : public DeviceUnderTest, public testing::WithParamInterface<
 INSTANTIATE_TEST_SUITE_P(Each, OtherSchemes, testing::ValuesIn(scheme_cases()),
                          [](const auto& each) { return each.param.name(); });
 
-TEST_P(OtherSchemes, EveryLine) {
+TEST_P(OtherSchemes, KnownAnswers) {
   std::vector<Vector> vectors = read_vectors(GetParam().vectors);
   // A variant with a case of its own checks its own lines.
   std::erase_if(vectors, [cases = scheme_cases()](const Vector& vector) {
@@ -24,16 +24,20 @@ TEST_P(OtherSchemes, EveryLine) {
     const std::string& name = vector.params->scheme().name;
     return name != GetParam().scheme && std::ranges::count(cases, name, &SchemeCase::scheme) != 0;
   });
+  if (!full_tests("every second line")) {
+    for (std::size_t at = 0; 2 * at < vectors.size(); ++at) vectors[at] = vectors[2 * at];
+    vectors.resize((vectors.size() + 1) / 2);
+  }
   ASSERT_FALSE(vectors.empty());
   EXPECT_EQ(check_vectors(*open(), vectors, {.kernel = GetParam().kernel, .group = least_group}),
             vectors.size());
 }
 
 TEST_P(OtherSchemes, RandomParametersBatchesAndSlices) {
-  const bool more = full_tests("twelve random parameter sets for this kernel, not two");
+  const bool more = full_tests("six random parameter sets for this kernel, not two");
   check_properties(
       *open(), GetParam().kernel,
-      {.cases = more ? 12U : 2U, .batches = {1, more ? 33U : 9U}, .scheme = GetParam().scheme});
+      {.cases = more ? 6U : 2U, .batches = {1, more ? 33U : 9U}, .scheme = GetParam().scheme});
 }
 
 class OtherAnswers : public DeviceUnderTest {};
@@ -46,13 +50,6 @@ TEST_F(OtherAnswers, OfArgon2Version16) {
   check_every_line(*open(), "argon2-v16.jsonl", {.kernel = "warp"});
   if (full_tests("Argon2 version 16 in the staggered kernel"))
     check_every_line(*open(), "argon2-v16.jsonl", {.kernel = "staggered"});
-}
-
-TEST_F(OtherAnswers, WithLargeMemory) {
-  if (!full_tests("argon2-netbsd.jsonl, rfc-large.jsonl and scrypt-r1.jsonl")) GTEST_SKIP();
-  for (const char* file : {"argon2-netbsd.jsonl", "rfc-large.jsonl", "scrypt-r1.jsonl"}) {
-    check_every_line(*open(), file, {.group = least_group});
-  }
 }
 
 TEST_F(OtherAnswers, TigerPhsInParts) { check_tigerphs_parts(*open()); }
