@@ -1,6 +1,5 @@
 # The part that liblyra2 links too. It needs no other library.
 gpubench_library(bytes bytes.cpp)
-gpubench_for_liblyra2(gpubench_bytes)
 if(GPUBENCH_LIBRARY_ONLY)
   return()
 endif()

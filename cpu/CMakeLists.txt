@@ -1,7 +1,6 @@
 # The part that liblyra2 links too.
 set(basics instruction_sets.cpp pages.cpp team.cpp)
 gpubench_library(cpu_basics ${basics})
-gpubench_for_liblyra2(gpubench_cpu_basics)
 target_link_libraries(gpubench_cpu_basics PUBLIC gpubench_bytes Threads::Threads)
 if(GPUBENCH_LIBRARY_ONLY)
   return()

@@ -1,7 +1,7 @@
 add_library(lyra2 SHARED login.cpp lyra2.cpp params.cpp traces.cpp)
 add_library(lyra2::lyra2 ALIAS lyra2)
 gpubench_warnings(lyra2)
-gpubench_for_liblyra2(lyra2)
+gpubench_shareable(lyra2)
 target_include_directories(lyra2 PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_definitions(lyra2 PRIVATE LYRA2_VERSION_TEXT="${PROJECT_VERSION}")
 # Inlining across these files would move secrets into frames that traces.cpp does not wipe.

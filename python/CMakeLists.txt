@@ -4,7 +4,6 @@ find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_native NO_EXTRAS native.cpp)
 gpubench_warnings(_native)
 target_link_libraries(_native PRIVATE gpubench_commands lyra2)
-target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/lib BUILD_WITH_INSTALL_RPATH ON)
 
 add_executable(write_functions write_functions.cpp)

@@ -2,7 +2,6 @@
 set(lyra2_fast lyra2/hash.cpp lyra2/phc_string.cpp lyra2/schedule.cpp)
 gpubench_library(lyra2_fast ${lyra2_fast})
 gpubench_loops(gpubench_lyra2_fast lyra2/loops.cpp)
-gpubench_for_liblyra2(gpubench_lyra2_fast)
 target_link_libraries(gpubench_lyra2_fast PUBLIC gpubench_cpu_basics)
 if(GPUBENCH_LIBRARY_ONLY)
   return()

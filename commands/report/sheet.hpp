@@ -1,7 +1,7 @@
 #pragma once
 
-#include <map>
 #include <set>
+#include <unordered_map>
 
 #include "commands/report/report.hpp"
 
@@ -12,6 +12,8 @@ class Sheet {
  public:
   // The parameters of the schemes that are `used` follow the given columns.
   Sheet(std::vector<std::string> columns, const std::set<const Scheme*>& used, RowFormat format);
+  Sheet(const Sheet&) = delete;
+  Sheet& operator=(const Sheet&) = delete;
 
   // It passes over a column that it lacks and a value that fits no cell, so that it can be shown
   // every field of a record.
@@ -41,7 +43,7 @@ class Sheet {
 
   RowFormat format_;
   std::vector<std::string> columns_;
-  std::map<std::string, std::size_t, std::less<>> places_;
+  std::unordered_map<std::string_view, std::size_t> places_;  // its keys point into columns_
   std::vector<std::string> row_;
   std::string text_;
 };

@@ -62,7 +62,8 @@ class Builder {
     for (auto& [key, value] : std::span(members_).subspan(first)) {
       keys_.emplace_back(object.emplace_back(std::move(key), std::move(value)).first);
     }
-    std::ranges::sort(keys_);
+    // By length first, which is quicker to compare.
+    std::ranges::sort(keys_, {}, [](std::string_view key) { return std::pair(key.size(), key); });
     const auto twice = std::ranges::adjacent_find(keys_);
     return twice == keys_.end() ? close() : refuse(in_quotes(*twice) + " is given twice");
   }

@@ -12,10 +12,22 @@ function(gpubench_warnings target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
 
+# For code that goes into liblyra2 or the Python module. Hidden symbols are called directly, as in an
+# executable, so the program loses no speed by linking these objects.
+function(gpubench_shareable target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # A parent project's build type must not slow the hash: its parameters were tuned at this speed.
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE -O2)
+  endif()
+endfunction()
+
 function(gpubench_library name)
   add_library(gpubench_${name} STATIC ${ARGN})
   target_include_directories(gpubench_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   gpubench_warnings(gpubench_${name})
+  gpubench_shareable(gpubench_${name})
 endfunction()
 
 # The library of this folder and those below it that have no CMakeLists.txt of their own, but for the
@@ -48,17 +60,6 @@ function(gpubench_embed name)
   set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-# For code that goes into liblyra2. Hidden symbols are called directly, as in an executable, so the
-# program loses no speed by linking these objects.
-function(gpubench_for_liblyra2 target)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
-                                             CXX_VISIBILITY_PRESET hidden)
-  # A parent project's build type must not slow the hash: its parameters were tuned at this speed.
-  if(NOT PROJECT_IS_TOP_LEVEL)
-    target_compile_options(${target} PRIVATE -O2)
-  endif()
-endfunction()
-
 # Adds the sources to a target, compiled once for each instruction set that cpu/loops.hpp chooses from.
 function(gpubench_loops target)
   set(sets portable)
@@ -71,7 +72,7 @@ function(gpubench_loops target)
   foreach(set IN LISTS sets)
     add_library(${target}_${set} OBJECT ${ARGN})
     gpubench_warnings(${target}_${set})
-    gpubench_for_liblyra2(${target}_${set})
+    gpubench_shareable(${target}_${set})
     set_target_properties(${target}_${set} PROPERTIES UNITY_BUILD OFF)
     target_include_directories(${target}_${set} PRIVATE ${PROJECT_SOURCE_DIR})
     target_compile_options(${target}_${set} PRIVATE ${${set}_flags})
