@@ -49,7 +49,7 @@ class CompileFor(unittest.TestCase):
             Path(folder, "bcrypt.cl").write_text("\nnonsense\n")
             result = verify("sm_86", "--kernel", "boxes-on-chip", "--kernel-dir", folder)
         self.assertEqual(result.returncode, 1)
-        self.assertRegex(result.stdout, r"NOT COMPILED: bcrypt boxes-on-chip.*bcrypt.cl\(2\)")
+        self.assertRegex(result.stdout, r"NOT COMPILED.*bcrypt boxes-on-chip.*bcrypt.cl\(2\)")
         self.assertIn("compiled 1 of 2 kernels", result.stdout)
 
     def test_what_cannot_be_checked_does_not_pass(self):

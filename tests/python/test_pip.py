@@ -32,8 +32,9 @@ class Pip(ProgramTest):
         shared = f"--config-settings=build-dir={self.folder}/build"
         self.ok(local / "pip", "install", shared, clone)
         self.ok(wheel / "pip", "wheel", shared, "--wheel-dir", self.folder, clone)
-        self.ok(wheel / "pip", "install", *self.folder.glob("*.whl"), "mypy==1.18.2")
-        self.ok(git / "pip", "install", f"lyra2-gpubench[cuda] @ git+file://{clone}")
+        (built,) = self.folder.glob("*.whl")
+        self.ok(wheel / "pip", "install", f"{built}[cuda]", "mypy==1.18.2")
+        self.ok(git / "pip", "install", f"git+file://{clone}")
         for gone in (clone, self.folder / "build"):
             shutil.rmtree(gone)
 
@@ -48,7 +49,7 @@ class Pip(ProgramTest):
             ):
                 found = {(record["device"]["id"], record["status"]) for record in records}
                 self.assertEqual(found, {(device, "ok") for device in DEVICES})
-        self.assertTrue(list(git.parent.glob("lib/*/site-packages/nvidia/*/lib/libnvrtc.so.*")))
+        self.assertTrue(list(wheel.parent.glob("lib/*/site-packages/nvidia/*/lib/libnvrtc.so.*")))
 
         check_types = [wheel / "mypy", "--strict", "--cache-dir=/dev/null", "-c"]
         self.ok(*check_types, SCRIPT)
