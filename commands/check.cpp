@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "commands/options.hpp"
+#include "commands/policy_file.hpp"
 #include "commands/presets.hpp"
 #include "commands/report/audit.hpp"
 #include "formats/input/text.hpp"
@@ -16,10 +17,11 @@ advice::Rules rules_of(Session& session, const CheckRequest& request) {
     throw UsageError(keyed("against"), request.against,
                      "must be a modelled card, such as model:rtx4090; `devices` lists them");
   advice::Rules rules{.card = *session.open_attacker(against).card,
-                      .attacker_below = request.attacker_below};
+                      .attacker_below = request.attacker_below,
+                      .rents = session.rents(request.prices)};
   if (!request.policy.empty() || rules.attacker_below == 0)
-    rules.policy = find_policy(request.policy);
-  if (rules.policy.minimums.empty() && rules.attacker_below == 0)
+    rules.policy = find_policy(request.policy, rules.rents);
+  if (rules.policy.is_none() && rules.attacker_below == 0)
     throw UsageError(fmt::format("{} none leaves no rule to judge by; give {} too", keyed("policy"),
                                  keyed("attacker_below")));
   return rules;
@@ -45,6 +47,7 @@ Inventory take_inventory(const Session& session, const CheckRequest& request) {
       throw UsageError(keyed(key) +
                        " and a file each give the parameters; leave out one of the two");
     add_grid(request.parameters, inventory);
+    inventory.has_only_accounts = false;
     return inventory;
   }
   if (request.files.empty() && !session.listener.has_piped_input)
@@ -56,7 +59,7 @@ Inventory take_inventory(const Session& session, const CheckRequest& request) {
     if (!std::filesystem::exists(path, absent) && resembles_stored(path))
       throw UsageError(fmt::format("a stored string needs {} before it", keyed("like")));
     TextReader reader(path == "-" ? "/dev/stdin" : path);
-    inventory.read(reader);
+    inventory.read(reader, request.fields);
   }
   return inventory;
 }
@@ -68,8 +71,9 @@ CheckResult check(Session& session, const CheckRequest& request) {
   const Inventory inventory = take_inventory(session, request);
   session.note(inventory.notes);
   if (inventory.groups.empty()) {
-    throw UsageError(fmt::format("nothing was judged: the input holds {} and nothing else",
-                                 counted(inventory.without_hash, "locked account")));
+    throw UsageError(
+        fmt::format("nothing was judged: the input holds {} with no hash, and nothing else",
+                    counted(inventory.without_hash, "account")));
   }
   advice::Audit audit = advice::audit(inventory, rules);
   if (session.listener.data) session.listener.data(report::audit_json_lines(audit));
@@ -78,23 +82,28 @@ CheckResult check(Session& session, const CheckRequest& request) {
 }
 
 Command check_command(Session& session) {
-  Command command{
-      "check",
-      "Judge stored hashes or parameters by rules, with nothing hashed or timed",
-      {"check --like 'pbkdf2_sha256$260000$...' --policy owasp",
-       "check hashes.txt --attacker-below 10000/s --against model:rtx5090 --json",
-       "check --scheme bcrypt --cost 10..14 --attacker-below 10000/s",
-       "check --preset django,spring,debian"},
-      "stored strings, alone or as NAME:STRING; a plan; records; or a luksDump (default: standard "
-      "input)"};
+  Command command{"check",
+                  "Judge and price stored hashes or parameters, with nothing hashed or timed",
+                  {"check --like 'pbkdf2_sha256$260000$...' --policy owasp",
+                   "check dump.sql --field users.password --policy house.yaml --json",
+                   "check hashes.txt --attacker-below 10000/s --against model:rtx5090 --json",
+                   "check --scheme bcrypt --cost 10..14 --attacker-below 10000/s",
+                   "check --preset django,spring,debian"},
+                  "an export in CSV, SQL, JSON or LDIF; stored strings; a vault's or a volume's "
+                  "header; a plan; or "
+                  "records (default: standard input)"};
   CheckRequest& request = command.calls(check, session);
   command.files = &request.files;
+  command.add("field", "NAME",
+              "the column or key of an export that holds passwords, if it is in doubt",
+              request.fields);
   command.add("policy", "NAME",
-              "a preset whose settings are the minimums (default owasp, if no rule is given)",
+              "a preset or a file that gives the minimums (default owasp, if no rule is given)",
               request.policy);
   command.add("attacker_below", "RATE", "the ceiling must be under this, such as 10000/s",
               request.attacker_below, parse_rate);
   command.add("against", "ID", "the attacker's card (default model:h100)", request.against);
+  command.add_prices(request.prices);
   command.add_cards(session);
   command.add_parameters(request.parameters, Command::Offer::sweep);
   return command;

@@ -6,6 +6,7 @@
 #include "commands/advice/audit.hpp"
 #include "commands/grid.hpp"
 #include "commands/report/advice.hpp"
+#include "commands/report/filter.hpp"
 #include "commands/report/report.hpp"
 #include "commands/session.hpp"
 #include "commands/study/study.hpp"
@@ -61,6 +62,7 @@ struct RunRequest {
   Names from{}, devices{}, kernels{};
   std::optional<Role> role{};
   Options options{};
+  std::uint64_t rounds = 1;
   sweep::SweepOptions sweep{};
 };
 struct RunResult : Result {
@@ -69,8 +71,9 @@ struct RunResult : Result {
 RunResult run(Session& session, const RunRequest& request);
 
 struct CheckRequest {
-  Names files{};
+  Names files{}, fields{};
   Grid parameters{};
+  Prices prices{};
   std::string policy{}, against = usual_card;
   double attacker_below = 0;
 };
@@ -87,6 +90,8 @@ struct PageRequest {
 
 struct ReportRequest : PageRequest {
   report::ReportOptions options{};
+  report::Filter only{};
+  Names devices{};  // cards to model as well
   bool brief = false;
 };
 struct ReportResult : Result {
@@ -104,17 +109,19 @@ struct CompareResult : Result {
 CompareResult compare(Session& session, const CompareRequest& request);
 
 struct TuneRequest {
-  Budget budget{};  // but for its cores, which follow from `cores`
+  Budget budget{};                  // but for its cores, which follow from `cores`
+  std::vector<double> latencies{};  // rising; several give a front, in place of the budget's own
   double cores = 0, max_seconds = 0, patience_seconds = 0;
   Grid parameters{};  // those that are not searched
+  Prices prices{};
   std::string current{}, against{}, device{}, output{};
   std::uint64_t seed = 1;
   Names from{};  // records whose answer is told again, with nothing measured
 };
 struct TuneResult : Result {
   std::vector<Record> records{};
-  advice::Answer answer{};
-  report::Verdict verdict{};
+  std::vector<advice::Answer> answers{};  // one for each budget
+  std::vector<report::Verdict> verdicts{};
 };
 TuneResult tune(Session& session, const TuneRequest& request);
 
@@ -123,13 +130,14 @@ struct TradeoffRequest {
   std::vector<double> shares{};
   bool execute = false;
   std::optional<Bytes> password{}, salt{};
-  std::string graph{}, output{};
+  std::string graph{}, leak{}, output{};
   std::uint64_t nodes = 0, inputs = 0, device_memory = unlimited;
   Names against{};
   TradeoffOptions options{};
 };
 struct TradeoffResult : Result {
   std::vector<TradeoffRecord> records{};
+  std::vector<LeakRecord> leaks{};
 };
 TradeoffResult tradeoff(Session& session, const TradeoffRequest& request);
 

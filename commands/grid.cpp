@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <ranges>
 
 #include "commands/presets.hpp"
@@ -20,21 +21,28 @@ using Axes = std::vector<Grid::Axis>;
 
 void add_range(const std::string& key, std::string_view text, std::vector<std::string>& values) {
   const std::string subject = keyed(key);
-  const bool sizes = key == memory_key;
+  const bool is_time = key == "latency";
+  const char* unit = is_time ? "ns" : key == memory_key ? "B" : "";
+  const bool has_unit = *unit != '\0';
   const auto refuse = [&](std::string_view why) {
     return UsageError(
         subject, text,
         fmt::format("{}; a range is FIRST..LAST:STEP or FIRST..LAST:xFACTOR, as in {}", why,
-                    sizes ? "1MiB..1GiB:x2" : "10..200:10"));
+                    is_time    ? "25ms..400ms:x2"
+                    : has_unit ? "1MiB..1GiB:x2"
+                               : "10..200:10"));
   };
   const auto number = [&](std::string_view part) {
     if (part.empty()) throw refuse("a part is missing");
-    return sizes ? parse_size(subject, part) : parse_count(subject, part, 0, max_size_bytes);
+    if (is_time)
+      return static_cast<std::uint64_t>(
+          std::round(1e9 * std::min(parse_seconds(subject, part), 1e9)));
+    return has_unit ? parse_size(subject, part) : parse_count(subject, part, 0, max_size_bytes);
   };
 
   const std::size_t dots = text.find("..");
   const std::size_t colon = text.find(':', dots);
-  const std::string_view unstated_step = sizes ? "x2" : "1";
+  const std::string_view unstated_step = has_unit ? "x2" : "1";
   const std::string_view step_text =
       colon == std::string_view::npos ? unstated_step : text.substr(colon + 1);
   const std::uint64_t first = number(text.substr(0, dots));
@@ -53,7 +61,7 @@ void add_range(const std::string& key, std::string_view text, std::vector<std::s
       throw UsageError(subject, text,
                        fmt::format("a sweep may have at most {} points", max_points));
     }
-    values.push_back(fmt::format("{}{}", value, sizes ? "B" : ""));
+    values.push_back(fmt::format("{}{}", value, unit));
   }
 }
 

@@ -2,12 +2,31 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
+
 namespace gpubench::commands {
 namespace {
 
 std::string filled(std::string_view subject, const std::string& text) {
   if (text.empty()) throw UsageError(subject, text, "a value is missing");
   return text;
+}
+
+// "2.50/h" or "rtx4090=0.40/h", in dollars an hour.
+Price parse_price(std::string_view text) {
+  const std::size_t equals = text.rfind('=');
+  const std::string card(equals == std::string_view::npos ? "" : trimmed(text.substr(0, equals)));
+  std::string_view rest = trimmed(card.empty() ? text : text.substr(equals + 1));
+  if (rest.starts_with('$')) rest.remove_prefix(1);
+  double dollars = 0;
+  const auto [end, error] =
+      std::from_chars(rest.begin(), rest.end(), dollars, std::chars_format::fixed);
+  const std::string unit = lower_case(replaced(std::string(end, rest.end()), " ", ""));
+  const bool hourly = unit == "/h" || unit == "/hr" || unit == "/hour";
+  if (error == std::errc{} && hourly && dollars >= 1e-6 && dollars <= 1e9) return {card, dollars};
+  throw UsageError(
+      keyed("gpu_price"), text,
+      "needs the dollars that one GPU costs an hour, above zero, such as 2.50/h or rtx4090=0.40/h");
 }
 
 }  // namespace
@@ -69,6 +88,21 @@ void Command::add_cards(Session& session) {
   options.push_back(
       {"cards", "FILE", "add the cards of a JSON file to the catalogue", Takes::repeats,
        [&](const std::string& path) { session.environment.catalogue.add_file(path); }});
+}
+
+void Command::add_prices(Prices& prices) {
+  const auto set = [&](const std::string& text) {
+    const Price price = parse_price(text);
+    for (const Price& other : prices) {
+      if (catalogue_id(other.card) != catalogue_id(price.card)) continue;
+      throw UsageError(keyed("gpu_price"), text,
+                       "give only one price for a card, and one with no card");
+    }
+    prices.push_back(price);
+  };
+  options.push_back({"gpu_price", "PRICE",
+                     "dollars an hour in place of the built-in rents, as 2.50/h or h100=2.50/h",
+                     Takes::repeats, set});
 }
 
 void Command::add_patience(double& seconds) {

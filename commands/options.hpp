@@ -63,6 +63,7 @@ struct Command {
 
   // Those that several commands have.
   void add_cards(Session& session);
+  void add_prices(Prices& prices);
   void add_patience(double& seconds);
   void add_kernel_dir(std::string& folder);
   void add_sweep(sweep::SweepOptions& sweep);

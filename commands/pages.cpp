@@ -67,15 +67,15 @@ bool PageOutput::write(const Session& session, const std::function<Document(bool
   if (is_csv()) {
     replace_file(path, text_of_rows(report::RowFormat::csv, true));
   } else if (!path.empty()) {
-    // Markdown links to the figures from where it lies.
+    // Markdown and LaTeX name the figures from where they lie.
     const std::string link =
-        extension_ == ".md" && !folder.empty() && trouble.empty()
+        extension_ != ".html" && !folder.empty() && trouble.empty()
             ? fs::proximate(fs::absolute(folder), fs::absolute(path).parent_path()).string()
             : "";
     const Document made = document(extension_ == ".html" || !link.empty());
     session.note(made.warnings, "warning");
     const Page page = extension_ == ".html"  ? to_html(made)
-                      : extension_ == ".tex" ? Page{to_latex(made)}
+                      : extension_ == ".tex" ? Page{to_latex(made, link)}
                                              : Page{to_markdown(made, link)};
     replace_file(path, page.html);
     if (trouble.empty()) trouble = page.trouble;

@@ -53,18 +53,23 @@ const std::vector<NamedPresets>& all_presets() {
         with_tcost("pbkdf2-sha512", 220'000), with_tcost("pbkdf2-sha1", 1'400'000)}},
       {"rfc9106-first", "RFC 9106, section 4", {argon2(2048, 1, 4)}},
       {"rfc9106-second", "RFC 9106, section 4", {argon2(64, 3, 4)}},
+      {"aspnet",
+       "ASP.NET Core Identity V3 from .NET 7 on, 4815d81976dc",
+       {{"pbkdf2-sha512", {{"tcost", "100000"}, {"outlen", "32"}}}}},
       {"aspnet-old",
        "ASP.NET Core Identity V3 before .NET 7, 2ab8eaffc008",
        {with_tcost("pbkdf2-sha256", 10'000)}},
       {"bcrypt-ruby", "bcrypt-ruby, 831ce64", {with_tcost("bcrypt", 12)}},
       {"bitwarden", "Bitwarden's clients, 153735e02602", {with_tcost("pbkdf2-sha256", 600'000)}},
       {"bitwarden-argon2", "an option of Bitwarden's clients, 153735e02602", {argon2(64, 3, 4)}},
+      {"bitwarden-argon2-2026", "Bitwarden's SDK, August 2026", {argon2(32, 6, 4)}},
       {"debian",
        "libxcrypt in Debian 11 and 12",
        {{"yescrypt", {{"mcost", "4096"}, {"blocks", "32"}, {"threads", "1"}, {"tcost", "0"}}}}},
       {"devise", "Devise, 7ca7ed9c", {with_tcost("bcrypt", 12)}},
       {"django", "Django 5.2.20", {with_tcost("pbkdf2-sha256", 1'000'000)}},
       {"django-later", "Django, 026664c09c0d", {with_tcost("pbkdf2-sha256", 1'200'000)}},
+      {"django-6.1", "Django 6.1.4", {with_tcost("pbkdf2-sha256", 1'500'000)}},
       {"django-argon2", "an option of Django, 026664c09c0d", {argon2(100, 2, 8)}},
       {"django-bcrypt", "an option of Django, 026664c09c0d", {with_tcost("bcrypt", 12)}},
       {"django-scrypt", "an option of Django, 026664c09c0d", {scrypt_with(14, 5, 64)}},
@@ -135,11 +140,6 @@ std::vector<ParamsPtr> preset_params(std::string_view key, const std::string& na
   for (const Preset& preset : find_presets(key, name))
     all.push_back(find_scheme(preset.scheme).parse(preset.settings));
   return all;
-}
-
-advice::Policy find_policy(const std::string& text) {
-  const std::string name = lower_case(trimmed(text.empty() ? "owasp" : text));
-  return {name, name == "none" ? std::vector<ParamsPtr>{} : preset_params("policy", name)};
 }
 
 Stored read_like(const std::string& text, std::string_view key) {

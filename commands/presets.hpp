@@ -1,6 +1,5 @@
 #pragma once
 
-#include "commands/advice/policy.hpp"
 #include "schemes/stored.hpp"
 
 // Parameters that come from elsewhere: published advice, a product's defaults, or a stored hash.
@@ -21,8 +20,5 @@ std::vector<ParamsPtr> preset_params(std::string_view key, const std::string& na
 Stored read_like(const std::string& text, std::string_view key = "like");
 // The same, for a scheme that is modelled.
 Preset parse_like(const std::string& text, std::string_view key = "like");
-
-// A preset, or "none". The empty name is "owasp".
-advice::Policy find_policy(const std::string& text);
 
 }  // namespace gpubench::commands

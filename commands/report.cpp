@@ -1,31 +1,9 @@
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "commands/options.hpp"
 #include "commands/pages.hpp"
 
 namespace gpubench::commands {
-namespace {
-
-// "2.50/h" or "rtx4090=0.40/h", in dollars an hour.
-report::Price parse_price(std::string_view text) {
-  const std::size_t equals = text.rfind('=');
-  const std::string card(equals == std::string_view::npos ? "" : trimmed(text.substr(0, equals)));
-  std::string_view rest = trimmed(card.empty() ? text : text.substr(equals + 1));
-  if (rest.starts_with('$')) rest.remove_prefix(1);
-  double dollars = 0;
-  const auto [end, error] =
-      std::from_chars(rest.begin(), rest.end(), dollars, std::chars_format::fixed);
-  const std::string unit = lower_case(replaced(std::string(end, rest.end()), " ", ""));
-  const bool hourly = unit == "/h" || unit == "/hr" || unit == "/hour";
-  if (error == std::errc{} && hourly && dollars >= 1e-6 && dollars <= 1e9) return {card, dollars};
-  throw UsageError(
-      keyed("gpu_price"), text,
-      "needs the dollars that one GPU costs an hour, above zero, such as 2.50/h or rtx4090=0.40/h");
-}
-
-}  // namespace
 
 ReportResult report(Session& session, const ReportRequest& request) {
   if (request.files.empty()) throw UsageError("report needs a file of records, as run writes");
@@ -37,10 +15,19 @@ ReportResult report(Session& session, const ReportRequest& request) {
   report::ReportOptions options = request.options;
   options.is_printed = request.output.empty();
   report::add_priced_cards(options.prices, results.records);
-  if (!options.x.empty() || !options.by.empty()) {
+  for (const std::string& id : with_every_model(request.devices, built_in_cards())) {
+    if (!id.starts_with(model_prefix))
+      throw UsageError(keyed("device"), id,
+                       "a report measures nothing; give model:CARD or model:all");
+    report::add_modelled_card(built_in_cards().find(catalogue_id(id)), results.records);
+  }
+  report::keep_only(request.only, results);
+  if (lower_case(options.by) == report::by_device) options.by = report::by_device;
+  const bool is_by_parameter = !options.by.empty() && options.by != report::by_device;
+  if (!options.x.empty() || is_by_parameter) {
     const Join join = join_records(results.records, options.defender);
     if (!options.x.empty()) options.x = report::varied_parameter(join, keyed("x"), options.x);
-    if (!options.by.empty()) options.by = report::varied_parameter(join, keyed("by"), options.by);
+    if (is_by_parameter) options.by = report::varied_parameter(join, keyed("by"), options.by);
     if (options.x == options.by)
       throw UsageError(keyed("by"), request.options.by,
                        fmt::format("that is {} already; name another parameter", keyed("x")));
@@ -61,10 +48,12 @@ Command report_command(Session& session) {
       "Join records from any machines into tables, figures and a page",
       {"report results.jsonl -o report.html",
        "report results.jsonl --x rounds --by sponge --figures figures",
+       "report front.jsonl --only scheme=lyra2 --device model:all --by device -o cards.html",
        "report server.jsonl gpu.jsonl --gpu-price 2.50/h",
-       "report server.jsonl --brief --gpu-price rtx4090=0.40/h -o brief.html",
+       "report stored.jsonl server.jsonl --brief -o brief.html",
        "report results.jsonl hashcat.csv --defender login1 -o report.md --figures figures"},
-      "records of run, tune or tradeoff, a CSV of figures from elsewhere, or the text of hashcat "
+      "records of run, tune or tradeoff, the JSON of check, a CSV of figures from elsewhere, or "
+      "the text of hashcat "
       "-b"};
   ReportRequest& request = command.calls(report, session);
   report::ReportOptions& options = request.options;
@@ -72,11 +61,14 @@ Command report_command(Session& session) {
   command.add("brief", "one page on the answer of tune, for someone who decides", request.brief);
   command.add("x", "PARAM", "draw against this parameter alone (default: each that was varied)",
               options.x);
-  command.add("by", "PARAM", "draw a line for each value of this parameter", options.by);
+  command.add("by", "PARAM",
+              "draw a line for each value of this parameter, or with `device` for each card",
+              options.by);
   command.options.push_back(
-      {"gpu_price", "PRICE", "dollars an hour, as 2.50/h or for one card as h100=2.50/h",
-       Takes::repeats,
-       [&](const std::string& text) { options.prices.push_back(parse_price(text)); }});
+      {"only", "KEY=VALUE", "keep these schemes, devices or parameters; it takes a list",
+       Takes::list, [&](const std::string& text) { report::add_to_filter(request.only, text); }});
+  command.add("device", "ID", "model this card too, or with model:all every card", request.devices);
+  command.add_prices(options.prices);
   command.add("defender", "NAME",
               "the id, name or host of the defender that advantages are against", options.defender);
   return command;

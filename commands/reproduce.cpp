@@ -22,6 +22,7 @@ std::vector<std::string> parts_of(const Study& study, const study::Resources& re
   for (const study::Stage& stage : study.stages(resources)) {
     if (std::ranges::count(parts, stage.part) == 0) parts.push_back(stage.part);
   }
+  if (study.memories != nullptr) parts.emplace_back(study::dieharder_part);
   return parts;
 }
 
@@ -98,7 +99,7 @@ ReproduceResult write_page(const Session& session, const Study& study, const Fol
   const std::unique_ptr<RecordFile> file = session.open_records(folder.records_file());
   const FileLock alone = file->lock("page", FileLock::Mode::exclusive);
   const Results results = folder.results();
-  const study::Evidence evidence(results.records, folder.hashes());
+  const study::Evidence evidence(results.records, folder.hashes(), folder.randomness_tests());
   const study::Findings findings = study.judge(evidence);
   const Document page = report::page_of(study, findings, evidence, results);
   const std::string claims = claims_json(study, findings);
@@ -153,6 +154,14 @@ ReproduceResult reproduce(Session& session, const ReproduceRequest& request) {
       options.shard.value_or(sweep::Shard{}).index == 0 &&
       (options.force || folder.hashes().empty())) {
     folder.compute_hashes(study, *session.machine.open("cpu"));
+  }
+  if (std::ranges::count(request.parts, study::dieharder_part) != 0 &&
+      options.shard.value_or(sweep::Shard{}).index == 0) {
+    std::vector<study::RandomnessTest> tests;
+    for (const ParamsPtr& params : study.memories())
+      std::ranges::move(study::run_dieharder(params, request.quick, session.environment.progress),
+                        std::back_inserter(tests));
+    folder.save(tests);
   }
   ReproduceResult result = write_page(session, study, folder);
   result.passed = result.passed && measured;

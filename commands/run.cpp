@@ -7,6 +7,7 @@
 #include "commands/report/run.hpp"
 #include "commands/sweep.hpp"
 #include "formats/input/text.hpp"
+#include "measure/records/rounds.hpp"
 #include "measure/sweep/forecast.hpp"
 #include "schemes/list.hpp"
 
@@ -33,7 +34,7 @@ Sweep points_from_files(const RunRequest& request) {
     }
   }
   Sweep sweep{.points = {}, .notes = inventory.notes};
-  for (const Inventory::Group& group : inventory.groups) {
+  for (const StoredSet& group : inventory.groups) {
     const ParamsPtr& params = group.params;
     if (!params) {
       sweep.notes.push_back(group.unmodelled + " is not modelled, and is left out");
@@ -89,6 +90,7 @@ std::deque<sweep::SweepDevice> turns_of(const Session& session, const RunRequest
     Options own = request.options;
     own.skipped_kernels.assign(skipped.begin(), skipped.end());
     own.kernel_digest = edited.digest;
+    own.round = request.rounds > 1 && chosen.device ? 1 : 0;
     if (std::ranges::count(edited.devices, chosen.device) == 0)
       own.kernel_dir = own.kernel_digest = "";
     const bool attacks = chosen.role == Role::attacker && chosen.device;
@@ -112,6 +114,28 @@ std::deque<sweep::SweepDevice> turns_of(const Session& session, const RunRequest
   return turns;
 }
 
+// The whole grid again for each later round, so that a slow spell meets one round and not one
+// point. A model gives the same every time, and stays in the first.
+void add_rounds(const Session& session, std::uint64_t rounds, std::deque<sweep::SweepDevice>& turns,
+                std::vector<sweep::Point>& points) {
+  const std::size_t devices = turns.size();
+  const std::size_t grid = points.size();
+  if (rounds * grid > max_points)
+    throw UsageError(keyed("repeat"), std::to_string(rounds),
+                     fmt::format("a sweep may have at most {} points", max_points));
+  for (std::uint64_t round = 2; round <= rounds; ++round) {
+    std::vector<sweep::SweepDevice*> measured;
+    for (std::size_t at = 0; at < devices; ++at) {
+      Options options = turns[at].options();
+      options.round = round;
+      if (turns[at].chosen().device)
+        measured.push_back(&turns.emplace_back(turns[at].chosen(), options, session.environment));
+    }
+    for (std::size_t at = 0; at < grid && !measured.empty(); ++at)
+      points.push_back({points[at].params, measured, points[at].nominal_seconds});
+  }
+}
+
 RunResult measure_sweep(const Session& session, std::span<const sweep::Point> points,
                         const sweep::SweepOptions& options) {
   const std::unique_ptr<RecordFile> file = session.open_records(options.output, true);
@@ -126,10 +150,14 @@ RunResult measure_sweep(const Session& session, std::span<const sweep::Point> po
         {fmt::format("{}; the table comes at the end, and {} would keep each as it is made",
                      left.describe(), keyed("output"))});
   }
-  Results results{.records = measure_points(session, runner, points, true)};
-  session.note(report::warnings_of(results.records), "warning");
-  if (session.listener.page) session.show(report::run_blocks(results));
-  return {{std::ranges::none_of(results.records, &Record::failed)}, std::move(results.records)};
+  std::vector<Record> records = measure_points(session, runner, points, true);
+  session.note(report::warnings_of(records), "warning");
+  if (session.listener.page) {
+    Results results{.records = records};
+    merge_rounds(results.records);
+    session.show(report::run_blocks(results));
+  }
+  return {{std::ranges::none_of(records, &Record::failed)}, std::move(records)};
 }
 
 }  // namespace
@@ -150,6 +178,7 @@ RunResult run(Session& session, const RunRequest& request) {
   session.note(choice.notes);
   sweep::SweepOptions options = request.sweep;
   choose_shard(session, points, options);
+  add_rounds(session, request.rounds, turns, points);
   if (!options.dry_run) return measure_sweep(session, points, options);
   list_points(session, points, options);
   return {};
@@ -177,13 +206,18 @@ Command run_command(Session& session) {
       "from", "FILE",
       "take the parameter sets of records, a CSV or JSON plan, stored strings or a luksDump",
       request.from);
-  command.add("device", "ID", "`all` runs every GPU at once (default: the CPU, then each GPU)",
+  command.add("device", "ID",
+              "`all` runs every GPU at once, and model:all models every card (default: the CPU, "
+              "then each GPU)",
               request.devices);
   command.add("role", "ROLE", "only the defender, or only each attacker", request.role, parse_role);
   command.add_count("cores", "of the CPU to use (default: all)", options.cores, 1,
                     session.environment.host_cores);
   command.add("max_time", "TIME", "for each record; one batch always completes (default 10s)",
               options.max_seconds, parse_seconds);
+  command.add_count("repeat",
+                    "measure the whole grid so many times over, and give the spread between them",
+                    request.rounds, 1, 1000);
   command.add_patience(options.patience_seconds);
   command.add("kernel", "NAMES",
               "an attacker's kernel, in place of the tuner's choice; a list runs each",

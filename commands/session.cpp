@@ -41,6 +41,14 @@ ChosenDevice Session::open_attacker(const std::string& id) try {
   throw UsageError(replaced(error.message(keyed), keyed("device"), keyed("against")));
 }
 
+Rents Session::rents(const Prices& prices) const {
+  for (const Price& price : prices) {
+    if (!price.card.empty())
+      std::ignore = environment.catalogue.find(catalogue_id(price.card), "gpu_price");
+  }
+  return {environment.catalogue, prices};
+}
+
 std::unique_ptr<RecordFile> Session::open_records(const std::string& path, bool resumes) const {
   if (path.empty()) return nullptr;
   if (listener.appending) listener.appending(path, resumes);

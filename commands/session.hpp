@@ -2,6 +2,7 @@
 
 #include "formats/document/document.hpp"
 #include "formats/input/json_stream.hpp"
+#include "measure/ceiling/rents.hpp"
 #include "measure/devices/choice.hpp"
 #include "measure/measure.hpp"
 #include "measure/records/files/record_file.hpp"
@@ -48,6 +49,8 @@ class Session {
 
   // What `against` names: a modelled card, or a device that is present.
   ChosenDevice open_attacker(const std::string& id);
+  // Throws a UsageError for a card that is not in the catalogue.
+  [[nodiscard]] Rents rents(const Prices& prices) const;
   // Null for an empty path.
   [[nodiscard]] std::unique_ptr<RecordFile> open_records(const std::string& path,
                                                          bool resumes = false) const;

@@ -47,11 +47,12 @@ void StudyDevices::admit(const study::Study& study, const ChosenDevice& chosen) 
   if (id == "cpu") return;
   const bool is_program = is_foreign(chosen.info);
   if (is_native(chosen.info) || (is_program ? study.programs.empty() : !study.takes_gpus)) {
-    throw UsageError(keyed("device"), id,
-                     fmt::format("{} has no use for it; it takes {}", study.name,
-                                 study.takes_gpus         ? "GPUs and models"
-                                 : study.programs.empty() ? "no device"
-                                                          : study.programs + ", as cmd: or phs:"));
+    throw UsageError(
+        keyed("device"), id,
+        fmt::format("{} has no use for it; it takes {}", study.name,
+                    study.takes_gpus         ? "GPUs and models"
+                    : study.programs.empty() ? "no device"
+                                             : study.programs + ", as cmd:, phs: or lib:"));
   }
   chosen_.emplace(id, chosen);
   (is_program    ? resources_.programs

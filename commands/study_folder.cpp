@@ -17,6 +17,7 @@ namespace {
 
 constexpr const char* name_file = "study";
 constexpr const char* hashes_file = "hashes.jsonl";
+constexpr const char* tests_file = "dieharder.jsonl";
 constexpr const char* markdown_file = "README.md";
 constexpr const char* figure_folder = "figures";
 
@@ -32,8 +33,8 @@ void Folder::claim_for(const study::Study& study) const {
   if (error) throw refuse(error.message());
   const auto has = [&](const char* name) { return std::filesystem::exists(path_ / name, error); };
   // The name is looked for last, because another shard writes it first.
-  const bool has_pages =
-      has(markdown_file) || has("index.html") || has(figure_folder) || has(hashes_file);
+  const bool has_pages = has(markdown_file) || has("index.html") || has(figure_folder) ||
+                         has(hashes_file) || has(tests_file);
   if (std::string owner; std::ifstream(path_ / name_file) >> owner) {
     if (owner != study.name) throw refuse("it holds the study " + printable(owner));
     return;
@@ -76,6 +77,15 @@ void Folder::compute_hashes(const study::Study& study, Device& cpu) const {
     lines += one_line(json) + "\n";
   }
   replace_file(path_ / hashes_file, lines);
+}
+
+std::vector<study::RandomnessTest> Folder::randomness_tests() const {
+  if (!std::filesystem::exists(path_ / tests_file)) return {};
+  return study::read_randomness_tests(path_ / tests_file);
+}
+
+void Folder::save(std::span<const study::RandomnessTest> tests) const {
+  replace_file(path_ / tests_file, study::to_json_lines(tests));
 }
 
 std::string Folder::write_pages(const Document& page, const std::string& claims) const {

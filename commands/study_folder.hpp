@@ -21,6 +21,8 @@ class Folder {
   // Those that this program computed for the inputs that the source prints.
   [[nodiscard]] std::vector<KnownAnswer> hashes() const;
   void compute_hashes(const study::Study& study, Device& cpu) const;
+  [[nodiscard]] std::vector<study::RandomnessTest> randomness_tests() const;
+  void save(std::span<const study::RandomnessTest> tests) const;
 
   // Returns what kept any figure from being drawn, or nothing.
   [[nodiscard]] std::string write_pages(const Document& page, const std::string& claims) const;

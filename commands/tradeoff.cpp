@@ -1,12 +1,15 @@
 #include <fmt/core.h>
 
 #include "commands/options.hpp"
+#include "commands/report/leaks.hpp"
 #include "commands/report/tradeoffs.hpp"
 #include "commands/tradeoff/curve.hpp"
 #include "commands/tradeoff/graphs.hpp"
+#include "commands/tradeoff/leak.hpp"
 #include "commands/tradeoff/search.hpp"
 #include "commands/tradeoff/share.hpp"
 #include "core/foreign.hpp"
+#include "schemes/list.hpp"
 
 namespace gpubench::commands {
 namespace {
@@ -74,19 +77,51 @@ std::vector<tradeoff::Target> targets_of(Session& session, const TradeoffRequest
   return targets;
 }
 
+// A leak is a question about the schemes, so with no more than a size it is asked of all that can
+// leak.
+TradeoffRequest with_usual_leaks(TradeoffRequest request) {
+  Grid& grid = request.parameters;
+  if (request.leak.empty() || !grid.presets.empty() || !grid.like.empty()) return request;
+  const auto has = [&](const char* key) {
+    return std::ranges::count(grid.axes, key, &Grid::Axis::key) != 0;
+  };
+  if (!has("memory") && !has("mcost")) grid.axes.push_back({"memory", {"16MiB"}});
+  if (!grid.schemes.empty() || grid.axes.size() > 1 || has("mcost")) return request;
+  for (const Scheme& scheme : schemes()) {
+    if (scheme.has("mcost")) grid.schemes.push_back(scheme.name);
+  }
+  return request;
+}
+
+std::string parse_leak(std::string_view subject, const std::string& text) {
+  if (text == LeakRecord::addresses || text == LeakRecord::memory) return text;
+  throw UsageError(subject, text, "must be addresses or memory");
+}
+
 }  // namespace
 
 TradeoffResult tradeoff(Session& session, const TradeoffRequest& request) {
   TradeoffOptions options = request.options;
   if (request.inputs != 0) options.inputs = request.inputs;
-  const std::vector<tradeoff::Subject> subjects = subjects_of(session, request);
+  const std::vector<tradeoff::Subject> subjects = subjects_of(session, with_usual_leaks(request));
   for (const tradeoff::Subject& subject : subjects) tradeoff::check(subject, options);
   const std::vector<tradeoff::Target> targets = targets_of(session, request);
   const std::unique_ptr<RecordFile> file = session.open_records(request.output);
 
+  const auto publish = [&](const std::string& line) {
+    if (file) file->append(line);
+    if (session.listener.data) session.listener.data(line + "\n");
+  };
+
   TradeoffResult result;
   for (const tradeoff::Subject& subject : subjects) {
     const std::string name = subject.params ? subject.params->scheme().name : subject.graph;
+    if (!request.leak.empty()) {
+      publish(to_json(result.leaks.emplace_back(
+          tradeoff::price_leak(subject.params, parse_leak(keyed("leak"), request.leak), options,
+                               targets, [&] { session.progress("tracing " + name); }))));
+      continue;
+    }
     const std::vector<TradeoffRecord> records = tradeoff::curve(
         subject, options, targets,
         request.shares.empty() ? tradeoff::parse_shares(usual_shares(subject)) : request.shares,
@@ -94,26 +129,26 @@ TradeoffResult tradeoff(Session& session, const TradeoffRequest& request) {
           session.progress(name + ": keeping " + tradeoff::format_share(share));
         });
     for (const TradeoffRecord& record : records) {
-      const std::string line = to_json(result.records.emplace_back(record));
-      if (file) file->append(line);
-      if (session.listener.data) session.listener.data(line + "\n");
+      publish(to_json(result.records.emplace_back(record)));
       if (record.status == Status::ok || record.status == Status::infeasible) continue;
       session.note({record.reason}, name_of(record.status));
       result.passed = false;
     }
   }
-  session.show(report::tradeoff_run_blocks(result.records));
+  session.show(request.leak.empty() ? report::tradeoff_run_blocks(result.records)
+                                    : report::leak_blocks(result.leaks));
   return result;
 }
 
 Command tradeoff_command(Session& session) {
   Command command{
       "tradeoff",
-      "Find what known attacks pay for using less memory, and whether that pays",
+      "Find what known attacks pay for using less memory, or gain from a side channel",
       {"tradeoff --memory 3MiB --keep 15/16,7/8",
        "tradeoff --scheme scrypt,argon2id --memory 16MiB --keep 1/2,1/4 -o tradeoffs.jsonl",
        "tradeoff --mcost 128 --keep 7/8 --execute --password secret --salt pepper",
        "tradeoff --scheme argon2d --memory 256MiB --keep 1/2 --against model:rtx4090",
+       "tradeoff --leak addresses --memory 64MiB",
        "tradeoff --graph catena-3 --nodes 1024 --keep 1/8"}};
   TradeoffRequest& request = command.calls(tradeoff, session);
   command.add_parameters(request.parameters, Command::Offer::sweep);
@@ -122,6 +157,8 @@ Command tradeoff_command(Session& session) {
       "of the memory, as 3/4, 0.5 or 25% (default: a few that show the scheme's curve)",
       request.shares, [](const auto&, auto& text) { return tradeoff::parse_shares(text); },
       Takes::list);
+  command.add("leak", "WHAT", "price a side channel in place of less memory: addresses or memory",
+              request.leak, parse_leak);
   command.add("execute", "really compute the hash in that memory: lyra2 or scrypt",
               request.execute);
   command.add_bytes("password", "for --execute (default: inputs made from the seed)",
@@ -144,6 +181,9 @@ Command tradeoff_command(Session& session) {
   command.add_count("seed", "of the inputs (default 1)", request.options.seed, 0, unlimited);
   command.add("output", "FILE", "append the records as JSON Lines", request.output);
   command.check_keys = [](const Arguments& given) {
+    for (const char* key : {"keep", "execute", "graph", "nodes", "strategy", "max_work"})
+      refuse_if(given.contains("leak") && given.contains(key), key,
+                "does not go with " + keyed("leak"));
     for (const char* key : {"against", "cards", "device_memory"})
       refuse_if(given.contains("graph") && given.contains(key), key,
                 "needs a whole hash, not " + keyed("graph"));

@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include "commands/advice/front.hpp"
 #include "commands/advice/server.hpp"
 #include "commands/options.hpp"
 #include "commands/report/run.hpp"
+#include "commands/stacks.hpp"
 #include "commands/tune_question.hpp"
 #include "core/foreign.hpp"
 #include "cpu/engine.hpp"
@@ -73,66 +75,114 @@ bool spoils_advice(const Record& record) {
   return record.failed() && (!is_library || record.status == Status::mismatch);
 }
 
-TuneResult judged(std::vector<Record> records, advice::Answer answer) {
-  const bool passed = !answer.choices.empty() && answer.missing == 0 &&
-                      std::ranges::none_of(records, spoils_advice);
-  report::Verdict verdict = report::verdict(answer);
-  return {{passed}, std::move(records), std::move(answer), std::move(verdict)};
+std::vector<advice::Answer> answers_in(std::span<const Record> records,
+                                       const std::string& against) {
+  std::vector<advice::Answer> answers = advice::gather_front(records, against);
+  if (answers.empty()) answers.push_back(advice::gather(records, against));
+  return answers;
+}
+
+TuneResult judged(std::vector<Record> records, std::vector<advice::Answer> answers) {
+  TuneResult result{
+      {std::ranges::none_of(records, spoils_advice)}, std::move(records), std::move(answers)};
+  for (const advice::Answer& answer : result.answers) {
+    result.passed = result.passed && !answer.choices.empty() && answer.missing == 0;
+    result.verdicts.push_back(report::verdict(answer));
+  }
+  return result;
 }
 
 std::string json_lines(const TuneResult& result) {
-  const auto& [outcome, names, text] = result.verdict;
   Names lines;
   for (const Record& record : result.records) {
     Json json = json_of(record);
-    if (record.advice) json["verdict"] = {{"outcome", outcome}, {"schemes", names}, {"text", text}};
+    for (std::size_t at = 0; record.advice && at < result.answers.size(); ++at) {
+      if (record.advice->budget.latency_seconds != result.answers[at].budget.latency_seconds)
+        continue;
+      const auto& [outcome, names, text] = result.verdicts[at];
+      json["verdict"] = {{"outcome", outcome}, {"schemes", names}, {"text", text}};
+    }
     lines.push_back(one_line(json));
   }
   return join(lines, "\n");
 }
 
-void publish_answer(const Session& session, const TuneResult& result) {
-  const advice::Answer& answer = result.answer;
-  for (const Record& record : result.records) {
-    if (spoils_advice(record)) session.tell_failure(record);
-  }
-  tell_doubts(session, result.records);
-  if (session.listener.data) session.listener.data(json_lines(result) + "\n");
-  if (session.listener.page) return session.show(report::answer_blocks(answer));
+void tell_in_notes(const Session& session, const advice::Answer& answer,
+                   const report::Verdict& verdict) {
   for (const advice::AdvisedSet& entry : answer.refusals) {
     if (!entry.defender.failed()) session.note({report::explain_refusal(entry)});
   }
   for (const advice::AdvisedSet& entry : answer.libraries) {
     if (!entry.fits()) session.note({report::explain_library(answer, entry)});
   }
+  for (const advice::AdvisedSet& entry : answer.choices) {
+    if (!entry.advice.stood_in_for.empty()) session.note({report::explain_stand_in(entry)});
+  }
   if (answer.current) session.note({report::explain_current(answer)});
-  session.note({result.verdict.text}, "verdict");
+  session.note({verdict.text}, "verdict");
 }
 
-TuneResult retell(const Session& session, const TuneRequest& request) {
-  const Results results = read_results(request.from);
-  const advice::Answer answer = advice::gather(results.records, request.against);
+// `all` has the attackers' records too.
+void publish_answer(const Session& session, const TuneResult& result, const Results& all,
+                    const Rents& rents) {
+  for (const Record& record : result.records) {
+    if (spoils_advice(record)) session.tell_failure(record);
+  }
+  tell_doubts(session, result.records);
+  if (session.listener.data) session.listener.data(json_lines(result) + "\n");
+  if (session.listener.page) {
+    return session.show(result.answers.size() > 1
+                            ? report::front_blocks(all)
+                            : report::answer_blocks(result.answers.front(), rents));
+  }
+  for (std::size_t at = 0; at < result.answers.size(); ++at)
+    tell_in_notes(session, result.answers[at], result.verdicts[at]);
+}
+
+TuneResult retell(const Session& session, const TuneRequest& request, const Rents& rents) {
+  Results results = read_results(request.from);
+  const std::vector<advice::Answer> answers = answers_in(results.records, request.against);
   session.note(results.warnings, "warning");
   std::vector<Record> records;
-  for (const auto* sets : {&answer.choices, &answer.runners_up, &answer.refusals, &answer.compared,
-                           &answer.withdrawn, &answer.libraries}) {
-    for (const advice::AdvisedSet& entry : *sets)
-      records.emplace_back(entry.defender).advice = std::make_shared<Advice>(entry.advice);
+  for (const advice::Answer& answer : answers) {
+    for (const auto* sets : {&answer.choices, &answer.runners_up, &answer.refusals,
+                             &answer.compared, &answer.withdrawn, &answer.libraries}) {
+      for (const advice::AdvisedSet& entry : *sets)
+        records.emplace_back(entry.defender).advice = std::make_shared<Advice>(entry.advice);
+    }
+    if (answer.current) records.push_back(answer.current->defender);
   }
-  if (answer.current) records.push_back(answer.current->defender);
-  TuneResult result = judged(records, answer);
-  publish_answer(session, result);
+  if (!request.against.empty()) report::keep_only({{"device", {request.against}}}, results);
+  TuneResult result = judged(records, answers);
+  publish_answer(session, result, results, rents);
   return result;
+}
+
+std::vector<double> parse_latencies(const std::string& text) {
+  constexpr std::size_t most_budgets = 100;
+  std::set<double> latencies;
+  for (const std::string& value : expand("latency", text)) {
+    const double seconds = parse_seconds(keyed("latency"), value);
+    if (seconds < 1e-6 || seconds > advice::longest_login_seconds)
+      throw UsageError(keyed("latency"), text, "must be from 1us to 1min");
+    latencies.insert(seconds);
+  }
+  if (latencies.size() > most_budgets)
+    throw UsageError(keyed("latency"), text, "give at most 100 budgets");
+  return {latencies.begin(), latencies.end()};
 }
 
 }  // namespace
 
 TuneResult tune(Session& session, const TuneRequest& request) {
-  if (!request.from.empty()) return retell(session, request);
+  const Rents rents = session.rents(request.prices);
+  if (!request.from.empty()) return retell(session, request, rents);
+  std::optional<Stack> stack;
+  if (!request.budget.stack.empty()) stack.emplace(request.budget.stack);
   const DevicePtr defender =
       open_defender(session.machine, request.device.empty() ? "cpu" : request.device);
   Names notes;
-  const advice::Question question = question_of(request, defender->info(), notes);
+  const advice::Question question = question_of(request, defender->info(), stack, rents, notes);
   const advice::TestHost test_host{
       .defender = defender,
       .leads_with_libraries = request.device.empty(),
@@ -147,20 +197,26 @@ TuneResult tune(Session& session, const TuneRequest& request) {
   const std::unique_ptr<RecordFile> file = session.open_records(request.output);
   session.note(notes);
 
-  const std::vector<Record> records =
-      advice::advise(question, test_host, attacker, [&](double seconds) {
-        session.note({fmt::format("this needs about {:.0f} s, which is more than {}",
-                                  std::ceil(seconds), keyed("max_time"))});
-      });
-  TuneResult result = judged(records, advice::gather(records));
+  const auto on_overrun = [&](double seconds) {
+    session.note({fmt::format("this needs about {:.0f} s, which is more than {}",
+                              std::ceil(seconds), keyed("max_time"))});
+  };
+  Results all{.records = request.latencies.size() > 1
+                             ? advice::advise_front(question, request.latencies, test_host,
+                                                    attacker, on_overrun)
+                             : advice::advise(question, test_host, attacker, on_overrun)};
+  for (Record& record : all.records) {
+    if (stack) stack->complete(record);
+  }
+  TuneResult result = judged(all.records, answers_in(all.records, ""));
   // In one piece, so that a full disk takes none of it. The answer is told even then.
   try {
     if (file) file->append(json_lines(result));
   } catch (const std::runtime_error&) {
-    publish_answer(session, result);
+    publish_answer(session, result, all, rents);
     throw;
   }
-  publish_answer(session, result);
+  publish_answer(session, result, all, rents);
   return result;
 }
 
@@ -171,17 +227,18 @@ Command tune_command(Session& session) {
       {"tune --latency 250ms --memory 256MiB --rate 40/s --cores 16 -o server.jsonl",
        "tune --latency 100ms --memory 64MiB --threads 1 --against model:rtx4090",
        "tune --latency 250ms --rate 10/s --cores 500m --min-memory 19MiB --current owasp",
+       "tune --latency 250ms --rate 10/s --stack django --current stored.jsonl",
+       "tune --latency 25ms..400ms --scheme lyra2,argon2id,scrypt --policy none --device cpu",
        "tune --attacker-below 1000/s",
        "tune --latency 250ms --rate 40/s --like '$argon2id$v=19$m=65536,t=3,p=4$...'",
        "tune --from server.jsonl --from gpu.jsonl"}};
   TuneRequest& request = command.calls(tune, session);
   Budget& budget = request.budget;
-  command.add("latency", "TIME", "the longest that a login may take, with any wait in the queue",
-              budget.latency_seconds, [](const auto& subject, auto& text) {
-                const double seconds = parse_seconds(subject, text);
-                if (seconds >= 1e-6 && seconds <= advice::longest_login_seconds) return seconds;
-                throw UsageError(subject, text, "must be from 1us to 1min");
-              });
+  command.add(
+      "latency", "TIME",
+      "the longest that a login may take, with any wait; a list or a range gives the best at each",
+      request.latencies, [](const auto& /*subject*/, auto& text) { return parse_latencies(text); },
+      Takes::list);
   command.add("percentile", "P", "of logins that must meet --latency, 50 to 99.99 (default 99)",
               budget.percentile, [](const auto& subject, auto& text) {
                 return parse_percent(subject, text, 50, 99.99);
@@ -202,9 +259,15 @@ Command tune_command(Session& session) {
   command.add("attacker_below", "RATE", "find the cheapest parameters whose ceiling is under this",
               budget.attacker_below, parse_rate);
   command.add("policy", "NAME",
-              "a preset whose settings are the least to advise, or none (default owasp)",
+              "a preset or a file that gives the least to advise, or none (default owasp)",
               budget.policy);
-  command.add("current", "STRING", "a stored hash or a preset: today's parameters, to compare with",
+  command.add(
+      "stack", "NAME",
+      "advise only what it can express, and print its settings: django, spring, keycloak, php, "
+      "node, go, cryptsetup, login.defs or passwd.conf",
+      budget.stack);
+  command.add("current", "STRING",
+              "today's parameters: a stored hash, a preset, or a file that check reads",
               request.current);
   for (Option& option : command.options) option.group = "Budget";
   command.add_parameters(request.parameters, Command::Offer::search);
@@ -219,6 +282,7 @@ Command tune_command(Session& session) {
               "for the whole run (default: about 200 hashes' time a scheme, 20s or more)",
               request.max_seconds, parse_seconds);
   command.add_patience(request.patience_seconds);
+  command.add_prices(request.prices);
   command.add_cards(session);
   command.add_count("seed", "of the inputs and of the arrivals (default 1)", request.seed, 0,
                     unlimited);
@@ -226,10 +290,11 @@ Command tune_command(Session& session) {
   command.add("output", "FILE", "append the records as JSON Lines", request.output);
   command.check_keys = [](const Arguments& given) {
     for (const auto& [key, values] : given) {
-      if (!given.contains("from") || key == "from" || key == "against") continue;
+      if (!given.contains("from") || key == "from" || key == "against" || key == "gpu_price")
+        continue;
       throw UsageError(
-          fmt::format("{} does not go with {}, which measures nothing and takes only {}",
-                      keyed(key), keyed("from"), keyed("against")));
+          fmt::format("{} does not go with {}, which measures nothing and takes only {} and {}",
+                      keyed(key), keyed("from"), keyed("against"), keyed("gpu_price")));
     }
   };
   return command;

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <filesystem>
 
+#include "commands/policy_file.hpp"
 #include "commands/presets.hpp"
+#include "commands/report/stored.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
@@ -15,6 +18,7 @@ namespace {
 
 Budget budget_of(const TuneRequest& request) {
   Budget budget = request.budget;
+  if (!request.latencies.empty()) budget.latency_seconds = request.latencies.back();
   for (const auto& [key, most] :
        {std::pair("memory", budget.memory_bytes), {"total_memory", budget.total_memory_bytes}}) {
     if (most != 0 && most < budget.least_memory_bytes)
@@ -70,16 +74,33 @@ Names usual_schemes(const DeviceInfo& defender) {
   return among_usual.empty() ? all : among_usual;
 }
 
-advice::SearchSpace parse_current(const std::string& text, Names& notes) {
+// The commonest set in a file; none if its scheme is not modelled.
+StoredSet current_in(const std::string& path, Names& notes) {
+  Inventory inventory(Purpose::gate);
+  TextReader reader(path);
+  inventory.read(reader);
+  if (inventory.groups.empty()) reader.fail(0, "holds no hash");
+  const StoredSet set = std::ranges::max(inventory.groups, {}, [](const StoredSet& one) {
+    return std::pair(one.count, one.params != nullptr);
+  });
+  notes.push_back(fmt::format(
+      "{}: the commonest setting is {}, which is {}", reader.where(), report::brief_name(set),
+      set.params ? "taken as today's" : "not modelled and cannot be timed"));
+  return set;
+}
+
+StoredSet parse_current(const std::string& text, Names& notes) {
   // Any other text may be a hash, which no message repeats.
   const bool is_preset = std::ranges::count(preset_names(), lower_case(text)) != 0;
+  if (std::error_code absent; !is_preset && std::filesystem::exists(text, absent))
+    return current_in(text, notes);
   std::vector<Preset> presets;
   try {
     presets = is_preset ? find_presets("current", text) : std::vector{parse_like(text, "current")};
   } catch (const UsageError& error) {
     if (text.find('$') != std::string::npos) throw;
-    throw UsageError(
-        fmt::format("{}; or name a preset: {}", error.message(keyed), join(preset_names())));
+    throw UsageError(fmt::format("{}; or name a file, or a preset: {}", error.message(keyed),
+                                 join(preset_names())));
   }
   const ParamsPtr params = find_scheme(presets.front().scheme).parse(presets.front().settings);
   if (presets.size() > 1) {
@@ -87,9 +108,37 @@ advice::SearchSpace parse_current(const std::string& text, Names& notes) {
                                 keyed("current"), text, presets.size(), params->scheme().name,
                                 advice::flags_of(*params)));
   }
-  advice::SearchSpace current{&params->scheme()};
-  for (const Field& field : params->fields()) current.pinned[field.key] = field.text();
-  return current;
+  return {.params = params, .flaw = read_stored(text).value_or(Stored{}).remarks.flaw};
+}
+
+void add_current(const StoredSet& today, advice::Question& question, Names& notes) {
+  if (!today.params) return;
+  advice::SearchSpace& current =
+      question.current.emplace(advice::SearchSpace{&today.params->scheme()});
+  for (const Field& field : today.params->fields()) current.pinned[field.key] = field.text();
+  question.current_is_flawed = !today.flaw.empty();
+  if (question.current_is_flawed)
+    notes.push_back("today's hashes must be replaced at any cost, since they have " + today.flaw);
+}
+
+// Those that the stack has and a house policy allows, or else the usual.
+Names schemes_to_search(const DeviceInfo& defender, const std::optional<Stack>& stack,
+                        const advice::Policy& policy) {
+  Names names = stack ? stack->schemes() : usual_schemes(defender);
+  if (!stack && !policy.most.empty()) {
+    names.clear();
+    for (const ParamsPtr& least : policy.minimums) names.push_back(least->scheme().name);
+  }
+  std::erase_if(names, [&](const std::string& name) { return !policy.allows(find_scheme(name)); });
+  return names;
+}
+
+void confine(advice::SearchSpace& space, const std::optional<Stack>& stack,
+             const advice::Policy& policy) {
+  if (!policy.allows(*space.scheme))
+    throw UsageError(keyed("policy"), policy.name, "it does not allow " + space.scheme->name);
+  if (!policy.most.empty()) space.most = policy.most.at(space.scheme->name);
+  if (stack) stack->confine(space);
 }
 
 bool is_told(const DeviceInfo& defender, const std::string& key) {
@@ -114,22 +163,27 @@ void pin_untold(const DeviceInfo& defender, advice::SearchSpace& space, Names& n
 
 }  // namespace
 
-advice::Question question_of(const TuneRequest& request, const DeviceInfo& defender, Names& notes) {
+advice::Question question_of(const TuneRequest& request, const DeviceInfo& defender,
+                             const std::optional<Stack>& stack, const Rents& rents, Names& notes) {
   const Grid& grid = request.parameters;
   const bool has_one_scheme = is_foreign(defender) && !is_told(defender, "scheme");
-  advice::Question question{
-      .budget = budget_of(request),
-      .spaces = spaces_of(grid, has_one_scheme ? Names{"lyra2"} : usual_schemes(defender)),
-      .policy = find_policy(request.budget.policy),
-      .owasp = preset_params("preset", "owasp"),
-      .max_seconds = request.max_seconds};
+  advice::Question question{.budget = budget_of(request),
+                            .policy = find_policy(request.budget.policy, rents),
+                            .owasp = preset_params("preset", "owasp"),
+                            .max_seconds = request.max_seconds};
   question.budget.policy = question.policy.name;
-  if (!request.current.empty()) {
-    question.current = parse_current(request.current, notes);
-    const std::string flaw = read_stored(request.current).value_or(Stored{}).remarks.flaw;
-    question.current_is_flawed = !flaw.empty();
-    if (!flaw.empty())
-      notes.push_back("today's hashes must be replaced at any cost, since they have " + flaw);
+  question.spaces = spaces_of(
+      grid, has_one_scheme ? Names{"lyra2"} : schemes_to_search(defender, stack, question.policy));
+  if (question.spaces.empty())
+    throw UsageError(keyed("policy"), question.policy.name,
+                     "it allows no scheme that can be searched");
+  for (advice::SearchSpace& space : question.spaces) confine(space, stack, question.policy);
+  if (!request.current.empty()) add_current(parse_current(request.current, notes), question, notes);
+  if (stack) question.budget.stack = stack->name();
+  if (stack && request.device.empty()) {
+    for (advice::SearchSpace& space : question.spaces)
+      space.devices = stack->devices_for(*space.scheme);
+    if (auto& current = question.current) current->devices = stack->devices_for(*current->scheme);
   }
   if (has_one_scheme && grid.schemes.empty() && grid.like.empty())
     notes.push_back(fmt::format("the defender is taken to compute lyra2; give {} if it does not",

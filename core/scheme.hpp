@@ -24,7 +24,10 @@ struct KnownAttacks;
 using StoredParts = std::vector<std::string_view>;
 // What a stored string tells besides its parameters.
 struct StoredRemarks {
-  std::string flaw{};  // that no cost makes up for
+  static constexpr const char* no_salt = "no salt";
+
+  std::string flaw{};    // that no cost makes up for
+  bool is_bare = false;  // it names no scheme, and is known by its length
   bool has_data = false;
   bool has_secret = false;
   bool alters_password = false;  // before the scheme gets it

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 
 namespace gpubench::cpu {
 
@@ -27,6 +28,9 @@ class Observer {
   // A block that is updated is both read and written.
   virtual void step(std::uint64_t /*lane*/, Blocks /*reads*/, Blocks /*writes*/,
                     Addresses /*addresses*/) {}
+  // That memory as it stands when its steps are done. Only a scheme that a study needs it of tells
+  // this.
+  virtual void end(std::span<const std::uint8_t> /*memory*/) {}
 };
 
 inline Observer& nobody() {

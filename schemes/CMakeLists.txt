@@ -19,8 +19,8 @@ set(folders
   lyra2_v1
 )
 
-gpubench_library(schemes list.cpp luks.cpp stored.cpp stray_hashes.cpp
-                 ${CMAKE_CURRENT_BINARY_DIR}/folders.cpp)
+gpubench_library(schemes described.cpp kdbx.cpp legacy.cpp list.cpp luks.cpp stored.cpp
+                 stray_hashes.cpp ${CMAKE_CURRENT_BINARY_DIR}/folders.cpp)
 foreach(folder IN LISTS folders)
   set(here RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS)
   file(GLOB sources ${here} ${folder}/*.cpp)

@@ -1,6 +1,6 @@
 #include "schemes/luks.hpp"
 
-#include "schemes/list.hpp"
+#include "schemes/described.hpp"
 #include "schemes/stored_parts.hpp"
 
 namespace gpubench {
@@ -54,27 +54,16 @@ Stored LuksDump::slot() const {
     const auto found = slot_->find(label);
     return found == slot_->end() ? "" : found->second.substr(0, found->second.find(' '));
   };
-  const auto count = [&](const char* label) {
-    return stored::number(text(label), fmt::format("key slot's \"{}\"", label));
-  };
   if (text("pbkdf").empty()) throw UsageError("a key slot has no line PBKDF");
-  Stored stored{.scheme = text("pbkdf")};
-  if (stored.scheme == "pbkdf2") {
-    stored.scheme += "-" + text("hash");
-    stored.settings = {{"tcost", count("iterations")}};
-  } else {
-    stored.settings = {
-        {"mcost", count("memory")}, {"tcost", count("time cost")}, {"threads", count("threads")}};
-  }
-  if (std::ranges::count(schemes(), stored.scheme, &Scheme::name) == 0)
-    return {.kind = Stored::Kind::cost_unknown,
-            .scheme = "a key slot with another PBKDF or digest"};
-  if (const char* key = text("cipher key").empty() ? "key" : "cipher key"; !text(key).empty())
-    stored.settings["outlen"] = std::to_string(std::stoull(count(key)) / 8);
-  // Only the whole key can open the slot.
-  if (const Scheme& scheme = find_scheme(stored.scheme); scheme.parse(stored.settings)->shortcut())
-    stored.settings["pbkdf2_use"] = "key";
-  return stored;
+  Settings members{{"type", text("pbkdf")},
+                   {"hash", text("hash")},
+                   {"iterations", text(text("pbkdf") == "pbkdf2" ? "iterations" : "time cost")},
+                   {"memory", text("memory")},
+                   {"cpus", text("threads")}};
+  if (const std::string bits = text(text("cipher key").empty() ? "key" : "cipher key");
+      !bits.empty())
+    members["key_size"] = std::to_string(std::stoull(stored::number(bits, "key's size")) / 8);
+  return read_described(members);
 }
 
 }  // namespace gpubench

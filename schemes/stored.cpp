@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "schemes/legacy.hpp"
 #include "schemes/list.hpp"
 #include "schemes/stored_parts.hpp"
 #include "schemes/stray_hashes.hpp"
@@ -11,100 +12,68 @@ namespace {
 
 using Kind = Stored::Kind;
 
-struct Unmodelled {
-  std::string_view start;  // in either case
-  std::string_view name;
-  Kind kind = Kind::not_modelled;
-};
-
-constexpr auto unmodelled = std::to_array<Unmodelled>({
-    {"$1$", "md5crypt ($1$)"},
-    {"$apr1$", "Apache's MD5 ($apr1$)"},
-    {"$3$", "NT hash ($3$)"},
-    {"$5$", "sha256crypt ($5$)"},
-    {"$6$", "sha512crypt ($6$)"},
-    {"$sha1$", "sha1crypt ($sha1$)", Kind::cost_unknown},
-    {"$md5", "SunMD5 ($md5$)"},
-    {"$gy$", "gost-yescrypt ($gy$)", Kind::cost_unknown},
-    {"$p$", "phpass ($P$)"},
-    {"$h$", "phpass ($H$)"},
-    {"$s$", "Drupal's SHA-512 ($S$)"},
-    {"md5$", "salted MD5"},
-    {"sha1$", "salted SHA-1"},
-    {"sha256$", "salted SHA-256"},
-    {"{md5}", "MD5"},
-    {"{smd5}", "salted MD5"},
-    {"{sha}", "SHA-1"},
-    {"{ssha}", "salted SHA-1"},
-    {"{sha256}", "SHA-256"},
-    {"{ssha256}", "salted SHA-256"},
-    {"{sha512}", "SHA-512"},
-    {"{ssha512}", "salted SHA-512"},
-    {"{noop}", "plain text"},
-    {"{plain}", "plain text"},
-    {"{pbkdf2", "PBKDF2 whose parameters are not read ({pbkdf2})", Kind::cost_unknown},
-});
-
 // What shadow-utils, Solaris and the BSDs put before the hash of a locked account, which a thief
 // can attack all the same.
 constexpr auto locks = std::to_array<std::string_view>({"*LOCKED*", "*LK*", "!!", "!"});
 constexpr auto no_hash_marks = std::to_array<std::string_view>({"*", "*NP*", "*************"});
 
-bool starts_in_either_case(std::string_view text, std::string_view start) {
-  return std::ranges::equal(text.substr(0, start.size()), start,
-                            [](unsigned char a, char b) { return std::tolower(a) == b; });
+// Where the fields of an account may go on. Some strings have colons of their own.
+std::size_t end_of_string(std::string_view text) {
+  if (text.starts_with("$A$")) return std::string_view::npos;  // MySQL's salt is any 20 bytes
+  std::size_t from = text.find('$');
+  if (text.starts_with("SCRAM-") && from != std::string_view::npos) {
+    const std::size_t last = text.find(':', text.find('$', from + 1));
+    return last == std::string_view::npos ? last : text.find(':', last + 1);
+  }
+  if (from == std::string_view::npos && (text.starts_with('{') || text.starts_with("grub.")))
+    from = text.find_first_not_of("0123456789", text.find('}') + 1) + 1;
+  return text.find(':', from);
+}
+
+// Each of these leaves `text` as just the string that it has read.
+std::optional<Stored> read_plain(std::string_view& text) {
+  const std::string_view string = text.substr(0, end_of_string(text));
+  const StoredParts parts = stored::parts_of(string, '$');
+  Stored found;
+  for (const Scheme& scheme : schemes()) {
+    if (scheme.read_stored == nullptr) continue;
+    if (auto settings = scheme.read_stored(scheme, parts, found.remarks)) {
+      text = string;
+      found.scheme = scheme.name;
+      found.settings = std::move(*settings);
+      return found;
+    }
+  }
+  std::optional<Stored> legacy = read_legacy(string);
+  if (legacy) text = string;
+  return legacy;
+}
+
+// Spring, Dovecot and OpenLDAP put {LABEL} before a string, and Jenkins, Shiro and WordPress a
+// word.
+std::optional<Stored> read_labelled(std::string_view& text) {
+  if (auto found = read_plain(text)) return found;
+  std::string_view rest = text;
+  if (rest.starts_with('{') && rest.find('}') < rest.find_first_of("\":{", 1))
+    rest.remove_prefix(rest.find('}') + 1);
+  const bool is_wordpress = rest.starts_with("$wp$");
+  for (const std::string_view word : {"#jbcrypt:$", "$shiro2$", "$wp$"}) {
+    if (rest.starts_with(word)) rest.remove_prefix(word.size() - 1);
+  }
+  std::optional<Stored> found = rest.size() < text.size() ? read_plain(rest) : std::nullopt;
+  if (!found) return {};
+  text = rest;
+  found->remarks.alters_password |= is_wordpress;
+  return found;
 }
 
 std::optional<Stored> not_modelled(std::string_view name) {
   return Stored{.kind = Kind::not_modelled, .scheme = std::string(name)};
 }
 
-// Each of these leaves `text` as just the string that it has read.
-std::optional<Stored> read_labelled(std::string_view& text) {
-  std::string_view rest = text;
-  Stored found;
-  // Spring, Dovecot and OpenLDAP put {LABEL} before a string, and Jenkins, Shiro and WordPress a
-  // word.
-  const auto unmodelled_form = [&]() -> const Unmodelled* {
-    const auto* known = std::ranges::find_if(unmodelled, [&](const Unmodelled& form) {
-      return starts_in_either_case(rest, form.start);
-    });
-    return known != unmodelled.end() ? known : nullptr;
-  };
-  if (rest.starts_with('{') && unmodelled_form() == nullptr &&
-      rest.find('}') < rest.find_first_of("\":{", 1))
-    rest.remove_prefix(rest.find('}') + 1);
-  found.remarks.alters_password = rest.starts_with("$wp$");
-  for (const std::string_view word : {"#jbcrypt:$", "$shiro2$", "$wp$"}) {
-    if (rest.starts_with(word)) rest.remove_prefix(word.size() - 1);
-  }
-  rest = rest.substr(0, rest.find(':', rest.find('$')));
-  if (const Unmodelled* known = unmodelled_form()) {
-    text = rest;
-    const bool has_rounds = rest.find("rounds=") != std::string_view::npos;
-    return Stored{.kind = has_rounds ? Kind::cost_unknown : known->kind,
-                  .scheme = std::string(known->name)};
-  }
-  const StoredParts parts = stored::parts_of(rest, '$');
-  for (const Scheme& scheme : schemes()) {
-    if (scheme.read_stored == nullptr) continue;
-    if (auto settings = scheme.read_stored(scheme, parts, found.remarks)) {
-      text = rest;
-      found.scheme = scheme.name;
-      found.settings = std::move(*settings);
-      return found;
-    }
-  }
-  return {};
-}
-
 // These say nothing of themselves, so a user's name could be taken for one.
 std::optional<Stored> read_bare(std::string_view field, bool has_name, bool is_locked) {
-  const std::string_view word = field.substr(0, field.find_first_of(" \t"));
-  if (word.size() == 41 && word.starts_with('*') && stored::is_hex(word.substr(1)))
-    return not_modelled("MySQL's double SHA-1");
-  if (stored::is_hex(word) && word.size() >= 32 && word.size() % 8 == 0)
-    return not_modelled("bare hex, which names no scheme");
+  if (auto digest = read_digest(field.substr(0, field.find_first_of(" \t")))) return digest;
   const bool is_djangos_mark =
       is_locked && field.size() == 40 &&
       std::ranges::all_of(field, [](unsigned char c) { return std::isalnum(c) != 0; });
@@ -112,7 +81,7 @@ std::optional<Stored> read_bare(std::string_view field, bool has_name, bool is_l
       is_djangos_mark)
     return Stored{.kind = Kind::no_hash};
   if (!has_name) return {};
-  if (field.empty()) return not_modelled("no password");
+  if (field.empty()) return not_modelled(no_password);
   if (field == "x")
     throw UsageError("an x says that the hash is in the shadow file; give that one");
   if (field.size() == 13 && stored::is_base64(field)) return not_modelled("DES crypt");
@@ -123,7 +92,6 @@ std::optional<Stored> read_field(std::string_view& text, bool has_name) {
   const auto* lock =
       std::ranges::find_if(locks, [&](std::string_view mark) { return text.starts_with(mark); });
   if (lock != locks.end()) text.remove_prefix(lock->size());
-  // Some strings have colons of their own.
   if (auto found = read_labelled(text)) return found;
   if (!has_name && text.find(':') != std::string_view::npos) return {};
   text = text.substr(0, text.find(':'));
@@ -147,8 +115,29 @@ std::string_view unquoted(std::string_view text) {
 
 }  // namespace
 
+bool is_null(std::string_view value) {
+  constexpr auto nulls = std::to_array<std::string_view>(
+      {"", "\"\"", "''", "NULL", "null", "\\N", "None", "<null>", "(null)", "[NULL]"});
+  return std::ranges::find(nulls, value) != nulls.end();
+}
+
+std::optional<Stored> read_stored_value(std::string_view value) {
+  std::string_view string = value = unquoted(value);
+  std::optional<Stored> found = read_field(string, false);
+  if (found && (string.end() != value.end() || holds_hash({value.begin(), string.begin()})))
+    throw UsageError("other text stands beside it");
+  return found;
+}
+
 std::optional<Stored> read_stored(std::string_view line) {
   line = unquoted(trimmed(line));
+  if (!line.empty() && is_null(line)) return Stored{.kind = Kind::no_hash};
+  if (auto found = read_pwdump(line)) return found;
+  if (const std::size_t mark = line.find(":: "); mark != 0 && mark < line.find('$')) {
+    const std::optional<Bytes> ldif = from_base64(line.substr(mark + 3));
+    if (ldif && mark == line.find(':') && !holds_hash(line.substr(0, mark)))
+      return read_stored_value(std::string(ldif->begin(), ldif->end()));
+  }
   std::string halved;
   // Compose files and makefiles double every $.
   if (line.find("$$") != std::string_view::npos) {

@@ -31,6 +31,18 @@ inline std::string_view part(Parts parts, std::size_t at) {
 }
 inline Parts from(Parts parts, std::size_t at) { return parts.subspan(std::min(at, parts.size())); }
 
+inline std::string_view whole(Parts parts) { return {parts.front().begin(), parts.back().end()}; }
+
+// Takes `start` off the text if it is there, in either case.
+inline bool take_start(std::string_view& text, std::string_view start) {
+  const auto lower = [](char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter;
+  };
+  const bool is_there = std::ranges::equal(text.substr(0, start.size()), start, {}, lower, lower);
+  if (is_there) text.remove_prefix(start.size());
+  return is_there;
+}
+
 inline bool is_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }
@@ -93,7 +105,7 @@ inline void judge_salt(std::string_view salt, std::string_view hash, StoredRemar
   if (salt.find_first_of(separators) != std::string_view::npos)
     throw UsageError("other text stands within it");
   if (salt.empty() ? !hash.empty() : salt.size() < 4 && !is_left_out(salt))
-    remarks.flaw = salt.empty() ? "no salt" : "a salt of under 4 bytes";
+    remarks.flaw = salt.empty() ? StoredRemarks::no_salt : "a salt of under 4 bytes";
 }
 
 // The bytes of the hash that ends SALT$HASH, or `usual` if it is left out.

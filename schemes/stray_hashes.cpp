@@ -55,6 +55,22 @@ bool holds_labelled_hash(std::string_view text) {
          any_run(text, "${}./+=_-", is_labelled);
 }
 
+bool holds_long_labelled_hash(std::string_view text) {
+  constexpr std::size_t shortest = 20;
+  const auto may_start_label = [](char letter) {
+    return letter == '$' || letter == '{' || letter == '*' || letter == 'Q';
+  };
+  return text.size() >= shortest / 2 && std::ranges::any_of(text, may_start_label) &&
+         any_run(text, "*${}./+=_-", [](std::string_view run) {
+           const std::size_t star = run.rfind('*');
+           if (star != std::string_view::npos && holds_hex_hash(run.substr(star + 1, 32)))
+             return true;
+           return (run.size() >= shortest || run.find("...") != std::string_view::npos ||
+                   run.starts_with('{')) &&
+                  is_labelled(run);
+         });
+}
+
 bool holds_hex_hash(std::string_view text) {
   std::size_t digits = 0;
   return std::ranges::any_of(text, [&](unsigned char letter) {

@@ -40,9 +40,10 @@ function(gpubench_program_tests group)
   if(GPUBENCH_SANITIZER)
     # No test expects 99, and some expect a crash or a refused allocation.
     set(options exitcode=99:handle_segv=0:allocator_may_return_null=1)
+    # GCC 12 misjudges the thread-local storage of libraries opened at run time, and then crashes.
     list(APPEND environment
       SANITIZER=${GPUBENCH_SANITIZER}
-      ASAN_OPTIONS=${options}
+      ASAN_OPTIONS=${options}:intercept_tls_get_addr=0
       UBSAN_OPTIONS=${options}:print_stacktrace=1
       LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp
       TSAN_OPTIONS=${options})

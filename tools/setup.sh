@@ -14,7 +14,8 @@ test_packages=(libgtest-dev libgmock-dev libargon2-dev libsimde-dev python3-dev 
 more_test_packages=(oclgrind clang clang-22 python3-pip qemu-user chromium libjna-java
   slurmctld slurmd slurm-client munge iproute2 groff-base zsh fish
   lld libstdc++-12-dev-arm64-cross libstdc++-12-dev-armhf-cross python3-argon2 libbcprov-java
-  python3-pandas python3-matplotlib python3-venv texlive-latex-recommended)
+  python3-pandas python3-matplotlib python3-venv texlive-latex-recommended
+  python3-django python3-bcrypt php-cli golang-go golang-golang-x-crypto-dev cryptsetup-bin dieharder)
 # The tests start these themselves, in a network of their own.
 service_packages=(munge slurmctld slurmd)
 
@@ -72,9 +73,10 @@ need_packages() {
 need_program_packages() { need_packages "${program_packages[@]}"; }
 need_test_packages() { need_packages "${program_packages[@]}" "${test_packages[@]}" "$@"; }
 need_all_test_packages() {
-  local jdk=()
-  command -v javac >/dev/null || jdk=(default-jdk-headless)
-  need_test_packages "${packing_packages[@]}" "${more_test_packages[@]}" "${jdk[@]}"
+  local runtimes=()
+  command -v javac >/dev/null || runtimes+=(default-jdk-headless)
+  command -v node >/dev/null || runtimes+=(nodejs)
+  need_test_packages "${packing_packages[@]}" "${more_test_packages[@]}" "${runtimes[@]}"
 }
 
 # need_wheel FOLDER WHEEL: one of NVIDIA's, in that folder of the build.

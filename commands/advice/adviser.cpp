@@ -28,6 +28,7 @@ constexpr Effort concluding_for_verdict{24, 25};
 constexpr Effort timing_a_library{30, 30};
 constexpr Effort timing_today{18, 20};
 constexpr double least_seconds_a_scheme = 20;
+constexpr double least_seconds_in_a_front = 7;
 // Of a library's time, if the scheme's choice does not fit there.
 constexpr double library_search_share = 0.45;
 
@@ -59,7 +60,8 @@ class Adviser {
         test_host_(&test_host),
         attacker_(&attacker),
         floor_{.policy = question.policy},
-        blank_{.run = fmt::format("{}-{:08x}", here_and_now().date, std::random_device()()),
+        blank_{.run = new_run_name(),
+               .front = question.front,
                .against = attacker.info().id,
                .budget = question.budget} {
     if (const auto& today = question.current) floor_.today = today->scheme->parse(today->pinned);
@@ -122,8 +124,12 @@ class Adviser {
   }
 
   [[nodiscard]] const LibraryUse* leading_library(const std::vector<Family>& families) const {
-    return test_host_->leads_with_libraries ? fastest_library(families, floor_.today, *test_host_)
-                                            : nullptr;
+    if (!test_host_->leads_with_libraries) return nullptr;
+    if (!test_host_->known) return fastest_library(families, floor_.today, *test_host_);
+    const auto [use, is_new] =
+        test_host_->known->fastest_library.try_emplace(&families.front().scheme());
+    if (is_new) use->second = fastest_library(families, floor_.today, *test_host_);
+    return use->second;
   }
 
   [[nodiscard]] DevicePtr defender_for(const LibraryUse* use) const {
@@ -133,8 +139,11 @@ class Adviser {
   void add_scheme(const SearchSpace& space) {
     const std::vector<Family> families =
         families_of(space, lanes_allowed(question_->budget, *test_host_));
-    const LibraryUse* lead = leading_library(families);
-    SchemeWork& work = schemes_.emplace_back(SchemeWork{&space, defender_for(lead)});
+    const bool has_own_code = !space.devices.empty();
+    const LibraryUse* lead = has_own_code ? nullptr : leading_library(families);
+    SchemeWork& work = schemes_.emplace_back(SchemeWork{
+        &space, has_own_code ? first_working(space.devices, families.front(), *test_host_)
+                             : defender_for(lead)});
     work.lead =
         &searches_.emplace_back(goal("", lead != nullptr ? families_in(*lead, families) : families),
                                 host_with(work.defender), *attacker_);
@@ -146,7 +155,9 @@ class Adviser {
       work.comparing = part_of(*work.compared, concluding_for_verdict);
     }
     // Someone else's code as the defender is the library that is asked about.
-    if (!test_host_->open_library || is_foreign(test_host_->defender->info())) return;
+    if (has_own_code || test_host_->known || !test_host_->open_library ||
+        is_foreign(test_host_->defender->info()))
+      return;
     for (const LibraryUse& use : space.scheme->libraries) {
       if (&use != lead) work.other_libraries.push_back(&use);
     }
@@ -164,8 +175,9 @@ class Adviser {
     const DeviceInfo& named = test_host_->defender->info();
     const bool lacks_scheme = named.api == "lib" && current.scheme->use_on(named.id) == nullptr;
     const DevicePtr defender =
-        same != schemes_.end()
-            ? same->defender
+        same != schemes_.end() ? same->defender
+        : !current.devices.empty()
+            ? first_working(current.devices, made.families.front(), *test_host_)
             : defender_for(lacks_scheme ? fastest_library(made.families, floor_.today, *test_host_)
                                         : leading_library(made.families));
     today_part_ =
@@ -190,10 +202,11 @@ class Adviser {
       for (std::size_t count = 0; count < work.other_libraries.size(); ++count)
         libraries += work.each_library;
       const double login = work.lead->login_seconds();
-      const double usual = (searching.usual + concluding.usual +
-                            timing_a_library.usual * real(work.space->scheme->libraries.size())) *
-                           login;
-      usual_seconds += std::clamp(usual, least_seconds_a_scheme, 300.0);
+      const std::size_t others = test_host_->known ? 0 : work.space->scheme->libraries.size();
+      const double usual =
+          (searching.usual + concluding.usual + timing_a_library.usual * real(others)) * login;
+      usual_seconds += std::clamp(
+          usual, test_host_->known ? least_seconds_in_a_front : least_seconds_a_scheme, 300.0);
       if (attacker_->is_present())
         attacking_seconds += (work.compared != nullptr ? 2 : 1) * Options{}.max_seconds;
     }
@@ -280,6 +293,10 @@ class Adviser {
 };
 
 }  // namespace
+
+std::string new_run_name() {
+  return fmt::format("{}-{:08x}", here_and_now().date, std::random_device()());
+}
 
 void check(const Question& question) {
   for (const SearchSpace& space : question.spaces) families_of(space, 1);

@@ -19,7 +19,10 @@ struct Question {
   std::optional<SearchSpace> current{};  // the parameters in use today, all pinned
   bool current_is_flawed = false;        // in a way that no cost makes up for, so it is never kept
   double max_seconds = 0;                // 0 suits it to the latency
+  std::string front{};  // the name of the run, if this is one of its several budgets
 };
+
+std::string new_run_name();
 
 // Throws a UsageError if a search space's pinned settings are not valid.
 void check(const Question& question);

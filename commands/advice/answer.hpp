@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/arithmetic.hpp"
 #include "measure/ceiling/published.hpp"
 #include "measure/records/record.hpp"
 
@@ -20,6 +21,10 @@ struct AdvisedSet {
   std::optional<PublishedRate> published{};
 
   [[nodiscard]] std::string scheme() const { return defender.params->scheme().name; }
+  [[nodiscard]] double core_seconds() const {
+    const std::uint64_t cores = std::min(defender.params->parallelism(), advice.budget.cores);
+    return advice.load.value_or(Load{}).hash_seconds * real(cores);
+  }
   // Whether it was run, with right hashes, and met the budget.
   [[nodiscard]] bool fits() const {
     return defender.figures && advice.load && advice.limit.empty();

@@ -71,15 +71,15 @@ ParamsPtr cheapest_from(const Params& params, const Policy& policy, const Suffic
   for (const Costs& start : starts) {
     for (const auto raised : {&Costs::memory_bytes, &Costs::time}) {
       const ParamsPtr change = least_rise(suffices, params, start, raised);
-      if (change && (!cheapest || change->cost().operations < cheapest->cost().operations))
-        cheapest = change;
+      if (!change || policy.is_exceeded_by(*change)) continue;
+      if (!cheapest || change->cost().operations < cheapest->cost().operations) cheapest = change;
     }
   }
   return cheapest;
 }
 
 void add_changes(const Rules& rules, Finding& finding) {
-  if (finding.group.cost_unknown) return;
+  if (finding.group.cost_unknown || finding.by_policy == Verdict::too_costly) return;
   const ParamsPtr& today = finding.group.params;
   const auto ceiling = [&](const Params& params) { return ceiling_for(rules, params); };
   const Suffices keeps_memory = [&](const Params& params) {
@@ -88,6 +88,8 @@ void add_changes(const Rules& rules, Finding& finding) {
   const Suffices suffices = [&](const Params& params) {
     return keeps_memory(params) && rules.policy.is_matched_by(params, ceiling) &&
            (!today || ceiling(params) <= finding.ceiling) &&
+           (today || !finding.cost ||
+            rules.rents.cheapest(params).dollars() >= finding.cost->dollars()) &&
            (rules.attacker_below == 0 || ceiling(params) < rules.attacker_below);
   };
   if (today && finding.by_policy == Verdict::unlisted) {
@@ -103,28 +105,66 @@ void add_changes(const Rules& rules, Finding& finding) {
     const ParamsPtr start =
         least_rise(keeps_memory, *least, costs_of(*least), &Costs::memory_bytes);
     if (start) finding.change = least_rise(suffices, *start, costs_of(*start), &Costs::time);
+    if (finding.change && rules.policy.is_exceeded_by(*finding.change)) finding.change = nullptr;
   }
 }
 
-Finding judge(const Rules& rules, const Inventory::Group& group) {
-  Finding finding{.group = group};
+// A published rate may be far below an attacker's, so it can fail a rule but never pass one.
+void judge_legacy(const Rules& rules, Finding& finding) {
+  const StoredSet& set = finding.group;
+  const Policy& policy = rules.policy;
+  finding.published = legacy_rate(rules.card.id, set.unmodelled, set.rounds);
+  if (finding.by_rate && finding.published &&
+      finding.published->hashes_per_second >= rules.attacker_below)
+    finding.by_rate = Verdict::fails;
+  if (!finding.by_policy || !finding.cost) return;
+  finding.by_policy = Verdict::unlisted;
+  const auto least = policy.least_rounds.find(set.unmodelled);
+  if (least == policy.least_rounds.end()) return;
+  finding.by_policy = set.rounds > limit_for(policy.most.at(set.unmodelled), "tcost", unlimited)
+                          ? Verdict::too_costly
+                      : set.rounds < least->second || !set.flaw.empty() ||
+                              finding.cost->dollars() < policy.least_dollars
+                          ? Verdict::fails
+                      : policy.least_dollars > 0 ? Verdict::not_modelled
+                                                 : Verdict::passes;
+}
+
+Finding judge(const Rules& rules, const StoredSet& group) {
+  Finding finding{.group = group, .cost = guess_cost(group, rules.rents)};
   std::string& flaw = finding.group.flaw;
   const auto verdict = [&](bool passes) {
     return passes && flaw.empty() ? Verdict::passes : Verdict::fails;
   };
-  if (!rules.policy.minimums.empty()) finding.by_policy = Verdict::not_modelled;
+  if (!rules.policy.is_none()) finding.by_policy = Verdict::not_modelled;
   if (rules.attacker_below != 0) finding.by_rate = Verdict::not_modelled;
   if (group.params) {
-    if (const std::string own = Policy::flaw_of(*group.params); !own.empty())
+    if (const std::string own = Policy::flaw_of(*group.params);
+        !own.empty() && flaw.find(own) == std::string::npos)
       flaw += flaw.empty() ? own : " and " + own;
     finding.ceiling = ceiling_for(rules, *group.params);
     finding.published = best_published(model_info(rules.card), *group.params);
     const std::optional<bool> reaches = rules.policy.is_reached_by(*group.params);
     if (finding.by_policy) finding.by_policy = reaches ? verdict(*reaches) : Verdict::unlisted;
+    if (rules.policy.is_exceeded_by(*group.params)) finding.by_policy = Verdict::too_costly;
     if (finding.by_rate) finding.by_rate = verdict(finding.ceiling < rules.attacker_below);
+  } else {
+    judge_legacy(rules, finding);
   }
   if (!finding.passes()) add_changes(rules, finding);
   return finding;
+}
+
+Audit summed(Audit all) {
+  for (const Finding& finding : all.findings) {
+    (finding.passes() ? all.passed : all.failed) += finding.group.count;
+    all.dollars_for_all += finding.dollars_for_all().value_or(0);
+    if (!finding.dollars_for_all()) all.unpriced += finding.group.count;
+  }
+  std::ranges::stable_sort(all.findings, std::greater{}, [](const Finding& finding) {
+    return std::pair(!finding.passes(), finding.group.count);
+  });
+  return all;
 }
 
 }  // namespace
@@ -134,16 +174,28 @@ std::optional<double> Finding::work_ratio() const {
   return change->cost().operations / group.params->cost().operations;
 }
 
+bool Audit::is_cheap(const Finding& finding) const {
+  const std::optional<double> dollars = finding.dollars_for_all();
+  return dollars && *dollars / real(finding.group.count) <
+                        dollars_for_all / real(passed + failed - unpriced) / 10;
+}
+
 Audit audit(const Inventory& inventory, const Rules& rules) {
-  Audit all{.rules = rules, .locked = inventory.without_hash};
-  for (const Inventory::Group& group : inventory.groups) {
-    const Finding& finding = all.findings.emplace_back(judge(rules, group));
-    (finding.passes() ? all.passed : all.failed) += group.count;
+  Audit all{.rules = rules,
+            .locked = inventory.without_hash,
+            .has_only_accounts = inventory.has_only_accounts};
+  for (const StoredSet& group : inventory.groups) all.findings.push_back(judge(rules, group));
+  return summed(std::move(all));
+}
+
+Audit audit(const Results& results, const Rents& rents) {
+  Audit all{.locked = results.without_hash};
+  for (const auto& [set, passed] : results.checked) {
+    all.findings.push_back({.group = set,
+                            .cost = guess_cost(set, rents),
+                            .by_policy = passed ? Verdict::passes : Verdict::fails});
   }
-  std::ranges::stable_sort(all.findings, std::greater{}, [](const Finding& finding) {
-    return std::pair(!finding.passes(), finding.group.count);
-  });
-  return all;
+  return summed(std::move(all));
 }
 
 }  // namespace gpubench::advice

@@ -70,6 +70,9 @@ class Choices {
   // Logins at once on this machine.
   [[nodiscard]] std::uint64_t local_slots(std::uint64_t lanes, std::uint64_t bytes) const;
 
+  void start_from(std::size_t family, const Timings& timings) {
+    branches_[family].timings = timings;
+  }
   void add_trial(const Candidate& candidate, double seconds);
   // No later candidate gets more of its allowance than `share` of what this one took.
   void step_down(const Candidate& candidate, double share);

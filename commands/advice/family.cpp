@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "core/arithmetic.hpp"
+#include "core/device.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -28,18 +29,28 @@ Setting searches_setting(const Scheme& scheme) {
 
 }  // namespace
 
-Family::Family(const Scheme& scheme, Settings settings)
+Family::Family(const Scheme& scheme, Settings settings, const Limits& least, const Limits& most)
     : scheme_(&scheme),
       settings_(std::move(settings)),
-      least_t_(scheme.time.least),
-      most_t_(scheme.time.most) {
+      least_t_(limit_for(least, scheme.time.key, scheme.time.least)),
+      most_t_(std::min(scheme.time.most, limit_for(most, scheme.time.key, unlimited))),
+      least_bytes_(limit_for(least, "memory", 0)),
+      most_bytes_(limit_for(most, "memory", unlimited)) {
+  most_t_ = std::max(most_t_, least_t_);
   if (settings_.contains(scheme.time.key))
     least_t_ = most_t_ = count_setting(settings_, scheme.time.key, 0, max_u32);
   for (const Setting& setting : scheme.settings) {
     if (!setting.fallback.empty()) settings_.try_emplace(setting.key, setting.fallback);
   }
-  typical_ = size_within(GiB);
-  lanes_ = at(typical_, least_t_)->parallelism();
+  typical_ = size_within(std::min(GiB, most_bytes_));
+  const ParamsPtr params = typical();
+  lanes_ = params->parallelism();
+  std::string key = key_over(most, *params);
+  if (typical_.bytes < least_bytes_) key = "memory";
+  if (least_t_ < limit_for(least, scheme.time.key, 0)) key = scheme.time.key;
+  if (!key.empty())
+    throw UsageError(scheme.name + "'s " + key +
+                     " would lie outside the limits of the stack or the policy");
 }
 
 std::string Family::variety() const {
@@ -56,10 +67,13 @@ Size Family::size_within(std::uint64_t bytes) const {
 }
 
 std::vector<Size> Family::sizes(std::uint64_t least_bytes, std::uint64_t most_bytes) const {
+  least_bytes = std::max(least_bytes, least_bytes_);
+  most_bytes = std::min(most_bytes, most_bytes_);
   std::vector<Size> sizes;
   const auto add = [&](std::uint64_t bytes) {
     try {
       const Size size = size_within(bytes);
+      if (size.bytes < least_bytes_ || size.bytes > most_bytes_) return;
       if (sizes.empty() || size.bytes > sizes.back().bytes) sizes.push_back(size);
     } catch (const UsageError&) {
       return;  // a pinned setting rules this size out
@@ -126,7 +140,7 @@ std::vector<Family> families_of(const SearchSpace& space, std::uint64_t most_lan
       if (!variety.empty()) settings[searched.key] = variety;
       if (!lanes.empty()) settings["threads"] = lanes;
       try {
-        families.emplace_back(*space.scheme, settings);
+        families.emplace_back(*space.scheme, settings, space.least, space.most);
       } catch (const UsageError&) {
         if (!refusal) refusal = std::current_exception();
       }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "commands/advice/limits.hpp"
 #include "core/scheme.hpp"
 
 namespace gpubench::advice {
@@ -14,6 +15,8 @@ namespace gpubench::advice {
 struct SearchSpace {
   const Scheme* scheme = nullptr;
   Settings pinned{};
+  Limits least{}, most{};
+  std::vector<std::string> devices{};  // the first that works is the defender; empty for the usual
 };
 
 struct Size {
@@ -24,8 +27,9 @@ struct Size {
 // The parameter sets that differ only in memory and in T, the scheme's time cost.
 class Family {
  public:
-  // Throws a UsageError if the settings are not valid together.
-  Family(const Scheme& scheme, Settings settings);
+  // Throws a UsageError if the settings are not valid together, or not within the limits.
+  Family(const Scheme& scheme, Settings settings, const Limits& least = {},
+         const Limits& most = {});
 
   [[nodiscard]] const Scheme& scheme() const { return *scheme_; }
   [[nodiscard]] std::uint64_t lanes() const { return lanes_; }
@@ -52,6 +56,8 @@ class Family {
   std::uint64_t least_t_ = 1;
   std::uint64_t most_t_ = 1;
   std::uint64_t lanes_ = 1;
+  std::uint64_t least_bytes_ = 0;
+  std::uint64_t most_bytes_ = 0;
   Size typical_;
   mutable std::map<std::uint64_t, double> passes_;
 };

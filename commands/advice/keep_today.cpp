@@ -49,7 +49,7 @@ void set_place(Record& record, const std::string& kind, std::uint64_t rank) {
 void keep_today_if_as_good(std::vector<Record>& records, const Floor& floor, Attacker& attacker) {
   const auto timed = std::ranges::find(records, Advice::current,
                                        [](const Record& record) { return record.advice->kind; });
-  if (timed == records.end() || !fits(*timed) ||
+  if (timed == records.end() || !fits(*timed) || floor.policy.is_exceeded_by(*timed->params) ||
       !floor.holds(*timed->params, timed->advice->budget, attacker))
     return;
   Record today = *timed;

@@ -14,6 +14,10 @@ std::vector<Family> families_in(const LibraryUse& use, std::vector<Family> famil
 const LibraryUse* fastest_library(const std::vector<Family>& families, const ParamsPtr& today,
                                   const TestHost& test_host);
 
+// Or else the last.
+DevicePtr first_working(const std::vector<std::string>& devices, const Family& family,
+                        const TestHost& test_host);
+
 // The choice's sponge and lanes if the library has them, or else that sponge with one lane.
 std::vector<Family> family_for(const LibraryUse& use, const Params& choice,
                                const SearchSpace& space);

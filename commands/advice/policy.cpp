@@ -12,7 +12,14 @@ std::optional<bool> Policy::is_reached_by(const Params& params) const {
     reaches = reaches.value_or(false) || (params.memory_bytes() >= least->memory_bytes() &&
                                           params.count(time) >= least->count(time));
   }
+  if (reaches == true && least_dollars > 0)
+    return rents->cheapest(params).dollars() >= least_dollars;
   return reaches;
+}
+
+bool Policy::is_exceeded_by(const Params& params) const {
+  const auto limits = most.find(params.scheme().name);
+  return limits != most.end() && !key_over(limits->second, params).empty();
 }
 
 std::string Policy::flaw_of(const Params& params) {

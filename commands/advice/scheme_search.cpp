@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "commands/advice/minimums.hpp"
 #include "commands/advice/queue.hpp"
@@ -71,7 +72,15 @@ SchemeSearch::SchemeSearch(Goal goal, TestHost test_host, Attacker& attacker)
       checker_(test_host_.checker_for(test_host_.defender->info(), goal_.families.front().scheme()),
                test_host_.environment.clock),
       runner_(test_host_, server_, choices_, checker_,
-              goal_.advice.kind == Advice::library ? library_margin : 1) {}
+              goal_.advice.kind == Advice::library ? library_margin : 1) {
+  for (std::size_t family = 0; test_host_.known && family < goal_.families.size(); ++family)
+    choices_.start_from(family, known_timings(family));
+}
+
+Timings& SchemeSearch::known_timings(std::size_t family) const {
+  return test_host_.known->by_device_and_family[test_host_.defender->info().id + " " +
+                                                goal_.families[family].typical()->describe()];
+}
 
 double SchemeSearch::login_seconds() {
   const auto lightest = choices_.lightest();
@@ -108,9 +117,24 @@ void SchemeSearch::unless_ended(const std::function<void()>& work) try {
   fail(runner_.last_run(), Status::error, error.what());
 }
 
+// An estimate from tiny sizes multiplies a program's start-up, so no refusal may rest on it alone.
+void SchemeSearch::try_a_larger_size(const Candidate& lightest) {
+  const Choices::Branch& branch = choices_.branches()[lightest.family];
+  for (const Size& size : std::views::reverse(branch.sizes)) {
+    const Candidate trial = choices_.at(lightest.family, size, branch.family.least_t());
+    if (trial.seconds > longest_login_seconds / 10) continue;
+    if (branch.timings.sets_at(size.bytes) == 0) choices_.add_trial(trial, runner_.trial(trial));
+    return;
+  }
+}
+
 // If there is none, the record that says why is made.
 std::optional<Candidate> SchemeSearch::lightest_to_run() {
-  const auto lightest = choices_.lightest();
+  auto lightest = choices_.lightest();
+  if (lightest && lightest->seconds > longest_login_seconds) {
+    try_a_larger_size(*lightest);
+    lightest = choices_.lightest();
+  }
   if (!lightest) {
     refuse(refuse_sizes(goal_.families, server_, limits_of(test_host_), goal_.floor,
                         test_host_.free_memory.limit, *attacker_));
@@ -129,7 +153,10 @@ void SchemeSearch::conclude(double deadline) {
     const auto first = choices_.optimum();
     const FreshRun choice = runner_.settle(*lightest, deadline - closing, deadline - closing / 2);
     add_choice(choice, first, deadline);
-    if (records_.back().advice->recommended) add_runners_up(choice.candidate, deadline);
+    if (records_.back().advice->recommended && !test_host_.known)
+      add_runners_up(choice.candidate, deadline);
+    for (std::size_t family = 0; test_host_.known && family < goal_.families.size(); ++family)
+      known_timings(family) = choices_.branches()[family].timings;
   });
 }
 

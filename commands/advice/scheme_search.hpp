@@ -54,7 +54,9 @@ class SchemeSearch {
   [[nodiscard]] const std::vector<Record>& records() const { return records_; }
 
  private:
+  [[nodiscard]] Timings& known_timings(std::size_t family) const;
   void unless_ended(const std::function<void()>& work);
+  void try_a_larger_size(const Candidate& lightest);
   [[nodiscard]] std::optional<Candidate> lightest_to_run();
   void add_choice(const FreshRun& choice, const std::optional<Candidate>& first, double deadline);
   void add_runners_up(const Candidate& choice, double deadline);

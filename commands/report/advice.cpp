@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "commands/advice/family.hpp"
 #include "commands/advice/minimums.hpp"
 #include "commands/advice/queue.hpp"
+#include "commands/report/decision.hpp"
 #include "commands/report/naming.hpp"
+#include "commands/report/stored.hpp"
 #include "commands/report/tables.hpp"
 #include "core/foreign.hpp"
 #include "core/text.hpp"
@@ -45,6 +48,7 @@ std::string describe(const Budget& budget) {
     parts.push_back("logins at " + per_second(budget.logins_per_second));
   parts.push_back(cores_in_words(budget));
   if (!budget.policy.empty()) parts.push_back("policy " + printable(budget.policy));
+  if (!budget.stack.empty()) parts.push_back("stack " + printable(budget.stack));
   return join(parts);
 }
 
@@ -76,8 +80,10 @@ Table heading(const Answer& answer) {
     std::vector<std::string> ids;
     for (const AdvisedSet& choice : answer.choices) {
       const DeviceInfo& device = choice.defender.device;
-      const std::string id =
-          is_foreign(device) ? device.id : fmt::format("{} ({})", device.id, device.driver);
+      const std::string id = !choice.advice.timed_in.empty() ? code_of(choice)
+                             : is_foreign(device)
+                                 ? device.id
+                                 : fmt::format("{} ({})", device.id, device.driver);
       if (std::ranges::count(ids, id) == 0) ids.push_back(id);
     }
     rows.push_back(
@@ -155,7 +161,7 @@ std::string owasp_cell(const AdvisedSet& entry) {
   return *meets ? "met" : "NOT met";
 }
 
-Table side_by_side(std::span<const AdvisedSet> choices, const Budget& budget) {
+Table side_by_side(std::span<const AdvisedSet> choices, const Budget& budget, const Rents& rents) {
   std::vector<Row> rows;
   const auto add = [&](const std::string& label,
                        const std::function<std::string(const AdvisedSet&)>& cell) {
@@ -215,6 +221,13 @@ Table side_by_side(std::span<const AdvisedSet> choices, const Budget& budget) {
     return ceiling_cell(entry) + (entry.ceiling ? ", modelled" : "");
   });
   add("limited by", limit_cell);
+  add("a billion guesses", [&](const AdvisedSet& entry) {
+    const GuessCost cost = rents.cheapest(*entry.defender.params);
+    return fmt::format("≥ {} on {}", format_dollars(1e9 * cost.dollars()), cost.rent.card.id);
+  });
+  add("on custom hardware", [&](const AdvisedSet& entry) {
+    return rough_dollars(1e9 * rents.cheapest(*entry.defender.params).custom_dollars);
+  });
   add("10,000/s rule", rule_cell);
   add("OWASP's minimum", owasp_cell);
   return {.alignment = std::string(choices.size() + 1, 'l'), .rows = rows};
@@ -224,8 +237,17 @@ bool has_memory(const AdvisedSet& entry) {
   return entry.defender.params->costly_bytes().has_value();
 }
 
-List notes_on(const Answer& answer) {
+List notes_on(const Answer& answer, const Rents& rents) {
   List notes;
+  std::set<std::string> cards;
+  for (const AdvisedSet& choice : answer.choices) {
+    const Rent rent = rents.cheapest(*choice.defender.params).rent;
+    cards.insert(rent.card.id + " is " + rent_in_words(rent));
+    if (std::string words = explain_stand_in(choice); !words.empty()) notes.items.push_back(words);
+  }
+  notes.items.push_back(fmt::format("A cost is at the ceiling of the cheapest card: {}. {}",
+                                    join({cards.begin(), cards.end()}, "; "),
+                                    custom_hardware_limits));
   const Advice& first = answer.choices.front().advice;
   if (first.minimums && first.minimums->owasp_hashes_per_second != 0) {
     notes.items.push_back(fmt::format("For scale, OWASP's first setting has a ceiling of {} on {}.",
@@ -329,23 +351,38 @@ void add_calls(const Answer& answer, const AdvisedSet& choice, Blocks& blocks) {
   if (!notes.items.empty()) blocks.emplace_back(std::move(notes));
 }
 
+// One scheme's alone, so that what is pasted is what the brief decides.
+void add_settings(const Answer& answer, const AdvisedSet& choice, Blocks& blocks) {
+  if (choice.advice.settings.empty()) return;
+  blocks.emplace_back(Paragraph{fmt::format(
+      "The advice for {} is {}{}. Its settings are:", printable(answer.budget.stack),
+      choice.scheme(),
+      answer.choices.size() > 1 ? ", by its cost on both kinds of hardware; --scheme picks another"
+                                : "")});
+  blocks.emplace_back(Code{split(choice.advice.settings, '\n'), false});
+}
+
 }  // namespace
 
-Blocks answer_blocks(const Answer& answer) {
+Blocks answer_blocks(const Answer& answer, const Rents& rents) {
   Blocks blocks{heading(answer)};
   const std::span<const AdvisedSet> choices = answer.choices;
   for (std::size_t first = 0; first < choices.size(); first += schemes_in_a_table) {
     blocks.emplace_back(
         side_by_side(choices.subspan(first, std::min(schemes_in_a_table, choices.size() - first)),
-                     answer.budget));
+                     answer.budget, rents));
   }
-  if (!choices.empty()) blocks.emplace_back(notes_on(answer));
+  if (!choices.empty()) blocks.emplace_back(notes_on(answer, rents));
   if (!choices.empty() && !answer.runners_up.empty()) add_next_best(answer, blocks);
-  for (const AdvisedSet& choice : choices) add_calls(answer, choice, blocks);
+  for (const AdvisedSet& choice : choices) {
+    if (answer.budget.stack.empty()) add_calls(answer, choice, blocks);
+  }
   for (const AdvisedSet& entry : answer.refusals)
     blocks.emplace_back(Paragraph{explain_refusal(entry)});
   if (answer.current) blocks.emplace_back(Paragraph{explain_current(answer)});
   blocks.emplace_back(Paragraph{"Verdict: " + verdict(answer).text, Voice::lead});
+  if (const AdvisedSet* decided = decided_choice(answer, rents))
+    add_settings(answer, *decided, blocks);
   return blocks;
 }
 

@@ -2,6 +2,7 @@
 
 #include "commands/advice/answer.hpp"
 #include "formats/document/document.hpp"
+#include "measure/ceiling/rents.hpp"
 
 namespace gpubench::report {
 
@@ -25,6 +26,8 @@ std::string explain_current(const advice::Answer& answer);
 bool is_weaker_than_today(const advice::Answer& answer, const advice::AdvisedSet& entry);
 // What it was timed in: "libsodium", or "our own code".
 std::string code_of(const advice::AdvisedSet& entry);
+// That it was not timed in its stack's own code; or empty.
+std::string explain_stand_in(const advice::AdvisedSet& entry);
 // "32 MiB of memory and a time cost of 2"
 std::string settings_in_words(const Params& params);
 // "under OWASP's minimum", naming each published one that is missed; or empty.
@@ -33,6 +36,6 @@ std::string shortfall_of(const std::optional<Minimums>& minimums);
 std::string cores_in_words(const Budget& budget);
 
 // All that `tune` prints.
-Blocks answer_blocks(const advice::Answer& answer);
+Blocks answer_blocks(const advice::Answer& answer, const Rents& rents);
 
 }  // namespace gpubench::report

@@ -62,10 +62,20 @@ bool is_weaker_than_today(const Answer& answer, const AdvisedSet& entry) {
 }
 
 std::string code_of(const AdvisedSet& entry) {
+  if (!entry.advice.timed_in.empty()) return printable(entry.advice.timed_in);
   const DeviceInfo& device = entry.defender.device;
   const LibraryUse* use = entry.defender.params->scheme().use_on(device.id);
   if (use != nullptr) return use->library->title;
   return is_foreign(device) ? "the site's own code" : "our own code";
+}
+
+std::string explain_stand_in(const AdvisedSet& entry) {
+  if (entry.advice.stood_in_for.empty()) return "";
+  return fmt::format(
+      "For {}, {} stood in for {}, which could not be run here and may be slower. Time a real "
+      "login "
+      "before you deploy it.",
+      entry.defender.params->scheme().title, code_of(entry), printable(entry.advice.stood_in_for));
 }
 
 std::string settings_in_words(const Params& params) {

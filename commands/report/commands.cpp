@@ -59,6 +59,7 @@ std::string option_words(const Record& record) {
   if (is_foreign(record.device) && options.patience_seconds > 0) {
     words += " --patience " + seconds_word(options.patience_seconds);
   }
+  if (options.round > 1) words += fmt::format(" --repeat {}", options.round);
   if (options.seed != defaults.seed) words += fmt::format(" --seed {}", options.seed);
   return words;
 }
@@ -138,10 +139,14 @@ std::string command_for(const Record& record) {
                      device_words(record.device, {record.role}), option_words(record));
 }
 
-std::string command_for(const advice::Answer& answer) {
+std::string command_for(const std::vector<advice::Answer>& answers) {
+  const advice::Answer& answer = answers.back();
   const Budget& budget = answer.budget;
+  std::vector<std::string> latencies;
+  for (const advice::Answer& one : answers)
+    latencies.push_back(seconds_word(one.budget.latency_seconds));
   std::string words = "lyra2-gpubench tune";
-  if (budget.latency_seconds > 0) words += " --latency " + seconds_word(budget.latency_seconds);
+  if (budget.latency_seconds > 0) words += " --latency " + join(latencies, ",");
   for (const auto& [flag, bytes] : {std::pair("--memory", budget.memory_bytes),
                                     {"--min-memory", budget.least_memory_bytes},
                                     {"--total-memory", budget.total_memory_bytes}}) {
@@ -159,6 +164,7 @@ std::string command_for(const advice::Answer& answer) {
                      budget.percentile, budget.core_share(),
                      shell_word(budget.policy.empty() ? "none" : budget.policy),
                      join({schemes.begin(), schemes.end()}, ",")) +
+         (budget.stack.empty() ? "" : " --stack " + shell_word(budget.stack)) +
          (answer.attacker.id.empty() ? "" : " --against " + shell_word(answer.attacker.id));
 }
 

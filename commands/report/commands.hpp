@@ -18,7 +18,8 @@ std::string parameter_words(const Params& params, const std::string& swept_costs
 std::string command_for(const Record& record);
 
 // The question that `tune` answered, but for --current and any parameter that was fixed.
-std::string command_for(const advice::Answer& answer);
+// Of one `tune`, which has an answer for each latency.
+std::string command_for(const std::vector<advice::Answer>& answers);
 
 struct HostCommands {
   std::string host{};  // empty for models, which any machine computes

@@ -170,10 +170,11 @@ Document comparison_page(const Comparison& comparison, const std::string& old_na
 
   add_points(
       blocks, "Point by point",
-      "Rates are hashes a second. The range holds the ratio with 99% confidence, going by each "
-      "record's "
-      "samples, and a point is the same if the range holds 1. It does not cover a drift between "
-      "the runs.",
+      "Rates are hashes a second. The range holds the ratio with 99% confidence, and a point is "
+      "the same "
+      "if the range holds 1. It goes by the spread between rounds where a run had --repeat, and "
+      "otherwise "
+      "by each record's samples, which do not show a drift of the machine.",
       {{"old", "new", "ratio", "range", "change"}, "rrrrl"}, comparison.points,
       [](const ComparedPoint& point) {
         Row row = point_cells(

@@ -137,19 +137,32 @@ const Entry* strongest(const ParameterSet& set, Source source, DeviceKind kind) 
   return best;
 }
 
-void add_costs(const ParameterSet& set, const Prices& prices, Sentences& sentences) {
-  const std::size_t before = sentences.size();
-  for (const Origin origin : {Origin::measured, Origin::modelled, Origin::imported}) {
-    const auto attack = cheapest_attack(set, prices, origin);
-    if (!attack || (origin == Origin::imported && sentences.size() > before)) continue;
-    const SearchCost search = search_of(0x1p40, attack->rate, attack->dollars_per_hour);
-    const char* bound = origin == Origin::modelled ? "at least" : "at most";
-    sentences.push_back(fmt::format(
-        "At {} an hour, searching 2^40 guesses on one {} takes {} {} and costs {} {}{}.",
-        format_dollars(attack->dollars_per_hour), device_name(*attack->record), bound,
-        format_duration(search.seconds), bound, format_dollars(search.dollars),
-        prices.size() > 1 && origin == Origin::modelled ? ", the least of any priced card" : ""));
+// The card that every sentence is about: the leading one of those that have a rate for the set.
+const Entry* card_for(const Outline& outline, const ParameterSet& set) {
+  for (const std::size_t attacker : outline.attackers) {
+    const Entry* entry = set.result_of(attacker);
+    if (entry != nullptr && outline.join.participants[attacker].is_gpu()) return entry;
   }
+  return nullptr;
+}
+
+void add_costs(const Outline& outline, const Entry& card, Sentences& sentences) {
+  const DeviceInfo& device = card.record->device;
+  const std::optional<double> given = price_of(outline.options.prices, device);
+  const std::optional<Rent> shipped = rent_of(device);
+  if (!given && !shipped) return;
+  const double price = given ? *given : shipped->dollars_per_hour;
+  const auto add = [&](double rate, const char* bound) {
+    const SearchCost search = search_of(0x1p40, rate, price);
+    sentences.push_back(fmt::format(
+        "At {} an hour{}, searching 2^40 guesses on one {} takes {} {} and costs {} {}.",
+        format_dollars(price), given ? "" : ", its rent on " + shipped->date,
+        device_name(*card.record), bound, format_duration(search.seconds), bound,
+        format_dollars(search.dollars)));
+  };
+  add(card.rate(), card.record->source == Source::modelled ? "at least" : "at most");
+  // A rate over its ceiling shows that the ceiling is no bound.
+  if (const auto ceiling = card.ceiling()) add(std::max(*ceiling, card.rate()), "at least");
 }
 
 // What stands beside the ceiling that the conclusion has given.
@@ -170,9 +183,13 @@ void qualify_ceiling(const Entry& entry, Sentences& sentences) {
 }
 
 Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
-  const Entry* gpu = strongest(set, Source::measured, DeviceKind::gpu);
+  const Entry* card = card_for(outline, set);
+  const auto if_of = [&](Source source) {
+    return card != nullptr && card->record->source == source ? card : nullptr;
+  };
+  const Entry* gpu = if_of(Source::measured);
   const Entry* cpu = strongest(set, Source::measured, DeviceKind::cpu);
-  const Entry* model = strongest(set, Source::modelled, DeviceKind::gpu);
+  const Entry* model = if_of(Source::modelled);
   const Entry* imported = strongest(set, Source::imported, DeviceKind::gpu);
   Sentences sentences;
   if (gpu != nullptr) {
@@ -209,7 +226,7 @@ Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
   }
   if (const auto shortcut = set.params->shortcut())
     sentences.push_back(fmt::format("Here {}.", shortcut->explanation));
-  add_costs(set, outline.options.prices, sentences);
+  if (card != nullptr) add_costs(outline, *card, sentences);
   return sentences;
 }
 
@@ -217,8 +234,8 @@ Sentences attack_sentences(const Outline& outline, const ParameterSet& set) {
 std::string parity_sentence(const Outline& outline, const ParameterSet& focus) {
   const AdvantageCurve* curve = nullptr;
   const auto nearness = [&](const AdvantageCurve& one) {
-    return std::pair(one.family == focus.family,
-                     one.params->scheme().name == focus.params->scheme().name);
+    return std::tuple(one.participant == outline.attackers.front(), one.family == focus.family,
+                      one.params->scheme().name == focus.params->scheme().name);
   };
   for (const AdvantageCurve& one : outline.curves) {
     if (one.points.size() < 2 || !outline.join.participants[one.participant].is_gpu()) continue;

@@ -14,6 +14,10 @@
 namespace gpubench::report {
 
 bool is_default(const Params& params, const Field& field);
+// --memory rounds down to whole rows, so one size comes out a little different for each shape.
+inline bool is_same_size(std::uint64_t one, std::uint64_t other) {
+  return std::max(one, other) - std::min(one, other) <= std::max(one, other) / 14;
+}
 // Equal for sets that differ in memory cost and time cost alone.
 std::string grid_key(const Params& params);
 

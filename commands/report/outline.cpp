@@ -22,10 +22,13 @@ int standing(const Participant& participant) {
   return participant.first->source == Source::modelled ? 2 : 3;
 }
 
-// Within a standing, the one with more results comes first, and then the faster.
-std::vector<std::size_t> rank_attackers(const Join& join) {
+// Within a standing, a card that the user priced comes first, or else the one that `tune` ranked
+// against; then the one with more results; and then the faster for its price.
+std::vector<std::size_t> rank_attackers(const Join& join, const Prices& prices) {
+  std::set<std::string> ranked_against;
   std::vector<double> speed(join.participants.size());
   for (const ParameterSet& set : join.sets) {
+    if (set.recommended) ranked_against.insert(set.advice->against);
     for (const Entry& entry : set.entries) {
       if (entry.ok()) speed[entry.participant] += std::log(entry.rate());
     }
@@ -37,7 +40,11 @@ std::vector<std::size_t> rank_attackers(const Join& join) {
       attackers.push_back(i);
   }
   std::ranges::stable_sort(attackers, std::greater{}, [&](std::size_t i) {
-    return std::tuple(standing(join.participants[i]), join.participants[i].results, speed[i]);
+    const Participant& one = join.participants[i];
+    const std::optional<double> price = price_of(prices, one.first->device);
+    return std::tuple(standing(one), price.has_value(),
+                      !price && ranked_against.contains(one.first->device.id), one.results,
+                      speed[i] - real(one.results) * std::log(price.value_or(1)));
   });
   return attackers;
 }
@@ -116,7 +123,7 @@ std::vector<AdvantageCurve> choose_curves(const Outline& outline) {
 Outline::Outline(const Results& results, ReportOptions given)
     : options(std::move(given)),
       join(join_records(results.records, options.defender)),
-      attackers(rank_attackers(join)),
+      attackers(rank_attackers(join, options.prices)),
       families(families_of(join.sets)),
       rows(choose_rows(join)) {
   for (const ParameterSet* set : rows) {
@@ -126,29 +133,41 @@ Outline::Outline(const Results& results, ReportOptions given)
   for (const ParameterSet* set : recommended) runs.insert(set->advice->run);
   if (runs.size() == 1 && !runs.begin()->empty())
     answer = advice::gather(results.records, "", *runs.begin());
+  front = advice::gather_front(results.records);
+  if (!front.empty()) answer.reset();
   curves = choose_curves(*this);
 }
 
 bool FigureList::offer(Figure figure) {
-  bound_series(figure);
-  const bool has_line = std::ranges::any_of(
-      figure.series, [](const Series& series) { return series.points.size() > 1; });
-  if (has_line) figures.push_back(std::move(figure));
-  return has_line;
+  constexpr std::size_t most_in_a_key = 12;
+  std::erase_if(figure.series, [](const Series& series) { return series.points.empty(); });
+  if (std::ranges::none_of(figure.series,
+                           [](const Series& series) { return series.points.size() > 1; }))
+    return false;
+  const std::size_t parts = shows_every_line ? divide_up(figure.series.size(), most_in_a_key) : 1;
+  for (std::size_t at = 0; at < parts; ++at) {
+    Figure& part = figures.emplace_back(figure);
+    part.series.assign(figure.series.data() + at * figure.series.size() / parts,
+                       figure.series.data() + (at + 1) * figure.series.size() / parts);
+    if (at > 0) part.name += fmt::format("-part{}", at + 1);
+    bound_series(part, shows_every_line ? most_in_a_key : most_lines);
+  }
+  return true;
 }
 
-void bound_series(Figure& figure) {
-  constexpr std::size_t most_series = 12;
+void bound_series(Figure& figure, std::size_t most_series) {
   constexpr std::size_t most_points = 100;
   std::erase_if(figure.series, [](const Series& series) { return series.points.empty(); });
   if (figure.series.size() > most_series) {
-    figure.caption += fmt::format(" It shows {} of {} series.", most_series, figure.series.size());
+    figure.caption += fmt::format(" It shows {} of {} series; --only chooses among them.",
+                                  most_series, figure.series.size());
     figure.series.resize(most_series);
   }
   bool thins = false;
   for (Series& series : figure.series) {
     thins = thins || series.points.size() > most_points;
     series.points = thinned(series.points, most_points);
+    series.notes = thinned(series.notes, most_points);
   }
   if (thins) figure.caption += fmt::format(" Long series are thinned to {} points.", most_points);
 }

@@ -45,11 +45,6 @@ std::string brief_dollars(double dollars) {
                   " trillion", "tn");
 }
 
-std::string catalogue_id(const std::string& card) {
-  const std::string id = lower_case(card);
-  return id.starts_with(model_prefix) ? id.substr(model_prefix.size()) : id;
-}
-
 bool is_priced_as(const DeviceInfo& device, const std::string& card) {
   const std::string id = catalogue_id(card);
   if (device.kind != DeviceKind::gpu) return false;
@@ -80,32 +75,38 @@ std::optional<double> price_of(const Prices& prices, const DeviceInfo& device) {
   return usual;
 }
 
+std::optional<Rent> rent_of(const DeviceInfo& device) {
+  static const Rents shipped;
+  const auto rent = std::ranges::find_if(
+      shipped.all(), [&](const Rent& one) { return is_priced_as(device, one.card.id); });
+  return rent != shipped.all().end() ? std::optional(*rent) : std::nullopt;
+}
+
+void add_modelled_card(const Card& card, std::vector<Record>& records) {
+  std::map<std::string, ParamsPtr> lacking;
+  std::set<std::string> attacked;
+  for (const Record& record : records) {
+    lacking.emplace(record.params->describe(), record.params);
+    if (is_priced_as(record.device, card.id)) attacked.insert(record.params->describe());
+  }
+  for (const auto& [key, params] : lacking) {
+    if (!attacked.contains(key)) records.push_back(model_record(card, params, {}));
+  }
+}
+
 void add_priced_cards(const Prices& prices, std::vector<Record>& records) {
   const std::vector<Card>& cards = built_in_cards().cards();
-  std::set<std::string> seen;
   for (const Price& price : prices) {
-    if (!seen.insert(catalogue_id(price.card)).second)
-      throw UsageError(keyed("gpu_price"), price.card,
-                       "give only one price for a card, and one with no card");
-    if (price.card.empty()) continue;
-    std::map<std::string, ParamsPtr> lacking;
-    std::set<std::string> attacked;
-    for (const Record& record : records) {
-      lacking.emplace(record.params->describe(), record.params);
-      if (is_priced_as(record.device, price.card)) attacked.insert(record.params->describe());
-    }
     const auto card = std::ranges::find(cards, catalogue_id(price.card), &Card::id);
-    if (card == cards.end() && attacked.empty()) {
-      std::vector<std::string> ids(cards.size());
-      std::ranges::transform(cards, ids.begin(), &Card::id);
-      throw UsageError(
-          keyed("gpu_price"), price.card,
-          "no GPU in the records has that id or name; the known cards are " + join(ids));
-    }
-    for (const auto& [key, params] : lacking) {
-      if (card != cards.end() && !attacked.contains(key))
-        records.push_back(model_record(*card, params, {}));
-    }
+    if (card != cards.end()) add_modelled_card(*card, records);
+    if (price.card.empty() || card != cards.end() ||
+        std::ranges::any_of(
+            records, [&](const Record& record) { return is_priced_as(record.device, price.card); }))
+      continue;
+    std::vector<std::string> ids(cards.size());
+    std::ranges::transform(cards, ids.begin(), &Card::id);
+    throw UsageError(keyed("gpu_price"), price.card,
+                     "no GPU in the records has that id or name; the known cards are " + join(ids));
   }
 }
 

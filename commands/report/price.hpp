@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/document/figure.hpp"
+#include "measure/ceiling/rents.hpp"
 #include "measure/records/join.hpp"
 
 namespace gpubench::report {
@@ -13,17 +14,16 @@ namespace gpubench::report {
 // The searches that a report prices, as powers of two.
 inline constexpr std::array search_exponents{30, 40, 50, 60};
 
-struct Price {
-  std::string card;  // a device's id or name, or a card of the catalogue; empty for any other GPU
-  double dollars_per_hour;
-};
-using Prices = std::vector<Price>;
-
 std::optional<double> price_of(const Prices& prices, const DeviceInfo& device);
+
+// The built-in one, for a card of the catalogue.
+std::optional<Rent> rent_of(const DeviceInfo& device);
 
 // Gives each priced card of the catalogue a modelled record for every parameter set at which the
 // records lack it. Throws a UsageError for a card that is in neither.
 void add_priced_cards(const Prices& prices, std::vector<Record>& records);
+// The same for one card.
+void add_modelled_card(const Card& card, std::vector<Record>& records);
 
 struct PricedAttack {
   const Record* record;

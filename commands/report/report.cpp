@@ -6,8 +6,10 @@
 #include <charconv>
 
 #include "commands/report/commands.hpp"
+#include "commands/report/leaks.hpp"
 #include "commands/report/naming.hpp"
 #include "commands/report/sections.hpp"
+#include "commands/report/stored.hpp"
 #include "commands/report/tradeoffs.hpp"
 #include "core/error.hpp"
 #include "core/foreign.hpp"
@@ -34,19 +36,32 @@ std::string subtitle(const Join& join, const Results& results) {
   };
   for (const Record& record : results.records) note(record.provenance);
   for (const TradeoffRecord& record : results.tradeoffs) note(record.provenance);
-  std::string text = counted(results.records.size() + results.tradeoffs.size(), "record");
+  for (const LeakRecord& record : results.leaks) note(record.provenance);
+  std::string text = counted(results.size(), "record");
   if (!join.sets.empty()) text += " of " + counted(join.sets.size(), "parameter set");
   if (first.empty()) return text + ".";
   return fmt::format("{}, made {}.", text,
                      first == last ? "on " + first : fmt::format("from {} to {}", first, last));
 }
 
+// The sets that a search chose are no sweep, even where some differ in one parameter.
+bool is_front_alone(const Outline& outline) {
+  return !outline.front.empty() && outline.options.x.empty() &&
+         std::ranges::all_of(outline.join.sets, [](const ParameterSet& set) {
+           return !set.defender || set.defender->record->advice;
+         });
+}
+
 Blocks figure_blocks(const Outline& outline) {
   if (outline.join.sets.empty() || !outline.options.figures) return {};
   FigureList drawn;
-  add_sweep_figures(outline, drawn);
-  add_heat_maps(outline, drawn);
-  add_scheme_figures(outline, drawn);
+  drawn.shows_every_line = outline.options.by == by_device;
+  add_front_figures(outline, drawn);
+  if (!is_front_alone(outline)) {
+    add_sweep_figures(outline, drawn);
+    add_heat_maps(outline, drawn);
+  }
+  if (outline.front.empty()) add_scheme_figures(outline, drawn);
   add_device_memory_figure(outline, drawn);
   Blocks blocks(drawn.figures.begin(), drawn.figures.end());
   if (!drawn.left_out.empty()) {
@@ -98,10 +113,11 @@ Blocks command_blocks(const Outline& outline, const Results& results) {
                               counted(all, "command")),
                   Voice::note});
   }
-  if (outline.answer) {
+  if (outline.answer || !outline.front.empty()) {
     blocks.emplace_back(
         Paragraph{"To search again, add any --current, --device and fixed parameters to this:"});
-    blocks.emplace_back(Code{{command_for(*outline.answer)}});
+    blocks.emplace_back(
+        Code{{command_for(outline.answer ? std::vector{*outline.answer} : outline.front)}});
   }
   const bool runs_other_code =
       std::ranges::any_of(join.participants, [](const Participant& participant) {
@@ -126,9 +142,12 @@ Document make_report(const Results& results, const ReportOptions& options) {
   Document document{.title = "The cost of a login, and of a guess",
                     .subtitle = subtitle(outline.join, results),
                     .warnings = doubts(outline.join, results)};
-  document.append(conclusion(outline));
+  const Blocks stored = stored_section(advice::audit(results, options.rents()), false);
+  document.append(stored);
+  if (!stored.empty() && !outline.join.sets.empty()) document.add(Heading{"What was measured"});
+  document.append(outline.front.empty() ? conclusion(outline) : front_conclusion(outline));
   if (outline.join.sets.empty()) document.append(tradeoff_conclusion(results.tradeoffs));
-  document.append(recommended_table(outline));
+  document.append(outline.front.empty() ? recommended_table(outline) : front_table(outline));
   for (const std::string& warning : thinned(document.warnings, 20))
     document.add(Paragraph{warning, Voice::warning});
   document.append(note_blocks(outline));
@@ -136,9 +155,10 @@ Document make_report(const Results& results, const ReportOptions& options) {
   add_section(document, "Figures", figure_blocks(outline));
   constexpr std::size_t most_sets_printed_whole = 12;
   const bool is_cut = options.is_printed && outline.join.sets.size() > most_sets_printed_whole;
-  add_section(document, "Results", result_tables(outline, !is_cut));
+  if (!is_front_alone(outline)) add_section(document, "Results", result_tables(outline, !is_cut));
   add_section(document, "The price of a search", price_tables(outline));
   add_section(document, "Using less memory", tradeoff_blocks(results.tradeoffs, options.figures));
+  add_section(document, "What a side channel gives away", leak_blocks(results.leaks));
   document.append(hardware_section(outline.join));
   if (is_cut) {
     document.add(

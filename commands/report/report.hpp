@@ -11,6 +11,9 @@
 
 namespace gpubench::report {
 
+// For ReportOptions::by.
+inline constexpr const char* by_device = "device";
+
 struct ReportOptions {
   std::string defender{};  // as --defender takes it; empty chooses one
   Prices prices{};
@@ -19,6 +22,8 @@ struct ReportOptions {
   bool figures = true;   // false also drops the words on those left out
   bool commands = true;  // that repeat the runs
   bool is_printed = false;  // a long report then leaves its details and commands to a file
+
+  [[nodiscard]] Rents rents() const { return {built_in_cards(), prices}; }
 };
 
 // The key of the parameter that `name` stands for. Throws a UsageError about `subject` unless the
@@ -31,6 +36,9 @@ Document make_report(const Results& results, const ReportOptions& options);
 
 // One page on an answer of `tune`, for someone who decides. Throws a UsageError if there is none.
 Document make_brief(const Results& results, const ReportOptions& options);
+
+// What `tune` prints for several budgets.
+Blocks front_blocks(const Results& results);
 
 // The devices and hosts, under their heading.
 std::vector<Block> hardware_section(const Join& join);

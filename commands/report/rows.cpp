@@ -34,6 +34,7 @@ Sheet sheet_for(const Results& results, const ReportOptions& options, RowFormat 
     columns.insert(columns.end(), {"graph", "keep", "strategy", "computation_penalty", "more_than",
                                    "depth_penalty", "memory_time_ratio", "caveat"});
   }
+  if (!results.leaks.empty()) columns.insert(columns.end(), {"leak", "work_share", "memory_share"});
   columns.insert(columns.end(),
                  {"flags", "imported_from", "version", "commit", "date", "command",
                   "todays_ceiling_hashes_per_second", "with_host_memory_hashes_per_second",
@@ -43,6 +44,7 @@ Sheet sheet_for(const Results& results, const ReportOptions& options, RowFormat 
   for (const TradeoffRecord& record : results.tradeoffs) {
     if (record.params) used.insert(&record.params->scheme());
   }
+  for (const LeakRecord& record : results.leaks) used.insert(&record.params->scheme());
   return {columns, used, format};
 }
 
@@ -142,6 +144,16 @@ Rows make_rows(const Results& results, const ReportOptions& options, RowFormat f
   for (const TradeoffRecord* record : standing_tradeoffs(results.tradeoffs)) {
     put_tradeoff(sheet, *record);
     sheet.end_row();
+  }
+  for (const LeakRecord& record : results.leaks) {
+    for (const LeakCeiling& card : record.ceilings) {
+      sheet.put(*record.params);
+      each_field(for_listing(record), filler_of(sheet));
+      sheet.put("role", "leak");
+      sheet.put("device", card.device);
+      sheet.put("ceiling_hashes_per_second", card.hashes_per_second);
+      sheet.end_row();
+    }
   }
   return {.text = sheet.finish(), .notes = join.notes, .warnings = doubts(join, results)};
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/advice/answer.hpp"
+#include "commands/advice/front.hpp"
 #include "commands/report/report.hpp"
 #include "formats/document/document.hpp"
 #include "measure/records/join.hpp"
@@ -38,6 +38,7 @@ struct Outline {
   std::vector<const ParameterSet*> rows;  // the sets that tables list
   std::vector<const ParameterSet*> recommended;
   std::optional<advice::Answer> answer;  // where one run of `tune` recommended them all
+  std::vector<advice::Answer> front;     // where it had several budgets
   // In the order of `attackers`. CPUs have them only if no GPU does.
   std::vector<AdvantageCurve> curves;
 
@@ -53,6 +54,7 @@ inline const Axis memory_axis{.label = "Memory for one hash", .unit = Unit::byte
 struct FigureList {
   std::vector<Figure> figures;
   std::vector<std::string> left_out;  // what is not drawn, and how to get it
+  bool shows_every_line = false;      // in further figures, where one would have too many
 
   // Takes the figure if one of its series has two points.
   bool offer(Figure figure);
@@ -62,12 +64,16 @@ Blocks conclusion(const Outline& outline);
 // What a login costs with one set, and what its attackers reach.
 std::string meaning_of(const Outline& outline, const ParameterSet& set);
 
+Blocks front_conclusion(const Outline& outline);
+Blocks front_table(const Outline& outline);
+void add_front_figures(const Outline& outline, FigureList& drawn);
 void add_sweep_figures(const Outline& outline, FigureList& drawn);
 void add_scheme_figures(const Outline& outline, FigureList& drawn);
 void add_heat_maps(const Outline& outline, FigureList& drawn);
 void add_device_memory_figure(const Outline& outline, FigureList& drawn);
 // Keeps the series and points that one figure can show, and says so in the caption.
-void bound_series(Figure& figure);
+inline constexpr std::size_t most_lines = 6;
+void bound_series(Figure& figure, std::size_t most_series = most_lines);
 
 Blocks recommended_table(const Outline& outline);
 Blocks result_tables(const Outline& outline, bool with_details);

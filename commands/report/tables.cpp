@@ -13,6 +13,7 @@
 #include "formats/document/format.hpp"
 #include "measure/ceiling/published.hpp"
 #include "measure/records/modelled.hpp"
+#include "measure/records/rounds.hpp"
 
 namespace gpubench::report {
 namespace {
@@ -168,6 +169,8 @@ std::vector<std::string> details_of(const Record& record) {
                                 format_seconds(*figures.startup_seconds),
                                 100 * *figures.startup_seconds / figures.latency->median));
   }
+  if (is_of_rounds(figures.rate))
+    facts.push_back("the spread is between " + counted(record.options.round, "round"));
   if (figures.peak_memory_bytes)
     facts.push_back("peak memory " + format_size(*figures.peak_memory_bytes));
   if (figures.power && figures.power->watts > 0) {

@@ -111,12 +111,6 @@ std::vector<AdvisedSet> rivals_in(const Answer& answer) {
   return rivals;
 }
 
-double core_seconds(const AdvisedSet& entry) {
-  const std::uint64_t cores =
-      std::min(entry.defender.params->parallelism(), entry.advice.budget.cores);
-  return entry.advice.load.value_or(Load{}).hash_seconds * real(cores);
-}
-
 }  // namespace
 
 Verdict verdict(const Answer& answer) {
@@ -168,7 +162,7 @@ Verdict verdict(const Answer& answer) {
   if (answer.budget.attacker_below > 0 && names.size() > 1) {
     std::vector<std::string> costs;
     for (const AdvisedSet& choice : answer.choices) {
-      costs.push_back(fmt::format("{} with {}", format_seconds(core_seconds(choice)),
+      costs.push_back(fmt::format("{} with {}", format_seconds(choice.core_seconds()),
                                   choice.defender.params->scheme().title));
     }
     found.text += fmt::format(" In core time, a login costs {}.", join(costs));

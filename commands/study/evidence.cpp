@@ -23,8 +23,9 @@ Estimate trusted(const Record& record, const Samples& series) {
 
 }  // namespace
 
-Evidence::Evidence(std::span<const Record> records, std::vector<KnownAnswer> hashes)
-    : hashes_(std::move(hashes)) {
+Evidence::Evidence(std::span<const Record> records, std::vector<KnownAnswer> hashes,
+                   std::vector<RandomnessTest> tests)
+    : hashes_(std::move(hashes)), tests_(std::move(tests)) {
   Records all;
   for (const Record& record : records) all.push_back(&record);
   sort_by_date(all);
@@ -132,7 +133,7 @@ Estimate rate(const Record& record) {
 
 std::string code_name(const std::string& id) {
   if (id == own_command) return "this program";
-  if (!id.starts_with("cmd:") && !id.starts_with("phs:")) return id;
+  if (!id.starts_with("cmd:") && !id.starts_with("phs:") && !id.starts_with("lib:")) return id;
   const std::string file =
       id.substr(4, id.starts_with("cmd:") ? id.find(' ') - 4 : std::string::npos);
   return file.substr(file.rfind('/') + 1);

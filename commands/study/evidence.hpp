@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "commands/study/claim.hpp"
+#include "commands/study/dieharder.hpp"
 #include "measure/records/files/vectors.hpp"
 #include "measure/records/record.hpp"
 
@@ -25,7 +26,8 @@ inline constexpr const char* own_command =
 class Evidence {
  public:
   // The records must outlive it.
-  explicit Evidence(std::span<const Record> records, std::vector<KnownAnswer> hashes = {});
+  explicit Evidence(std::span<const Record> records, std::vector<KnownAnswer> hashes = {},
+                    std::vector<RandomnessTest> tests = {});
 
   // Those with figures, but for a device that gave a wrong hash at any point.
   [[nodiscard]] Records where(const std::function<bool(const Record&)>& wanted) const;
@@ -43,6 +45,7 @@ class Evidence {
   [[nodiscard]] std::string lack_of(const std::string& device) const;
 
   [[nodiscard]] const std::vector<KnownAnswer>& hashes() const { return hashes_; }
+  [[nodiscard]] const std::vector<RandomnessTest>& randomness_tests() const { return tests_; }
   // That made the records of the CPU.
   [[nodiscard]] const Host& host() const { return host_; }
   [[nodiscard]] std::size_t left_out() const { return left_out_; }
@@ -51,6 +54,7 @@ class Evidence {
   Records records_;
   std::set<std::string> distrusted_;
   std::vector<KnownAnswer> hashes_;
+  std::vector<RandomnessTest> tests_;
   Host host_;
   std::size_t left_out_ = 0;
 };

@@ -54,9 +54,13 @@ struct Code {
   }
 };
 
+// A build of liblyra2, which has every form, and is named for the sake of its compiler.
+bool is_own_library(const std::string& id) { return id.starts_with("lib:"); }
+
 std::vector<Code> contestants(const Resources& resources) {
   std::vector<Code> codes{{sse2, narrow}, {avx2, wide}};
   for (const std::string& id : resources.programs) {
+    if (is_own_library(id)) continue;
     const auto* found = std::ranges::find_if(
         forms, [&](const Form& form) { return resources.computes(id, form.at(sizes.front())); });
     const Form form = found != forms.end() ? *found : narrow;
@@ -78,6 +82,9 @@ std::vector<Stage> stages(const Resources& resources) {
     for (const std::uint64_t size : sizes) {
       for (const auto& [id, form] : codes)
         all.push_back({"times", {form.at(size)}, {id}, {}, options});
+      for (const std::string& id : resources.programs) {
+        if (is_own_library(id)) all.push_back({"compilers", {wide.at(size)}, {id}, {}, options});
+      }
     }
   }
   return all;
@@ -131,7 +138,7 @@ Claim judge_saving(const Claim& claim, const Evidence& evidence, const Code& fas
     shares.push_back(share.value);
     mean.value += share.value / sizes.size();
     mean.error = std::hypot(mean.error, share.error / sizes.size());
-    savings.push_back(fmt::format("{:.0f}%", 100 * (1 - share.value)));
+    savings.push_back(fmt::format("{}%", std::lround(100 * (1 - share.value))));
   }
   if (!knows_drift) {
     // The sizes roughly agree, so their scatter shows drift that no one record does.
@@ -197,6 +204,32 @@ std::string published_saving(const Published& slow) {
                      100 * (1 - published.back().at_64 / slow.at_64));
 }
 
+// Two builds of AVX2 code that are named alike, as lib: or as phs:, are taken for one source.
+std::vector<Claim> judge_compilers(const Evidence& evidence, const std::vector<Code>& codes) {
+  const Claim general{"On AVX2, Clang's code is a little faster than GCC's", "about 3% less time"};
+  std::map<std::string, std::map<std::string, std::vector<Code>>> builds;
+  for (const Code& code : codes) {
+    const Record* login = evidence.login(code.id, wide.at(sizes.front()));
+    if (login == nullptr || code.form != wide) continue;
+    const std::string& driver = login->device.driver;
+    builds[login->device.api][driver.substr(driver.rfind(' ') + 1)].push_back(code);
+  }
+  std::vector<Claim> claims;
+  for (auto& [api, by_compiler] : builds) {
+    if (by_compiler["Clang"].size() != 1 || by_compiler["GCC"].size() != 1) continue;
+    const Code& clang = by_compiler["Clang"].front();
+    const Code& gcc = by_compiler["GCC"].front();
+    claims.push_back(judge_saving(
+        {fmt::format("{} ({} and {})", general.text, code_name(clang.id), code_name(gcc.id)),
+         general.published},
+        evidence, clang, gcc, {0.9, 0.99}, "it must save 1% to 10% on average"));
+  }
+  if (claims.empty())
+    claims.push_back(
+        general.untested("name a build by each, as --device lib:lyra2:PATH or phs:PATH"));
+  return claims;
+}
+
 Findings judge(const Evidence& evidence) {
   std::vector<Code> codes{{sse2, narrow}};
   for (const Form& form : forms) {
@@ -208,7 +241,7 @@ Findings judge(const Evidence& evidence) {
     for (const Form& form : forms) {
       if (!evidence.was_tried(id, form.at(sizes.front()))) continue;
       codes.push_back({id, form});
-      (form == wide ? his_avx2 : baselines).push_back(codes.back());
+      if (!is_own_library(id)) (form == wide ? his_avx2 : baselines).push_back(codes.back());
     }
   }
 
@@ -236,6 +269,7 @@ Findings judge(const Evidence& evidence) {
                    evidence, {avx2, wide}, {sse2, narrow}, {.most = 0.9},
                    "it must save 10% or more on average"));
   findings.claims.push_back(judge_scaling(evidence));
+  std::ranges::copy(judge_compilers(evidence, codes), std::back_inserter(findings.claims));
   return findings;
 }
 
@@ -258,8 +292,10 @@ Study definition() {
                  "one round, and takes the scatter between the sizes for its error.",
                  "Code that is named is first asked for one hash, to learn which form it "
                  "computes. That of the 256-bit draft is taken for AVX2 code, and any other "
-                 "for an SSE baseline."},
-      .programs = "the authors' SSE code, and Gonçalves's",
+                 "for an SSE baseline.",
+                 "To compare the compilers, name two builds of one AVX2 source, such as liblyra2. "
+                 "Each leaves its mark in a library that is not stripped."},
+      .programs = "the authors' SSE code, Gonçalves's, and builds of liblyra2",
       .stages = stages,
       .judge = judge};
 }

@@ -51,6 +51,8 @@ struct Study {
   std::vector<Stage> (*stages)(const Resources&);
   // Stages that follow from the results so far, for a method that goes in steps.
   std::vector<Stage> (*next_stages)(const Resources&, const Evidence&) = nullptr;
+  // The hashes whose memory goes to dieharder, if that part is asked for by name.
+  std::vector<ParamsPtr> (*memories)() = nullptr;
   Findings (*judge)(const Evidence&);
 };
 

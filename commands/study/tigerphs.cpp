@@ -237,7 +237,17 @@ Findings judge(const Evidence& evidence) {
   const Quantities ours(evidence);
   Findings findings{.claims = judge_speeds(evidence, ours), .exhibits = exhibits(ours)};
   std::ranges::copy(judge_parity(evidence), std::back_inserter(findings.claims));
+  findings.claims.insert(
+      findings.claims.end(),
+      {judge_randomness({"TigerPHS's memory passes dieharder's tests", "it passes"},
+                        evidence.randomness_tests(), "tigerphs"),
+       judge_randomness({"So does Lyra2's matrix", "no such claim"}, evidence.randomness_tests(),
+                        "lyra2")});
   return findings;
+}
+
+std::vector<ParamsPtr> memories() {
+  return {point("tigerphs", {{"memory", 64 * MiB}}), point("lyra2", {{"memory", 48 * MiB}})};
 }
 
 }  // namespace
@@ -257,9 +267,17 @@ Study definition() {
                      "would take. One multiplication's time is measured in cache, as the gap "
                      "between eight multiplies and four. This program also wipes the memory "
                      "within the time. The paper's machine is another, so ratios are judged, and "
-                     "not times."},
+                     "not times.",
+                     "The part dieharder is run only if it is named. It gives that program the "
+                     "final memory of one hash after another, "
+                     "at 64 MiB for TigerPHS and 48 MiB for Lyra2, with their default costs. It "
+                     "runs 16 of dieharder's tests: those of Diehard and "
+                     "of NIST, but for four that dieharder itself distrusts. The rest of the suite "
+                     "needs over a hundred times the data. "
+                     "The quick form runs two."},
           .takes_gpus = true,
           .stages = stages,
+          .memories = memories,
           .judge = judge};
 }
 

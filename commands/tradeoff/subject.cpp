@@ -30,7 +30,7 @@ std::string schemes_with(auto KnownAttacks::* attack) {
 void check(const Subject& subject, const TradeoffOptions& options) {
   if (subject.params && !subject.params->costly_bytes()) {
     throw UsageError(keyed("scheme"), subject.params->scheme().name,
-                     "it has no memory cost, so there is no memory to trade for time");
+                     "it has no memory cost, so it has no blocks to trace");
   }
   const KnownAttacks known = subject.params ? *subject.params->scheme().attacks : KnownAttacks{};
   const std::string& strategy = options.strategy;

@@ -85,9 +85,10 @@ std::string to_text(const Document& document, std::optional<std::size_t> termina
 // Links each figure as FOLDER/NAME.svg, or with no folder leaves the figures out.
 std::string to_markdown(const Document& document, const std::string& figure_folder = "");
 
-// Only the tables, as floats for a paper to \input. Each takes its caption from the heading before
-// it and the note after it.
-std::string to_latex(const Document& document);
+// Only floats, for a paper to \input: the tables, and with a folder the figures in it. A table
+// takes its caption from the heading before it and the note after it. One that is wider than a
+// column spans two.
+std::string to_latex(const Document& document, const std::string& figure_folder = "");
 
 struct Page {
   std::string html{};

@@ -40,6 +40,13 @@ inline constexpr std::size_t hue_count = 13;
 inline constexpr std::size_t black = 7;
 inline constexpr std::size_t symbol_count = 6;
 
+// What is shown at one point besides its symbol.
+struct PointNote {
+  Coordinate at{};
+  Coordinate spread{};  // half of each error bar, as a share of the value
+  std::string label{};
+};
+
 struct Series {
   std::string label{};
   Origin origin = Origin::measured;
@@ -49,6 +56,7 @@ struct Series {
   std::optional<std::size_t> colour{};
   bool more_than = false;  // each y is only a lower limit, and is drawn as an arrow upwards
   std::optional<std::size_t> symbol{};  // in place of its colour's
+  std::vector<PointNote> notes{};
 };
 
 // With x or y alone, a rule across the figure; with both, a ringed point.

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <numeric>
 
 #include "core/text.hpp"
+#include "formats/document/bands.hpp"
 #include "formats/document/document.hpp"
 
 namespace gpubench {
@@ -67,13 +67,11 @@ std::string in_bands(const std::vector<TextRow>& rows, const std::string& alignm
   std::vector<std::size_t> widths = widths_of(rows, alignment.size());
   const std::size_t columns = rows.front().size();
   if (columns < widths.size()) widths[columns - 1] = least_prose;
-  const auto span = [&](std::size_t from, std::size_t to) {
-    return std::accumulate(widths.data() + from, widths.data() + to, 2 * (to - from));
-  };
+  widths.resize(columns);
+  for (std::size_t& own : widths) own += 2;
   if (keys >= columns) return lay_out(rows, alignment, width);
   std::string text;
-  for (std::size_t from = keys, to = 0; from < columns; from = to) {
-    for (to = from + 1; to < columns && span(0, keys) + span(from, to + 1) <= width + 2;) ++to;
+  for (const auto& [from, to] : bands_of(widths, keys, width + 2)) {
     std::vector<TextRow> band;
     for (const TextRow& row : rows) {
       if (from > keys && row.size() <= from) continue;

@@ -10,8 +10,6 @@
 namespace gpubench {
 namespace {
 
-constexpr std::size_t most_columns = 16384;  // as many as a spreadsheet has
-
 struct Collected {
   Cells cells{};
   bool lost_quote = false;  // the cell only begins with a quotation, as in: "Best" list

@@ -32,6 +32,16 @@ constexpr std::array<Signature, 7> not_text{{
     {"\0\0\xfe\xff"sv, "this is UTF-32; save it as UTF-8"},
 }};
 
+constexpr std::size_t opening_bytes = 64 * KiB;
+
+// Text that was copied from Markdown has fences, and DOS tools end a file with Ctrl-Z.
+bool holds_nothing(std::string_view line) {
+  constexpr std::size_t longest_fence = 13;
+  if (line.starts_with("```") && line.size() <= longest_fence)
+    return line.find_first_not_of("`abcdefghijklmnopqrstuvwxyz ") == std::string::npos;
+  return line.find_first_not_of(" \t\f\x1a") == std::string::npos;
+}
+
 std::string cannot_read() { return "cannot read it: " + std::generic_category().message(errno); }
 
 }  // namespace
@@ -39,7 +49,8 @@ std::string cannot_read() { return "cannot read it: " + std::generic_category().
 TextReader::TextReader(const std::string& path) : name_(printable(path)) {
   file_.reset(std::fopen(path.c_str(), "rb"));
   if (!file_) fail(0, cannot_read());
-  read_chunk();
+  while (unread_.size() < opening_bytes && read_chunk()) {
+  }
   start();
 }
 
@@ -53,6 +64,7 @@ void TextReader::start() {
     if (unread_.starts_with(signature.start)) fail(0, signature.complaint);
   }
   encoding_ = encoding_of(unread_);
+  opening_ = unread_.substr(0, opening_bytes);
 }
 
 bool TextReader::read_chunk() {
@@ -80,8 +92,8 @@ bool TextReader::refill() {
 std::optional<Line> TextReader::read_line() {
   if (std::exchange(after_return_, false) && refill() && chunk_[used_] == '\n') ++used_;
   if (!refill()) return {};
-  Line line{.number = ++lines_};
-  for (bool ended = false; !ended && refill();) {
+  Line line{.number = std::exchange(after_cut_, false) ? lines_ : ++lines_};
+  for (bool ended = false; !ended && !after_cut_ && refill();) {
     const std::string_view rest = std::string_view(chunk_).substr(used_);
     const std::string_view to_newline = rest.substr(0, rest.find('\n'));
     const auto end = rest.begin() + std::min(to_newline.find('\r'), to_newline.size());
@@ -90,6 +102,7 @@ std::optional<Line> TextReader::read_line() {
       fail(lines_, "the line is longer than the limit of " + format_size(max_line_bytes));
     }
     ended = end != rest.end();
+    after_cut_ = cuts_lines && !ended && line.text.size() >= opening_bytes;
     after_return_ = ended && *end == '\r';
     used_ += static_cast<std::size_t>(end - rest.begin()) + (ended ? 1 : 0);
   }
@@ -106,10 +119,7 @@ const Line* TextReader::peek(std::size_t ahead) {
     std::optional<Line> line = read_line();
     if (!line) return nullptr;
     if (on_line) on_line(*line);
-    // Text that was copied from Markdown has fences, and DOS tools end a file with Ctrl-Z.
-    if (line->text.starts_with("```")) continue;
-    if (line->text.find_first_not_of(" \t\f\x1a") == std::string::npos) continue;
-    peeked_.push_back(std::move(*line));
+    if (!holds_nothing(line->text)) peeked_.push_back(std::move(*line));
   }
   return &peeked_[ahead];
 }

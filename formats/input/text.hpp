@@ -17,6 +17,7 @@ namespace gpubench {
 
 inline constexpr std::uint64_t max_line_bytes = 16 * MiB;
 inline constexpr std::uint64_t max_nesting = 64;
+inline constexpr std::size_t most_columns = 16384;  // as many as a spreadsheet has
 inline constexpr const char* nesting_complaint = "nested deeper than the limit of 64 levels";
 
 struct Line {
@@ -36,6 +37,9 @@ class TextReader {
   // A line that is still to come; null past the end.
   const Line* peek(std::size_t ahead = 0);
 
+  // The first bytes, as they are in the file, from which to tell its format.
+  [[nodiscard]] std::string_view opening() const { return opening_; }
+
   // "FILE:LINE", or "FILE" for line 0.
   [[nodiscard]] std::string where(std::uint64_t line = 0) const;
   [[noreturn]] void fail(std::uint64_t line, std::string_view cause) const;
@@ -52,6 +56,8 @@ class TextReader {
 
   // Sees each line once, when it is first peeked at, even one that is then passed over.
   std::function<void(const Line&)> on_line;
+  // A long line then comes in pieces, which have the same number.
+  bool cuts_lines = false;
 
  private:
   void start();
@@ -62,10 +68,12 @@ class TextReader {
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, &std::fclose};
   std::string_view encoding_ = utf8;
+  std::string opening_;
   std::string unread_;  // bytes from the file that are in no chunk yet
   std::string chunk_;
   std::size_t used_ = 0;  // of chunk_
   bool after_return_ = false;
+  bool after_cut_ = false;
   std::uint64_t lines_ = 0;
   std::deque<Line> peeked_;
 };

@@ -1,2 +1,2 @@
 gpubench_folder(ceiling PUBLIC gpubench_input gpubench_schemes)
-gpubench_embed(ceiling cards.json published_rates.csv)
+gpubench_embed(ceiling cards.json legacy_rates.csv published_rates.csv rents.csv)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/input/cells.hpp"
+#include "core/arithmetic.hpp"
 #include "measure/ceiling/cards.hpp"
 #include "measure/ceiling/embedded.hpp"
 #include "schemes/list.hpp"
@@ -13,15 +13,8 @@ namespace gpubench {
 namespace {
 
 std::vector<PublishedRate> read_rates() {
-  TextReader reader(ceiling::embedded_file("published_rates.csv"), "published_rates.csv");
-  const std::vector<std::string> headings = read_cells(reader, ',');
   std::vector<PublishedRate> rates;
-  while (reader.peek() != nullptr) {
-    const std::vector<std::string> cells = read_cells(reader, ',');
-    Settings row;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (!cells[i].empty()) row[headings.at(i)] = cells[i];
-    }
+  for (Settings& row : ceiling::embedded_rows("published_rates.csv")) {
     const auto take = [&](const std::string& key) {
       std::string cell = row.at(key);
       row.erase(key);
@@ -95,6 +88,21 @@ std::optional<PublishedRate> best_published(const DeviceInfo& device, const Para
       best = std::move(next);
   }
   return best;
+}
+
+std::optional<PublishedRate> legacy_rate(std::string_view card, std::string_view scheme,
+                                         std::uint64_t rounds) {
+  static const std::vector<Settings> rows = ceiling::embedded_rows("legacy_rates.csv");
+  for (const Settings& row : rows) {
+    if (row.at("card") != card || row.at("scheme") != scheme) continue;
+    const double share = rounds == 0 ? 1 : std::stod(row.at("iterations")) / real(rounds);
+    return PublishedRate{.card = row.at("card"),
+                         .hashes_per_second = share * std::stod(row.at("hashes_per_second")),
+                         .software = row.at("software"),
+                         .source = row.at("source"),
+                         .scaled_from = share == 1 ? "" : "tcost=" + row.at("iterations")};
+  }
+  return {};
 }
 
 }  // namespace gpubench

@@ -26,4 +26,9 @@ const std::vector<PublishedRate>& published_rates();
 
 // The best rate on that card, of those for these parameters or for another number of passes.
 std::optional<PublishedRate> best_published(const DeviceInfo& device, const Params& params);
+// For a scheme that is not modelled, and so with no `params`. With no rounds, it has those
+// published.
+std::optional<PublishedRate> legacy_rate(std::string_view card, std::string_view scheme,
+                                         std::uint64_t rounds);
+
 }  // namespace gpubench

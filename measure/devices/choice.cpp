@@ -49,6 +49,18 @@ std::vector<Role> roles_of(const DeviceInfo& device, std::optional<Role> wanted)
 
 }  // namespace
 
+std::vector<std::string> with_every_model(const std::vector<std::string>& ids,
+                                          const Catalogue& catalogue) {
+  std::vector<std::string> all;
+  for (const std::string& id : ids) {
+    if (id != "model:all") all.push_back(id);
+    for (const Card& card : catalogue.cards()) {
+      if (id == "model:all") all.push_back("model:" + card.id);
+    }
+  }
+  return all;
+}
+
 ChosenDevice open_device(Machine& machine, const Catalogue& catalogue, const std::string& id) {
   if (id.starts_with(model_prefix)) {
     const Card& card = catalogue.find(id.substr(model_prefix.size()));
@@ -68,7 +80,7 @@ DeviceChoice choose_devices(Machine& machine, const Catalogue& catalogue,
                                    : default_ids(machine, all, choice.notes);
   }
   const std::size_t chosen_by_all = all ? named.size() : 0;
-  std::ranges::remove_copy(ids, std::back_inserter(named), "all");
+  std::ranges::remove_copy(with_every_model(ids, catalogue), std::back_inserter(named), "all");
   for (std::size_t at = 0; at < named.size(); ++at) {
     const std::string& id = named[at];
     ChosenDevice chosen = open_device(machine, catalogue, id);

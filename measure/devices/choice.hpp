@@ -34,4 +34,8 @@ ChosenDevice open_device(Machine& machine, const Catalogue& catalogue, const std
 DeviceChoice choose_devices(Machine& machine, const Catalogue& catalogue,
                             const std::vector<std::string>& ids, std::optional<Role> role);
 
+// With every card of the catalogue in place of model:all.
+std::vector<std::string> with_every_model(const std::vector<std::string>& ids,
+                                          const Catalogue& catalogue);
+
 }  // namespace gpubench

@@ -115,10 +115,15 @@ class PhsDevice final : public foreign::ForeignDevice {
   }
 };
 
+std::string fingerprint_and_compiler(const std::string& file) {
+  const std::string compiler = foreign::compiler_of(file);
+  return foreign::fingerprint({file}) + (compiler.empty() ? "" : " by " + compiler);
+}
+
 // Such as "libsodium.so.23.3.0 blake2b:...": the file's name often tells the version.
 std::string driver_of(const std::string& file) {
   if (file.empty()) return "";
-  return std::filesystem::path(file).filename().string() + " " + foreign::fingerprint({file});
+  return std::filesystem::path(file).filename().string() + " " + fingerprint_and_compiler(file);
 }
 
 class LibDevice final : public foreign::ForeignDevice {
@@ -182,7 +187,7 @@ DevicePtr open_phs_device(const std::string& path) {
   if (const std::string complaint = try_to_load(code).complaint; !complaint.empty()) {
     throw UsageError(keyed("device"), "phs:" + path, fmt::format("{}; {}", complaint, valid));
   }
-  return std::make_shared<PhsDevice>("phs", path, code, foreign::fingerprint({code.back()}));
+  return std::make_shared<PhsDevice>("phs", path, code, fingerprint_and_compiler(code.back()));
 }
 
 }  // namespace gpubench

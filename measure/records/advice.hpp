@@ -23,6 +23,7 @@ struct Budget {
   double core_quota = 0;      // a container's share, where that is less than `cores`
   double attacker_below = 0;  // guesses a second; the cheapest that holds them there is wanted
   std::string policy{};       // the name of the floor, or "none"
+  std::string stack{};        // the name of the software that must express the answer
 
   [[nodiscard]] double core_share() const {
     return core_quota > 0 ? core_quota : static_cast<double>(cores);
@@ -70,6 +71,7 @@ struct Advice {
   bool recommended = false;
   std::string kind{};         // one of those four, which have no rank; else empty
   std::string run{};          // shared by the records of one answer, since a file may hold several
+  std::string front{};        // shared by the answers of one `tune` that had several budgets
   std::uint64_t records = 0;  // that the answer has with advice, so that a part is known for one
   std::uint64_t rank = 0;     // 1 is the scheme's choice, then the next best; 0 does not fit
   std::string against{};      // the id of the attacker's device
@@ -88,6 +90,13 @@ struct Advice {
   std::string limit{};
   std::string reason{};
   std::string remedy{};
+  // With a stack: the code that was timed, the stack's own if that was another, and what to paste.
+  std::string timed_in{};
+  std::string stood_in_for{};
+  std::string settings{};
+
+  // The same for all that one `tune` gave.
+  [[nodiscard]] const std::string& occasion() const { return front.empty() ? run : front; }
 };
 
 }  // namespace gpubench

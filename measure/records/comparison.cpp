@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "measure/records/rounds.hpp"
 #include "measure/records/standing.hpp"
 
 namespace gpubench {
@@ -37,6 +38,14 @@ bool supersedes_in_new_run(Status later, Status earlier) {
   return earlier != Status::mismatch || later == Status::ok;
 }
 
+std::optional<Ratio> range_of(const Samples& after, const Samples& before) {
+  if (is_of_rounds(after) == is_of_rounds(before)) return ratio_of(after, before);
+  if (is_of_rounds(before)) return ratio_to_rounds(after.median, before);
+  const std::optional<Ratio> inverse = ratio_to_rounds(before.median, after);
+  if (!inverse) return {};
+  return Ratio{1 / inverse->value, 1 / inverse->most, 1 / inverse->least};
+}
+
 ComparedPoint compare_point(const Record& before, const Record& after) {
   ComparedPoint point{&before, &after};
   if (!before.figures || !after.figures) {
@@ -48,7 +57,7 @@ ComparedPoint compare_point(const Record& before, const Record& after) {
   point.ratio = ratio;
   point.range = before.source == Source::modelled
                     ? Ratio{ratio, ratio, ratio}
-                    : ratio_of(after.figures->rate, before.figures->rate);
+                    : range_of(after.figures->rate, before.figures->rate);
   // A file that another program wrote back may have fewer digits.
   constexpr double rounding = 1e-6;
   point.change = !point.range                        ? Change::unknown

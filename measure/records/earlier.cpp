@@ -13,6 +13,7 @@ bool answers(const Record& record, const Record& wanted) {
   if (code_of(record) != code_of(wanted)) return false;
   if (record.source == Source::measured)
     return record.options.seed == wanted.options.seed &&
+           (wanted.options.round == 0 || record.options.round == wanted.options.round) &&
            record.options.max_seconds >= wanted.options.max_seconds;
   // --cards can change any figure of a card; whatever matters shows in the ceiling.
   const auto rate_of = [](const Record& one) { return one.figures ? one.figures->rate.median : 0; };

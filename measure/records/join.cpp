@@ -113,7 +113,8 @@ void mark_advice(Join& join, const std::vector<Advised>& advised) {
   std::unordered_map<std::string, const Advice*> current;
   for (const auto& [participant, record] : advised) {
     if (participant != join.defender) continue;
-    if (record->advice->run != latest[record->params->scheme().name]->advice->run) continue;
+    if (record->advice->occasion() != latest[record->params->scheme().name]->advice->occasion())
+      continue;
     current[record->params->describe()] = &*record->advice;
   }
   if (current.empty()) return;
@@ -121,7 +122,7 @@ void mark_advice(Join& join, const std::vector<Advised>& advised) {
   std::unordered_map<std::string, Advised> elsewhere;
   for (const Advised& one : advised) {
     const auto shares_run = [&](const auto& last) {
-      return last.second->advice->run == one.record->advice->run;
+      return last.second->advice->occasion() == one.record->advice->occasion();
     };
     if (one.record->advice->recommended && !latest.contains(one.record->params->scheme().name) &&
         std::ranges::any_of(latest, shares_run))

@@ -38,6 +38,7 @@ struct Options {
   std::vector<std::string> skipped_kernels{};  // that the tuner must leave alone
   std::string kernel_dir{};  // both are empty unless the kernel text came from a user's folder
   std::string kernel_digest{};
+  std::uint64_t round = 0;  // from 1, where the grid is measured several times over
 };
 
 struct CurvePoint {

@@ -62,6 +62,15 @@ std::optional<Ratio> ratio_of(const Samples& over, const Samples& under) {
   return Ratio{value, value * std::exp(-margin), value * std::exp(margin)};
 }
 
+std::optional<Ratio> ratio_to_rounds(double lone, const Samples& rounds) {
+  const double count = real(rounds.samples.size());
+  if (count < 2 || std::ranges::min(rounds.samples) <= 0) return {};
+  const double margin =
+      student_factor(count - 1) * std::sqrt((count + 1) * log_median_variance(rounds.samples));
+  const double value = lone / rounds.median;
+  return Ratio{value, value * std::exp(-margin), value * std::exp(margin)};
+}
+
 double mean_of(std::span<const double> samples) {
   return std::accumulate(samples.begin(), samples.end(), 0.0) / real(samples.size());
 }

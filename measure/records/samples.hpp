@@ -29,6 +29,8 @@ struct Ratio {
 };
 // Nothing unless each has two samples or more.
 std::optional<Ratio> ratio_of(const Samples& over, const Samples& under);
+// The same for a lone measurement over the median of some rounds, whose drift it is taken to share.
+std::optional<Ratio> ratio_to_rounds(double lone, const Samples& rounds);
 
 // Says when there are samples enough. It sees only numbers, so tests feed it made-up ones.
 struct StoppingRule {

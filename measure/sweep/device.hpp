@@ -29,6 +29,7 @@ class SweepDevice {
   SweepDevice& operator=(const SweepDevice&) = delete;
 
   [[nodiscard]] const ChosenDevice& chosen() const { return chosen_; }
+  [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] std::string name() const;
   // The record as far as it is known before any work. A model's is whole.
   [[nodiscard]] Record wanted(const ParamsPtr& params) const;

@@ -64,6 +64,7 @@ class Lyra2 {
       last_a = a;
       last_b = b;
     }
+    seen.end(M.bytes());
     return h.finish(M.get(last_a, p.is_draft() ? x : 0));
   }
 
@@ -104,6 +105,7 @@ class Lyra2 {
       if (n == meet) meet += walk.root, std::swap(mine, theirs);
     }
 
+    seen.end(M.bytes());
     Bytes hash(p.outlen);
     for (Word i = 0; i < p.lanes; ++i) {
       const Bytes part = lanes[i].finish(M.get(i * S + last[i], 0));

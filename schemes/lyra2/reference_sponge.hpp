@@ -38,6 +38,9 @@ class Matrix {
     for (Word j = 0; j < p_.blocks; ++j) words_[index(row, column) + j] = cell.w[j];
   }
   void update(Word row, Word column, const Cell& x) { set(row, column, get(row, column) ^ x); }
+  [[nodiscard]] ByteView bytes() const {
+    return {reinterpret_cast<const std::uint8_t*>(words_.data()), words_.size() * sizeof(Word)};
+  }
 
  private:
   [[nodiscard]] Word index(Word row, Word column) const {

@@ -56,6 +56,8 @@ class Graph {
   [[nodiscard]] StepIndex maker(Value value) const { return value >> shift_; }
   [[nodiscard]] std::uint64_t bytes(Value value) const { return bytes_[value & (slots() - 1)]; }
   [[nodiscard]] Value latest(std::uint64_t block) const { return blocks_.at(block); }
+  // What each block holds at the end.
+  [[nodiscard]] std::span<const Value> blocks() const { return blocks_; }
   [[nodiscard]] Value latest_state(std::uint64_t lane) const { return states_.at(lane); }
 
   // Every block and state at once, as the honest hash holds them.

@@ -55,6 +55,7 @@ struct KnownAttacks {
   std::uint64_t simulated_mcost = 0;
   std::string_view shares = "1,7/8,3/4,1/2";  // that show its curve
   bool has_setup_checkpoints = false;
+  bool fills_independently = false;  // no memory of the hash needs the result of the one before
   std::vector<DerivedGraph> derived_graphs{};
   std::vector<ChainGraph> chain_graphs{};
 };

@@ -89,6 +89,8 @@ PublishedPenalties published(const Params& /*params*/) {
 
 }  // namespace
 
-KnownAttacks scrypt_attacks() { return {.published = published, .execute = execute}; }
+KnownAttacks scrypt_attacks() {
+  return {.published = published, .execute = execute, .fills_independently = true};
+}
 
 }  // namespace gpubench::tradeoff

@@ -19,7 +19,9 @@ Settings read_passlib(Parts parts, StoredRemarks& remarks) {
   judge_salt(part(parts, 3), part(parts, 4), remarks);
   Settings settings = named_numbers(
       part(parts, 2), {{"ln", "mcost"}, {"r", "blocks"}, {"p", "threads"}}, "ln, r and p");
-  settings["mcost"] = power_of_two(std::stoull(settings["mcost"]));
+  // Ory Kratos writes N itself there.
+  if (const std::uint64_t ln = std::stoull(settings["mcost"]); ln < 64)
+    settings["mcost"] = power_of_two(ln);
   settings["outlen"] = hash_length(from(parts, 3), Encoded::base64, 32);
   return settings;
 }
@@ -46,6 +48,21 @@ Settings read_spring(Parts parts, StoredRemarks& remarks) {
   return settings_of(power_of_two(packed >> 16U), std::to_string(packed >> 8U & 0xffU),
                      std::to_string(packed & 0xffU),
                      hash_length(from(parts, 2), Encoded::base64, 32));
+}
+
+// N$R$P$SALT$HEX, with the costs in hex.
+Settings read_ruby(Parts parts, StoredRemarks& remarks) {
+  judge_salt(parts[3], part(parts, 4), remarks);
+  const auto cost = [&](std::size_t at) {
+    return std::to_string(std::stoull(std::string(parts[at]), nullptr, 16));
+  };
+  return settings_of(cost(0), cost(1), cost(2), hash_length(from(parts, 3), Encoded::hex, 32));
+}
+
+// $9$SALT$HASH
+Settings read_cisco(Parts parts, StoredRemarks& remarks) {
+  judge_salt(parts[2], part(parts, 3), remarks);
+  return settings_of("16384", "1", "1", hash_length(from(parts, 2), Encoded::base64, 32));
 }
 
 // scrypt$N$SALT$R$P$HASH
@@ -82,7 +99,14 @@ std::optional<Settings> scrypt::read_stored(const Scheme& /*scheme*/, const Stor
   const std::string_view head = parts[0];
   const std::string_view id = head.empty() ? part(parts, 1) : "";
   if (id == "scrypt") return read_passlib(parts, remarks);
-  if (id == "7") return read_crypt(parts, remarks);
+  // Mosquitto's $7$ goes on with a count, and Juniper's $9$ has no hash.
+  if (id == "7" && (part(parts, 2).size() > 10 || !is_digits(part(parts, 2))))
+    return read_crypt(parts, remarks);
+  if (id == "9" && (parts.size() > 3 || part(parts, 2) == "...")) return read_cisco(parts, remarks);
+  if (parts.size() > 3 && std::all_of(parts.begin(), parts.begin() + 3, [](std::string_view cost) {
+        return cost.size() <= 8 && is_hex(cost);
+      }))
+    return read_ruby(parts, remarks);
   if ((id.size() == 5 || id.size() == 6) && is_hex(id) && parts.size() > 2)
     return read_spring(parts, remarks);
   if (head == "scrypt" && parts.size() > 1) return read_django(parts, remarks);

@@ -64,6 +64,8 @@ class Level {
         }
       }
     }
+    seen.end(
+        {reinterpret_cast<const std::uint8_t*>(memory.data()), memory.size() * sizeof(Word32)});
     for (Count q = 0; q < Q; ++q) {
       for (Count w = 0; w < 8; ++w) K[w] += X(q, N - 1)[B - 8 + w];
     }

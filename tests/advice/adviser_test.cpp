@@ -5,8 +5,7 @@
 #include <random>
 #include <set>
 
-#include "commands/advice/adviser.hpp"
-#include "commands/advice/answer.hpp"
+#include "commands/advice/front.hpp"
 #include "commands/report/advice.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
@@ -179,7 +178,7 @@ TEST_F(Tune, SizesTheServerForAFixedCandidate) {
   EXPECT_EQ(load.cores_needed, 11);
   EXPECT_TRUE(load.simulated);
   EXPECT_GT(load.latency_seconds, 0.25);
-  EXPECT_THAT(to_text(report::answer_blocks(answer)), HasSubstr(", simulated"));
+  EXPECT_THAT(to_text(report::answer_blocks(answer, Rents())), HasSubstr(", simulated"));
 }
 
 TEST_F(Tune, RefusesTheFixedCandidateOnEightCoresAndItsRemedyFits) {
@@ -374,6 +373,35 @@ TEST_F(Tune, TheWorseOfItsTwoCostsIsTheBestThatFits) {
   EXPECT_GE(chosen->memory_bytes(), 512 * MiB);
 }
 
+TEST_F(Tune, AFrontIsNearEachBudgetAloneInUnderTwiceTheTimeOfTheLargest) {
+  const std::vector<double> latencies{0.025, 0.05, 0.1, 0.2, 0.4};
+  question.max_seconds = 0;
+  now = 0;
+  const std::vector<Answer> front =
+      gather_front(advise_front(question, latencies, test_host, attacker, [](double) {}));
+  const double together = now;
+  ASSERT_EQ(front.size(), latencies.size());
+  for (const Answer& answer : front) {
+    question.budget.latency_seconds = answer.budget.latency_seconds;
+    const Answer alone = ask();
+    ASSERT_EQ(answer.choices.size(), alone.choices.size());
+    for (std::size_t at = 0; at < alone.choices.size(); ++at)
+      EXPECT_THAT(ceiling_of(answer.choices[at]) / ceiling_of(alone.choices[at]),
+                  AllOf(Ge(0.8), Le(1.25)));
+  }
+  EXPECT_LE(together, 2 * now);
+}
+
+TEST_F(Tune, AFrontDoesNotRiseWhenTheMachineSlows) {
+  question.max_seconds = now = 0;
+  cpu->seconds = [&](const Params& params) { return steady(params) * (1 + now / 10); };
+  const std::vector<Answer> front =
+      gather_front(advise_front(question, {0.1, 0.101, 0.102}, test_host, attacker, [](double) {}));
+  ASSERT_EQ(front.size(), 3U);
+  for (std::size_t at = 1; at < front.size(); ++at)
+    EXPECT_LE(ceiling_of(front[at].choices.at(0)), ceiling_of(front[at - 1].choices.at(0)));
+}
+
 TEST_F(Tune, AdvisesNothingUnderThePolicyAndItsRemedyFits) {
   question.policy = {"owasp", {argon2id(46 * KiB, 1), argon2id(7 * KiB, 5)}};
   question.spaces.push_back({&find_scheme("lyra2")});
@@ -499,7 +527,7 @@ TEST_F(Tune, HalfACoreGetsHalfTheTime) {
 TEST_F(Tune, MarksANextBestUnderAPublishedMinimum) {
   question.owasp = {argon2id(64 * KiB, 100)};
   const Answer answer = ask();
-  const std::string text = to_text(report::answer_blocks(answer));
+  const std::string text = to_text(report::answer_blocks(answer, Rents()));
   for (const AdvisedSet& entry : answer.runners_up)
     EXPECT_THAT(text, HasSubstr("! argon2id " + advice::flags_of(*entry.defender.params) +
                                 " is under OWASP's"));
@@ -520,7 +548,7 @@ TEST_F(Tune, EachLibraryGetsParametersThatFitInIt) {
   EXPECT_THAT(slow->seconds(*answer.libraries[0].defender.params), AllOf(Ge(0.06), Le(0.1 / 1.1)));
   EXPECT_EQ(answer.libraries[1].defender.params->parallelism(), 1);
   const Params& theirs = *answer.libraries[0].defender.params;
-  EXPECT_THAT(to_text(report::answer_blocks(answer)),
+  EXPECT_THAT(to_text(report::answer_blocks(answer, Rents())),
               HasSubstr(fmt::format("argon2id_hash_raw({}, {}, 2,",
                                     theirs.count("tcost").value_or(0), theirs.swept_cost())));
 
@@ -529,7 +557,7 @@ TEST_F(Tune, EachLibraryGetsParametersThatFitInIt) {
   answer = ask();
   EXPECT_EQ(answer.libraries.at(1).defender.params->describe(),
             answer.choices.at(0).defender.params->describe());
-  const std::string text = to_text(report::answer_blocks(answer));
+  const std::string text = to_text(report::answer_blocks(answer, Rents()));
   EXPECT_THAT(text, testing::ContainsRegex("libargon2[^.]* it is missing"));
   EXPECT_THAT(text, AllOf(HasSubstr("crypto_pwhash("), Not(HasSubstr("argon2id_hash_raw"))));
 }
@@ -623,9 +651,9 @@ TEST_F(Tune, TheRecordsAloneGiveTheSameTextAndTheLastAnswerCounts) {
   std::string text;
   for (const double rate : {0.0, 20.0}) {
     question.budget.logins_per_second = rate;
-    text = to_text(report::answer_blocks(ask()));
+    text = to_text(report::answer_blocks(ask(), Rents()));
     for (const Record& record : records) parse_result_line(to_json(record), results);
-    EXPECT_EQ(to_text(report::answer_blocks(gather(results.records))), text);
+    EXPECT_EQ(to_text(report::answer_blocks(gather(results.records), Rents())), text);
   }
 }
 

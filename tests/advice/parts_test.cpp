@@ -206,7 +206,7 @@ TEST(Answer, TakesInAGpuThatWasMeasuredLater) {
           .recommended = true, .run = "one", .rank = 1, .against = "model:h100", .load = Load{}})};
   const std::vector records{defender, model, gpu};
   EXPECT_TRUE(gather(records).choices.at(0).measured_rate);
-  EXPECT_THAT(to_text(report::answer_blocks(gather(records))),
+  EXPECT_THAT(to_text(report::answer_blocks(gather(records), Rents())),
               ContainsRegex("ranked[^.]* model:h100"));
   EXPECT_FALSE(gather(records, "model:h100").choices.at(0).measured_rate);
   EXPECT_THROW(gather(records, "cuda:1"), UsageError);

@@ -41,7 +41,7 @@ BAD_PARAMETERS = [
     ("--preset rfc9106-first --scheme scrypt", "--scheme scrypt", "--preset"),
     ("--like =19=65536,t=3,p=4", "--like", "single quotes"),
     ("--like=", "--like", "argon2id, argon2i"),
-    ("--like $6$salt$hash", "--like", "sha512crypt ($6$) is not modelled"),
+    ("--like $6$salt$hash", "--like", "sha512crypt is not modelled"),
     ("--like $argon2id$v=19$m=64,t=1,p=9", "--like", "from 72"),
     ("--scheme bcrypt --cost 32", "--tcost 32", "4 to 31"),
     ("--scheme bcrypt --cost 5 --tcost 5", "--cost or --tcost", "not both"),

@@ -176,19 +176,19 @@ class Check(ProgramTest):
         self.assertEqual(
             [(g["scheme"], g["count"], g["rules"][0]["verdict"]) for g in groups],
             [
-                ("sha512crypt ($6$)", 1, "not modelled"),
+                ("sha512crypt", 1, "unlisted"),
                 ("no password", 1, "not modelled"),
                 ("pbkdf2-sha256", 1, "fail"),
                 ("bcrypt", 4, "pass"),
             ],
         )
-        self.assertEqual(totals, {"type": "totals", "passed": 4, "failed": 3, "locked": 2})
+        self.assertEqual([totals[key] for key in ("passed", "failed", "locked")], [4, 3, 2])
         shown = self.exits(1, program("check", stdin=SHADOW.encode()))
-        self.assertIn("FAIL: 4 passed, 3 failed; not judged: 2 locked accounts.", shown.out)
+        self.assertIn("FAIL: 4 passed, 3 failed; not judged: 2 accounts with no hash.", shown.out)
         self.assertNotRegex(shown.out + shown.err, "SECRET|DekpEK|alice|carol")
 
     def test_a_hash_that_starts_with_a_star_is_not_a_locked_account(self):
-        self.assertIn("MySQL", self.exits(1, check("*" + "A1" * 20)).out)
+        self.assertIn("mysql41", self.exits(1, check("*" + "A1" * 20)).out)
 
     def test_all_of_owasp_passes_and_a_step_below_each_fails(self):
         for point in self.exits(0, program("check --json --preset owasp")).lines()[:-1]:

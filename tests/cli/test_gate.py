@@ -22,6 +22,7 @@ class Gate(ProgramTest):
             "mysql.tsv": "3 failed",
             "luks-salts-blanked.txt": "tcost=1000 ",
             "short-hash.txt": "a hash of 4 bytes",
+            "leak-key.json": "unknown or damaged",
             "no-salt.txt": "no salt",
             "broken-bcrypt.txt": "$2x$",
         }
@@ -33,7 +34,7 @@ class Gate(ProgramTest):
                 self.assertNotIn("zq", (result.out + result.err).replace(str(path), ""))
                 self.assertIn(judged.get(path.name, ""), " ".join(result.out.split()))
                 if path.name not in judged:
-                    self.assertRegex(result.err, rf"{path.name}:\d+: ")
+                    self.assertRegex(result.err, rf"{path.name}:(\d+:| no field) ")
 
     def test_only_exact_marks_stand_for_no_hash(self):
         marks = ["*", "!", "!*", "!!", "*LK*", "*LOCKED*", "!" + "aZ9x" * 10]
@@ -149,4 +150,10 @@ class Gate(ProgramTest):
     def test_yescrypt_is_told_its_cost_and_an_unknown_cost_nothing(self):
         text = " ".join(self.exits(1, program("check --preset debian")).out.split())
         self.assertRegex(text, r"\(32 MiB\) is as strong.*cost 6")
-        self.assertIsNone(self.exits(1, check("$6$rounds=5000000$salt$...")).lines()[0]["change"])
+        self.assertIsNone(self.exits(1, check("$gy$j9T$...")).lines()[0]["change"])
+
+    def test_an_old_scheme_is_offered_nothing_cheaper_to_attack(self):
+        today = self.exits(1, check("$6$rounds=5000000$salt$...")).lines()[0]
+        new = check(json.dumps({key: today["change"][key] for key in ("scheme", "params")}))
+        costs = [one["cost"]["dollars_per_billion_guesses"] for one in (new.lines()[0], today)]
+        self.assertGreaterEqual(*costs)

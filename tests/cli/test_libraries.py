@@ -159,13 +159,13 @@ class Workers(Failing):
 
 class StartUp(ProgramTest):
     DEVICE = (
-        f"cmd:sh -c 'sleep 0.05; exec \"$@\"' - '{PROGRAM}' hash --scheme argon2id "
+        f"cmd:sh -c 'sleep 0.2; exec \"$@\"' - '{PROGRAM}' hash --scheme argon2id "
         "--salt={salt} --mcost {mcost} --tcost {tcost}"
     )
 
     def test_a_record_and_a_refusal_give_it(self):
         (record,) = self.exits(0, program(f"{QUICK} {ARGON2} --device", self.DEVICE)).lines()
-        self.assertTrue(0.05 <= record["startup_seconds"] <= record["latency_seconds"])
+        self.assertTrue(0.2 <= record["startup_seconds"] <= record["latency_seconds"])
         words = "tune --latency 10ms --scheme argon2id --max-time 1s --against model:t4 --device"
         text = " ".join(self.exits(1, program(words, self.DEVICE)).out.split())
         self.assertRegex(text, r"does not fit.* The program's start-up is [\d.]+ m?s of each hash")

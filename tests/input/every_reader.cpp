@@ -5,9 +5,9 @@
 #include "core/text.hpp"
 #include "formats/input/text.hpp"
 #include "measure/ceiling/cards.hpp"
-#include "measure/records/files/inventory.hpp"
 #include "measure/records/files/results.hpp"
 #include "measure/records/files/vectors.hpp"
+#include "measure/records/stored/inventory.hpp"
 
 namespace gpubench {
 namespace {
@@ -45,7 +45,7 @@ int feed_every_reader(std::string_view bytes) {
   const int as_results = accepts([&] {
     TextReader reader(bytes, "input");
     read_results(reader, results);
-    require(!results.records.empty() || !results.tradeoffs.empty(), "no records");
+    require(results.size() != 0, "no records");
   });
   for (const Record& record : results.records) check(record);
   return as_results + accepts([&] {

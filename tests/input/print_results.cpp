@@ -7,4 +7,5 @@ int main(int count, char** words) {
   const auto results = gpubench::read_results({words + 1, words + count});
   for (const auto& record : results.records) std::puts(to_json(record).c_str());
   for (const auto& record : results.tradeoffs) std::puts(to_json(record).c_str());
+  for (const auto& record : results.leaks) std::puts(to_json(record).c_str());
 }

@@ -5,8 +5,9 @@
 #include <random>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "formats/input/text.hpp"
-#include "measure/records/files/inventory.hpp"
+#include "measure/records/stored/inventory.hpp"
 
 namespace gpubench {
 namespace {
@@ -17,7 +18,7 @@ std::string shown_for(const std::string& line) {
     TextReader reader("$2b$10$...\n" + line, "input");
     Inventory inventory(Purpose::gate);
     inventory.read(reader);
-    const Inventory::Group& last = inventory.groups.back();
+    const StoredSet& last = inventory.groups.back();
     return last.params ? last.params->describe() : last.unmodelled;
   } catch (const UsageError& error) {
     EXPECT_TRUE(std::string_view(error.what()).starts_with("input:2: ")) << error.what();
@@ -53,7 +54,7 @@ bool passes(const std::string& file) try {
   TextReader reader(file, "input");
   Inventory inventory(Purpose::gate);
   inventory.read(reader);
-  return std::ranges::all_of(inventory.groups, [](const Inventory::Group& group) {
+  return std::ranges::all_of(inventory.groups, [](const StoredSet& group) {
     return group.params && group.flaw.empty() && group.params->count("tcost") >= 12 &&
            group.params->count("tcost") != 1000;
   });
@@ -97,6 +98,44 @@ TEST(StoredStrings, AWeakHashAnywhereKeepsAFileFromPassing) {
       if (trial % 2 == 0) at = std::min(file.find_first_of("\n:,", at), file.size());
       const std::string spoilt = file.substr(0, at) + any(joints) + any(before) + any(weak) +
                                  any(joints) + file.substr(at);
+      ASSERT_FALSE(passes(spoilt)) << spoilt;
+    }
+  }
+}
+
+TEST(Exports, AWeakHashKeepsEachContainerFromPassing) {
+  const std::string sound = "$2b$12$DekpEK.i3VXgWXgHZleTF.XGal/sEob0X8RPAsndvjEY7Qz4PW8Ne";
+  // An @ stands for a password's value.
+  const std::vector<std::string> files{
+      "Accounts\nid,name,password,note\n1,ann,@,\"a,\nb\"\n2,bob,@,\n# the end\n",
+      "1\tann\t@\n2\tbob\t@\n",
+      "-- a dump\nCREATE TABLE u (id int, pw text);\nINSERT INTO u VALUES (1,'@'),(2,'@');\n",
+      "/*!40101 SET x=1 */;\nINSERT INTO `u` (`note`,`pw`) VALUES ('it\\'s','@');\n",
+      "COPY public.u (id, pw, note) FROM stdin;\n1\t@\t\\N\n2\t@\tx\n\\.\n",
+      R"([{"pk": 1, "fields": {"password": "@", "note": ""}}, {"fields": {"password": "@"}}])",
+      "{\"id\":1,\"hash\":\"@\"}\n{\"id\":2,\"hash\":\"@\",\"more\":\"{\\\"a\\\":\\\"b\\\"}\"}\n",
+      "# people\ndn: uid=ann\nuserPassword: {CRYPT}@\n\ndn: uid=bob\ncn: Bob\nuserPassword: @\n"};
+  const std::vector<std::string> labelled{
+      "$1$saE5VjNp$VbxNrVkxu0Scs5UT8du99/", "$2b$04$" + sound.substr(7),
+      "{SHA}W6ph5Mm5Pz8GgiULbPgzG37mj9g=",  "*7B804FE6F808991799DFAF96E41292D0406EA434",
+      "pbkdf2_sha256$1000$salt$...",        "scrypt:16:1:1$saltsalt$..."};
+  const std::vector<std::string> joints{"",  "\n", " ",  "\t", ":",  ",",
+                                        ";", "'",  "\"", "!",  "# ", "-- "};
+  std::mt19937_64 random(1);
+  const auto any = [&](const std::vector<std::string>& all) { return all[random() % all.size()]; };
+  for (const std::string& form : files) {
+    const std::string file = replaced(form, "@", sound);
+    ASSERT_TRUE(passes(file)) << file;
+    // Only as the password's value can these be told from a token or a note.
+    for (const char* weak :
+         {"5f4dcc3b5aa765d61d8327deb882cf99", "hunter2", "abJnggxhB/yWI", "123"}) {
+      for (const std::size_t at : {form.find('@'), form.rfind('@')})
+        ASSERT_FALSE(passes(replaced(std::string(form).replace(at, 1, weak), "@", sound)))
+            << form << weak;
+    }
+    for (int trial = 0; trial < 1000; ++trial) {
+      const std::string spoilt = std::string(file).insert(
+          random() % (file.size() + 1), any(joints) + any(labelled) + any(joints));
       ASSERT_FALSE(passes(spoilt)) << spoilt;
     }
   }

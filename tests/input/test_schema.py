@@ -22,6 +22,8 @@ COMMANDS = [
     "tradeoff --json --mcost 16 --columns 16 --keep 15/16,1/64 --inputs 1 --max-work 100000",
     "tradeoff --json --scheme scrypt --mcost 64 --keep 1/2 --execute",
     "tradeoff --json --graph catena-3 --nodes 64 --keep 1/2",
+    "tradeoff --json --leak memory --scheme scrypt --mcost 64",
+    QUICK + "--device cpu --role defender --repeat 2",
     "tune --json --scheme lyra2 --latency 5ms --memory 256KiB --max-time 1s --policy none",
 ]
 
@@ -70,6 +72,8 @@ class Schema(ProgramTest):
     def setUpClass(cls) -> None:
         cls.python = python_with_jsonschema()
         cls.records = [record for command in COMMANDS for record in program(command).lines()]
+        # Two rounds would be read back as one record.
+        cls.records = [each for each in cls.records if each.get("options", {}).get("round") != 2]
         cls.records += execute([PRINT_RESULTS, SAMPLES / "imports.csv"]).lines()
 
     def faults(self, records: list[Json]) -> list[list[str]]:
@@ -81,7 +85,7 @@ class Schema(ProgramTest):
 
     def test_real_output_of_every_sort_is_valid(self) -> None:
         for key, values in {
-            "kind": {"rate", "tradeoff"},
+            "kind": {"rate", "tradeoff", "leak"},
             "source": {"measured", "modelled", "imported"},
             "status": {"ok", "infeasible", "error", "mismatch"},
         }.items():

@@ -1,4 +1,4 @@
-"""`report --brief` and the prices of cards, on the answer that the guide shows."""
+"""`report --brief`, on the answer that the walk-through shows."""
 
 import json
 import re
@@ -8,52 +8,99 @@ from program import SOURCE, program
 
 ANSWER = SOURCE / "results/tune/server.jsonl"
 LINES = [json.loads(line) for line in ANSWER.read_text().splitlines()]
-PRICES = ["--gpu-price", "h100=2.50/h", "--gpu-price", "rtx4090=0.40/h"]
-CHOICES = [line for line in LINES if line.get("recommended")]
+CARDS = r"(?:RTX|GTX|H100|Radeon)(?: A?\d+)?"
+
+
+def stored():
+    return program("check --json", SOURCE / "tests/input/samples/exports/users.csv").lines()
+
+
+def flags_for(line):
+    return [f"--scheme={line['scheme']}", *(f"--{k}={v}" for k, v in line["params"].items())]
+
+
+def dollars(line, *flags):
+    found = program("check --json", *flags_for(line), *flags).lines()[0]
+    return found["cost"]["dollars_per_billion_guesses"]
+
+
+def changed(edit):
+    lines = json.loads(json.dumps(LINES))
+    for line in lines:
+        if "advice" in line:
+            edit(line)
+    return lines
+
+
+TODAY = next(line for line in LINES if line.get("advice", {}).get("kind") == "current")
+ADVICE = next(line for line in LINES if line.get("recommended") and line["scheme"] == "argon2id")
 
 
 class Brief(ReportTest):
-    def test_both_pages_give_tunes_own_verdict_and_times(self):
-        told = " ".join(self.exits(0, program("tune --from", ANSWER)).out.split())
-        verdict = told[told.index("Verdict: ") :]
-        today = told[told.index("Today's setting") : told.index("Verdict: ")]
-        times = re.search(r"median hash (\S+ ms) (\S+ ms)", told).groups()
-        for flags in ([], ["--brief"], ["--brief", *PRICES]):
-            text = self.words(LINES, *flags)
-            for words in (verdict, today.strip(), *times):
-                self.assertIn(words, text)
-            self.assertNotIn("lowest", text)
+    def opening(self, lines, *flags):
+        return " ".join(self.report(lines, "--brief", *flags).out.split("\n\n")[1].split())
 
-    def test_it_has_one_figure_and_no_jargon(self):
-        page = self.written(LINES, "brief.html", "--brief", *PRICES)
-        self.assertEqual(page.count("<figure"), 1)
-        self.assertNotRegex(self.words(LINES, "--brief", *PRICES), r"model:|lib:|[mt]cost|--\w|\w=")
+    def test_its_first_sentence_decides_with_the_gain_and_the_price(self):
+        for flags in ([], ["--gpu-price", "h100=0.01/h"]):
+            opening = self.opening(LINES, *flags)
+            pattern = r"Move to Argon2id .* (\S+) times dearer, for (\S+) ms (more|less) login time .* RAM"
+            gain, longer, _ = re.match(pattern, opening).groups()
+            self.assertAlmostEqual(
+                float(gain) * dollars(TODAY, *flags) / dollars(ADVICE, *flags), 1, delta=0.05
+            )
+            seconds = [line["advice"]["load"]["hash_seconds"] for line in (ADVICE, TODAY)]
+            self.assertAlmostEqual(
+                float(longer) / 1000 / abs(seconds[0] - seconds[1]), 1, delta=0.01
+            )
 
-    def test_the_least_cost_is_that_of_the_cheapest_priced_card(self):
-        choice = CHOICES[0]
-        costs = {}
-        for row in self.attacks(LINES, *PRICES):
-            if int(row["memory_bytes"]) == choice["memory_bytes"] and row["scheme"] == "lyra2":
-                price = {"model:h100": 2.5, "model:rtx4090": 0.4}[row["device"]]
-                costs[row["device"]] = 2**40 / float(row["hashes_per_second"]) / 3600 * price
-                self.assertAlmostEqual(float(row["dollars_2^40"]) / costs[row["device"]], 1)
-        self.assertLess(costs["model:rtx4090"], costs["model:h100"])
+    def test_it_says_keep_or_wait_where_that_is_the_answer(self):
+        def keep(line):
+            if line["advice"]["kind"] is None:
+                line["params"], line["scheme"] = TODAY["params"], TODAY["scheme"]
+                line["advice"]["load"] = TODAY["advice"]["load"]
+            line["advice"]["records"] = 1
 
-        text = self.words(LINES, "--brief", *PRICES)
-        cells = re.findall(
-            r"\$([\d,]+)", text[text.index("To try 2^40") : text.index("The guesses")]
-        )
-        shown = [float(cell.replace(",", "")) / costs["model:rtx4090"] for cell in cells]
-        self.assertTrue(any(abs(ratio - 1) < 0.01 for ratio in shown), shown)
-        self.assertIn("RTX 4090 at $0.40 an hour", text)
+        self.assertRegex(self.opening(changed(keep)), "^Keep today's setting")
         self.assertRegex(
-            self.words(LINES, *PRICES), r"RTX 4090 takes at least .* least of any priced"
+            self.opening([line for line in LINES if line is not TODAY]), "^Decide nothing"
         )
+        refusal = (SOURCE / "results/tune/refusal.jsonl").read_text().splitlines()
+        self.assertRegex(self.opening(map(json.loads, refusal)), "^Change nothing")
 
-    def test_with_no_price_it_gives_times_alone(self):
-        text = self.words(LINES, "--brief")
-        self.assertNotIn("$", text)
-        self.assertRegex(text, r"To try a million guesses at least")
+    def test_it_opens_with_what_is_stored_and_ends_with_how_to_migrate(self):
+        text = self.words([*stored(), *LINES], "--brief")
+        parts = [
+            "Move to",
+            "What is stored today",
+            "md5crypt",
+            "can afford",
+            "next login",
+            "Wrap",
+            "Dormant",
+        ]
+        self.assertEqual(sorted(parts, key=text.index), parts)
+        self.assertIn("do not meet the policy, 3 in all", text)
+        self.assertIn("md5crypt", self.words(stored()))
+
+    def test_it_has_one_card_and_no_jargon(self):
+        text = self.words([*stored(), *LINES], "--brief")
+        self.assertEqual(len(set(re.findall(CARDS, text))), 1)
+        self.assertIn("rent on 2026-11-01", text)
+        self.assertNotRegex(text, r"model:|lib:|worker:|[mt]cost|--\w|\w=|\de-\d")
+        self.assertEqual(self.written(LINES, "brief.html", "--brief").count("<figure"), 1)
+
+    def test_a_report_gives_tunes_own_verdict(self):
+        told = " ".join(self.exits(0, program("tune --from", ANSWER)).out.split())
+        verdict = told[told.index("Verdict: ") :].split(" The advice for django")[0]
+        self.assertIn(verdict, self.words(LINES))
+
+    def test_a_priced_card_is_added_to_the_rows(self):
+        rows = self.attacks(LINES, "--gpu-price", "rtx4090=0.40/h")
+        priced = [row for row in rows if row["device"] == "model:rtx4090"]
+        self.assertEqual(2 * len(priced), len(rows))
+        for row in priced:
+            cost = 2**40 / float(row["hashes_per_second"]) / 3600 * 0.4
+            self.assertAlmostEqual(float(row["dollars_2^40"]) / cost, 1)
 
     def test_what_cannot_be_done_is_refused_with_its_cause(self):
         for lines, flags, cause in [

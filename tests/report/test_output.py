@@ -116,16 +116,14 @@ class Files(ReportTest):
 class HostileText(ReportTest):
     def test_gnuplot_draws_it_and_runs_none_of_it(self) -> None:
         names = ["`touch x`", "\";system('touch x')#", "@a_{b}%s\\n", "<b>&#x0;", "\n!touch x\n"]
-        lines = []
+        run = 'cd "$1" && exec "$2" report "$3" --figures .'
         for name in names:
             device = {"id": name, "name": name, "kind": "gpu"}
-            lines += [gpu(mib, 9 / mib, device=device, curve=[]) for mib in (1, 2)]
-        run = 'cd "$1" && exec "$2" report "$3" --figures .'
-        self.exits(0, execute(["bash", "-c", run, "bash", self.folder, PROGRAM, self.file(lines)]))
-        self.assertFalse((self.folder / "x").exists())
-        in_svg = words_of(self.folder / "rate-argon2id.svg")
-        in_pdf = execute(["pdftotext", self.folder / "rate-argon2id.pdf", "-"]).out
-        for name in names:
+            path = self.file([gpu(mib, 9 / mib, device=device, curve=[]) for mib in (1, 2)])
+            self.exits(0, execute(["bash", "-c", run, "bash", self.folder, PROGRAM, path]))
+            self.assertFalse((self.folder / "x").exists())
+            in_svg = words_of(self.folder / "rate-argon2id.svg")
+            in_pdf = execute(["pdftotext", self.folder / "rate-argon2id.pdf", "-"]).out
             for drawn in (in_svg, in_pdf):
                 self.assertIn(name.replace("\n", "\\x0a"), drawn)
 

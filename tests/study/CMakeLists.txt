@@ -1,2 +1,3 @@
 gpubench_test(study SOURCES study_test.cpp LIBRARIES gpubench_study)
-gpubench_program_tests(study reproduce results)
+gpubench_program_tests(study dieharder reproduce results)
+gpubench_label(needy study.dieharder)

@@ -280,7 +280,9 @@ TEST(TigerPhs, ThePapersOwnTimesBearItOut) {
               }};
   const std::vector<Claim> claims = world.claims();
   for (const Claim& claim : claims) {
-    EXPECT_EQ(claim.verdict, claim.published == "4 MiB" ? untested : holds) << claim.text;
+    const bool needs_more =
+        claim.published == "4 MiB" || claim.why.find("dieharder") != std::string::npos;
+    EXPECT_EQ(claim.verdict, needs_more ? untested : holds) << claim.text;
   }
   EXPECT_EQ(about(claims, "(TigerPHS, 4 multiplies)").ours, "52%");
   EXPECT_EQ(about(claims, "memmove").ours, "0.52×");

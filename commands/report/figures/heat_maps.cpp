@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
 #include "commands/report/naming.hpp"
 #include "commands/report/sections.hpp"
+#include "core/text.hpp"
 #include "formats/document/format.hpp"
 
 namespace gpubench::report {
@@ -21,9 +23,10 @@ struct Grid {
   std::map<std::pair<double, double>, double> cells;
 };
 
-// The fullest grid that is larger than two by two and has three cells in four.
+// For each scheme, its fullest grid that is larger than two by two and has three cells in four.
 template <typename Value>
-std::optional<Grid> fullest_grid(const Outline& outline, Value value) {
+std::vector<Grid> fullest_grids(const Outline& outline, Value value,
+                                std::set<std::string>& sparse) {
   std::map<std::string, Grid> grids;
   for (const Family family : outline.families) {
     const ParamsPtr& params = family.front().params;
@@ -34,20 +37,32 @@ std::optional<Grid> fullest_grid(const Outline& outline, Value value) {
     for (const ParameterSet& set : family) {
       const std::optional<double> cell = value(set);
       if (!cell) continue;
-      const double memory = real(set.params->memory_bytes());
+      const std::uint64_t bytes = set.params->memory_bytes();
+      const auto column = std::ranges::min_element(
+          grid.memories, {}, [&](double other) { return std::abs(other - real(bytes)); });
+      const bool is_shared = column != grid.memories.end() &&
+                             is_same_size(static_cast<std::uint64_t>(*column), bytes) &&
+                             !grid.cells.contains({real(*tcost), *column});
+      const double memory = is_shared ? *column : real(bytes);
       grid.tcosts.insert(real(*tcost));
       grid.memories.insert(memory);
       grid.cells[{real(*tcost), memory}] = *cell;
     }
   }
-  std::optional<Grid> best;
+  std::map<const Scheme*, Grid> fullest;
   for (auto& [key, grid] : grids) {
     const std::size_t places = grid.tcosts.size() * grid.memories.size();
-    const bool is_line = grid.tcosts.size() < 2 || grid.memories.size() < 2;
-    if (is_line || places <= 4 || 4 * grid.cells.size() < 3 * places) continue;
-    if (!best || grid.cells.size() > best->cells.size()) best = std::move(grid);
+    if (grid.tcosts.size() < 2 || grid.memories.size() < 2 || places <= 4) continue;
+    if (4 * grid.cells.size() < 3 * places) {
+      sparse.insert(family_label(*grid.params, "tcost"));
+    } else if (Grid& best = fullest[&grid.params->scheme()];
+               grid.cells.size() > best.cells.size()) {
+      best = std::move(grid);
+    }
   }
-  return best;
+  std::vector<Grid> all;
+  for (auto& [scheme, grid] : fullest) all.push_back(std::move(grid));
+  return all;
 }
 
 Figure heat_figure(const Grid& grid, Figure figure, const Axis& scale) {
@@ -77,40 +92,44 @@ Figure heat_figure(const Grid& grid, Figure figure, const Axis& scale) {
 }  // namespace
 
 void add_heat_maps(const Outline& outline, FigureList& drawn) {
+  std::set<std::string> sparse;
+  const auto add = [&](const auto& value, const Figure& blank, const Axis& scale) {
+    for (std::size_t turn = 0; const Grid& grid : fullest_grids(outline, value, sparse)) {
+      Figure& figure = drawn.figures.emplace_back(heat_figure(grid, blank, scale));
+      if (turn++ > 0) figure.name += "-" + grid.params->scheme().name;
+    }
+  };
   if (!outline.attackers.empty()) {
     const std::size_t participant = outline.attackers.front();
     const Origin origin = origin_of(*outline.join.participants[participant].first);
-    const auto grid = fullest_grid(outline, [&](const ParameterSet& set) {
-      const Entry* entry = set.result_of(participant);
-      return entry != nullptr ? std::optional(entry->rate()) : std::nullopt;
-    });
-    if (grid) {
-      const std::string who =
-          fmt::format("{} ({})", outline.label(participant),
-                      origin == Origin::modelled ? "modelled ceiling" : name_of(origin));
-      drawn.figures.push_back(heat_figure(
-          *grid,
-          {.name = "heat-attacker",
-           .title = "Guesses a second by T and memory",
-           .caption = fmt::format("For {}. Paler is safer; a blank has no result.", who)},
-          {.label = "Guesses a second, " + who, .unit = Unit::rate, .log = true}));
-    }
-  }
-  const auto grid =
-      fullest_grid(outline, [](const ParameterSet& set) { return set.login_seconds(); });
-  if (grid) {
-    const std::size_t participant = *outline.join.defender;
     const std::string who =
         fmt::format("{} ({})", outline.label(participant),
-                    name_of(origin_of(*outline.join.participants[participant].first)));
-    drawn.figures.push_back(heat_figure(
-        *grid,
+                    origin == Origin::modelled ? "modelled ceiling" : name_of(origin));
+    add(
+        [&](const ParameterSet& set) {
+          const Entry* entry = set.result_of(participant);
+          return entry != nullptr ? std::optional(entry->rate()) : std::nullopt;
+        },
+        {.name = "heat-attacker",
+         .title = "Guesses a second by T and memory",
+         .caption = fmt::format("For {}. Paler is safer; a blank has no result.", who)},
+        {.label = "Guesses a second, " + who, .unit = Unit::rate, .log = true});
+  }
+  if (const std::optional<std::size_t> participant = outline.join.defender) {
+    const std::string who =
+        fmt::format("{} ({})", outline.label(*participant),
+                    name_of(origin_of(*outline.join.participants[*participant].first)));
+    add([](const ParameterSet& set) { return set.login_seconds(); },
         {.name = "heat-defender",
          .title = "Login time by T and memory",
          .caption = fmt::format(
              "For {}. Cells of one shade cost a login the same; a blank has no result.", who)},
-        {.label = "Time for one login, " + who, .unit = Unit::seconds, .log = true}));
+        {.label = "Time for one login, " + who, .unit = Unit::seconds, .log = true});
   }
+  if (sparse.empty()) return;
+  drawn.left_out.push_back(fmt::format(
+      "A heat map needs a result for three in four of its sizes and time costs, which {} lacks.",
+      listed({sparse.begin(), sparse.end()}, 4)));
 }
 
 }  // namespace gpubench::report

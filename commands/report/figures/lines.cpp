@@ -19,10 +19,8 @@ using Sets = std::vector<const ParameterSet*>;
 
 std::uint64_t bytes_of(const ParameterSet* set) { return set->params->memory_bytes(); }
 
-// --memory rounds down to whole rows, so one size comes out a little different for each shape.
 bool same_size(const ParameterSet* a, const ParameterSet* b) {
-  const auto [least, most] = std::minmax({bytes_of(a), bytes_of(b)});
-  return most - least <= most / 14;
+  return is_same_size(bytes_of(a), bytes_of(b));
 }
 
 // Without the memory cost, and without any parameter that only follows it.
@@ -147,7 +145,6 @@ std::vector<Sweeps> sweeps_in(Family sets) {
 }
 
 Panels panels_of(const Sweeps& along, const std::vector<std::string>& by, std::size_t most) {
-  constexpr std::size_t most_lines = 6;
   constexpr std::size_t most_considered = 2000;
   std::vector<Sets> sweeps = along.lines;
   Panels panels{.lines_left_out = sweeps.size()};

@@ -79,8 +79,11 @@ Plot::Plot(const Outline& outline, const Panel& lines, std::string name, const s
               .x = axis_of(lines),
               .y = std::move(y)},
       one_scheme_(&lines.front().params().scheme() == &lines.back().params().scheme()) {
+  // Shades of one hue are hard to tell apart, so they are only for a figure that has several
+  // schemes.
   for (Palette palette; const Line& line : lines)
-    colours_.push_back(palette.next(line.params().scheme()));
+    colours_.push_back(one_scheme_ && lines.size() > 1 ? colours_.size()
+                                                       : palette.next(line.params().scheme()));
   if (!one_scheme_) return;
   std::vector<std::string> notable{lines.front().params().scheme().name};
   for (const Held& held : lines.front().held) {
@@ -99,18 +102,24 @@ bool Plot::add(const Line& line, std::size_t participant, const std::string& suf
                .joined = figure_.x.names.empty()};
   for (const ParameterSet* set : line.sets) {
     const Entry* entry = set->result_of(participant);
-    const std::optional<double> y = entry != nullptr ? value(*set, *entry) : std::nullopt;
-    if (y) added.points.push_back({place_of(*set->params, line.key), *y});
+    const std::optional<Reading> y = entry != nullptr ? value(*set, *entry) : std::nullopt;
+    if (!y) continue;
+    added.points.push_back({place_of(*set->params, line.key), y->value});
+    if (y->spread > 0) added.notes.push_back({added.points.back(), {0, y->spread}});
   }
   if (added.points.empty()) return false;
   std::ranges::stable_sort(added.points, {}, &Coordinate::x);
   added.label = label_of(line) + outline_->label(participant) +
                 (added.origin == Origin::modelled ? " ceiling" : suffix);
-  // A line has one shade. Symbols tell its devices apart, and the lines too in grey print.
-  const std::size_t colour = colours_.at(static_cast<std::size_t>(&line - lines_->data()));
+  // A line has one colour, and symbols tell its devices apart. A line that is alone has a hue for
+  // each.
+  const auto number = static_cast<std::size_t>(&line - lines_->data());
+  const std::size_t colour = colours_.at(number);
   const std::size_t turn = turns_.try_emplace({participant, suffix}, turns_.size()).first->second;
-  added.colour = colour + hue_count * (turn / symbol_count);
-  added.symbol = colour / hue_count + turn;
+  added.colour = lines_->size() == 1 ? (colour + turn) % hue_count
+                                     : colour + hue_count * (turn / symbol_count);
+  // The lines need symbols too, in grey print.
+  added.symbol = (one_scheme_ ? number : colour / hue_count) + turn;
   figure_.series.push_back(std::move(added));
   devices_.insert(outline_->label(participant) + ": " + record.device.name);
   return true;
@@ -119,17 +128,24 @@ bool Plot::add(const Line& line, std::size_t participant, const std::string& suf
 void Plot::add_attackers(std::span<const std::size_t> attackers, const std::string& suffix,
                          const Scaling& scale) {
   const auto rate = [&](const ParameterSet& set, const Entry& entry) {
-    return scale(set, entry.rate());
+    return scale(set, {entry.rate(), entry.record->figures->rate.spread.value_or(0)});
   };
   const auto ceiling = [&](const ParameterSet& set, const Entry& entry) {
     const std::optional<double> bound = entry.ceiling();
-    return bound ? scale(set, *bound) : std::nullopt;
+    return bound ? scale(set, {*bound}) : std::nullopt;
   };
+  // A lone line leaves room for the defender.
+  const std::size_t most =
+      outline_->options.by == by_device ? unlimited : most_lines - (lines_->size() == 1 ? 1 : 0);
   for (const std::size_t attacker : attackers) {
-    for (const Line& line : *lines_) {
-      add(line, attacker, suffix, rate);
-      add(line, attacker, suffix, ceiling, true);
-    }
+    const std::size_t before = figure_.series.size();
+    const std::set<std::string> named = devices_;
+    for (const Line& line : *lines_) add(line, attacker, suffix, rate);
+    for (const Line& line : *lines_) add(line, attacker, suffix, ceiling, true);
+    if (before == 0 || figure_.series.size() <= most) continue;
+    figure_.series.resize(before);
+    devices_ = named;
+    ++attackers_left_out_;
   }
 }
 
@@ -138,6 +154,12 @@ Figure Plot::finish(const std::string& caption) {
   if (devices_.size() <= 3)
     figure_.subject.insert(figure_.subject.end(), devices_.begin(), devices_.end());
   figure_.caption = caption + (fixed_.empty() ? "" : " All have " + join(fixed_) + ".");
+  if (std::ranges::any_of(figure_.series,
+                          [](const Series& series) { return !series.notes.empty(); }))
+    figure_.caption += " A bar is the spread of the samples, or of the rounds.";
+  if (attackers_left_out_ != 0)
+    figure_.caption +=
+        " It leaves out " + counted(attackers_left_out_, "attacker") + ", which --by device draws.";
   return std::move(figure_);
 }
 

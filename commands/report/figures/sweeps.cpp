@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "commands/report/figures/plot.hpp"
@@ -22,13 +23,17 @@ std::vector<std::size_t> defenders_of(const Outline& outline) {
   return defenders;
 }
 
+Plot::Reading reading_of(const Samples& series) {
+  return {series.median, series.spread.value_or(0)};
+}
+
 Figure time_figure(const Outline& outline, const Panel& lines, const std::string& name) {
   Plot plot(outline, lines, "login-time" + name, "The defender's time",
             {.label = "Time for one login", .unit = Unit::seconds, .log = true});
   const auto median_of = [](std::optional<Samples> Figures::* member) {
     return [member](const ParameterSet& /*set*/, const Entry& entry) {
       const std::optional<Samples>& samples = (*entry.record->figures).*member;
-      return samples ? std::optional(samples->median) : std::nullopt;
+      return samples ? std::optional(reading_of(*samples)) : std::nullopt;
     };
   };
   const std::vector<std::size_t> defenders = defenders_of(outline);
@@ -45,13 +50,14 @@ Figure time_figure(const Outline& outline, const Panel& lines, const std::string
 Figure rate_figure(const Outline& outline, const Panel& lines, const std::string& name) {
   Plot plot(outline, lines, "rate" + name, "Rate",
             {.label = "Hashes a second", .unit = Unit::rate, .log = true});
-  plot.add_attackers(outline.attackers, " attacker",
-                     [](const ParameterSet& /*set*/, double rate) { return std::optional(rate); });
+  plot.add_attackers(
+      outline.attackers, " attacker",
+      [](const ParameterSet& /*set*/, Plot::Reading rate) { return std::optional(rate); });
   // Beside several lines they would only crowd the attackers.
   for (const std::size_t defender :
        lines.size() == 1 ? defenders_of(outline) : std::vector<std::size_t>()) {
     const auto rate = [](const ParameterSet& /*set*/, const Entry& entry) {
-      return std::optional(entry.rate());
+      return std::optional(reading_of(entry.record->figures->rate));
     };
     std::vector<Series>& series = plot.series();
     if (!plot.add(lines[0], defender, " defender", rate) || defender != outline.join.defender)
@@ -93,8 +99,13 @@ void add_advantage(const Outline& outline, const Panel& lines, const std::string
                   [&](std::size_t i) { return outline.join.participants[i].is_gpu() != on_gpu; });
     Plot plot(outline, lines, "advantage" + name, "Advantage",
               {.label = "Attacker's rate ÷ defender's", .unit = Unit::ratio, .log = true});
-    plot.add_attackers(attackers, "",
-                       [](const ParameterSet& set, double rate) { return set.advantage(rate); });
+    plot.add_attackers(
+        attackers, "",
+        [](const ParameterSet& set, Plot::Reading rate) -> std::optional<Plot::Reading> {
+          if (!set.defender) return {};
+          const Plot::Reading own = reading_of(set.defender->record->figures->rate);
+          return {{rate.value / own.value, std::hypot(rate.spread, own.spread)}};
+        });
     const std::size_t defender = *outline.join.defender;
     Figure figure = plot.finish(fmt::format(
         "Against {}. Measured figures are lower bounds, and modelled ones upper bounds.",
@@ -105,8 +116,11 @@ void add_advantage(const Outline& outline, const Panel& lines, const std::string
       return std::ranges::min(series.points, {}, &Coordinate::y).y < 30;
     };
     if (std::ranges::any_of(figure.series, is_near)) figure.markers = {{.label = "parity", .y = 1}};
+    const std::size_t before = drawn.figures.size();
     if (!drawn.offer(std::move(figure))) continue;
-    if (lines.front().key == "mcost") mark_parity(drawn.figures.back());
+    for (Figure& part : std::span(drawn.figures).subspan(before)) {
+      if (lines.front().key == "mcost") mark_parity(part);
+    }
     return;
   }
 }
@@ -119,7 +133,7 @@ Figure peak_figure(const Outline& outline, const Panel& lines) {
     for (const Line& line : lines) {
       plot.add(line, defender, "", [](const ParameterSet& /*set*/, const Entry& entry) {
         const std::optional<std::uint64_t> peak = entry.record->figures->peak_memory_bytes;
-        return peak ? std::optional(real(*peak)) : std::nullopt;
+        return peak ? std::optional(Plot::Reading{real(*peak)}) : std::nullopt;
       });
     }
   }
@@ -151,6 +165,7 @@ std::vector<Panel> choose_panels(const Outline& outline, FigureList& drawn) {
       const bool is_cost = key == sets.front().params->swept_key();
       std::vector<std::string> by = is_cost ? std::vector<std::string>() : keys;
       if (!options.by.empty()) by = {options.by};
+      if (options.by == by_device) by.clear();
       const std::size_t usual = is_cost ? std::clamp<std::size_t>(6 / schemes.size(), 1, 3) : 1;
       const Panels found = panels_of(along, by, options.x.empty() ? usual : 8);
       panels.insert(panels.end(), found.chosen.begin(), found.chosen.end());
@@ -176,11 +191,13 @@ void add_sweep_figures(const Outline& outline, FigureList& drawn) {
   const std::vector<Panel> panels = choose_panels(outline, drawn);
   // Memory means the same in every scheme, so their times and advantages share a figure.
   Panel by_memory;
+  const bool is_by_device = outline.options.by == by_device;
   std::map<std::string, std::size_t> turns;
   for (const Panel& lines : panels) {
     const std::string name = name_for(lines.front(), ++turns[name_for(lines.front(), 1)]);
     if (lines.front().key == "mcost") {
       drawn.offer(rate_figure(outline, lines, name));
+      if (is_by_device) add_advantage(outline, lines, name, drawn);
       by_memory.insert(by_memory.end(), lines.begin(), lines.end());
     } else {
       drawn.offer(time_figure(outline, lines, name));
@@ -189,7 +206,7 @@ void add_sweep_figures(const Outline& outline, FigureList& drawn) {
     }
   }
   if (!by_memory.empty()) {
-    add_advantage(outline, by_memory, "", drawn);
+    if (!is_by_device) add_advantage(outline, by_memory, "", drawn);
     drawn.offer(time_figure(outline, by_memory, ""));
     drawn.offer(peak_figure(outline, by_memory));
   }

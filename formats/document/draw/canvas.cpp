@@ -49,7 +49,8 @@ Pen pen_for(Origin origin, std::size_t colour, bool joined, std::optional<std::s
   const bool is_plain = origin == Origin::modelled && symbol.value_or(shade) == 0;
   if (joined && (is_plain || origin == Origin::simulated)) pen.symbol = 0;
   constexpr int cross = 2;
-  if (!joined && (origin == Origin::modelled || origin == Origin::simulated)) pen.symbol = cross;
+  if (!joined && !symbol && (origin == Origin::modelled || origin == Origin::simulated))
+    pen.symbol = cross;
   if (!joined) pen.dash = 0;
   return pen;
 }

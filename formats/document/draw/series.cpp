@@ -29,6 +29,7 @@ struct Trace {
   std::vector<Coordinate> points;
   std::vector<std::string> label;  // in one line or two
   bool more_than;
+  std::vector<PointNote> notes;
 };
 
 std::vector<std::string> key_lines(const Series& series) {
@@ -55,12 +56,16 @@ std::vector<Trace> traces_of(const Figure& figure) {
                         series.origin != Origin::published;
     const std::size_t colour = series.colour.value_or(traces.size());
     traces.push_back({pen_for(series.origin, colour, joined, series.symbol), points,
-                      key_lines(series), series.more_than});
+                      key_lines(series), series.more_than, series.notes});
+    std::erase_if(traces.back().notes, [&](const PointNote& note) {
+      return !can_show(figure.x, note.at.x) || !can_show(figure.y, note.at.y);
+    });
   }
   // Side by side within each kind, so that none hides another.
   for (std::size_t i = 0; i < traces.size() && !figure.x.names.empty(); ++i) {
-    for (Coordinate& point : traces[i].points)
-      point.x += 0.7 * ((real(i) + 0.5) / real(traces.size()) - 0.5);
+    const double shift = 0.7 * ((real(i) + 0.5) / real(traces.size()) - 0.5);
+    for (Coordinate& point : traces[i].points) point.x += shift;
+    for (PointNote& note : traces[i].notes) note.at.x += shift;
   }
   return traces;
 }
@@ -89,6 +94,26 @@ void draw_arrow(Canvas& canvas, Coordinate foot, const std::string& colour) {
   canvas.line({foot.x - 4, foot.y}, {foot.x + 4, foot.y}, pen);
   canvas.line(foot, tip, pen);
   for (const double side : {-3, 3}) canvas.line(tip, {tip.x + side, tip.y + 4}, pen);
+}
+
+// The lower and the upper ends. Dividing keeps the lower ones above zero.
+std::pair<Coordinate, Coordinate> ends_of(const PointNote& note) {
+  const auto [x, y] = note.at;
+  return {{x / (1 + note.spread.x), y / (1 + note.spread.y)},
+          {x * (1 + note.spread.x), y * (1 + note.spread.y)}};
+}
+
+void draw_error_bars(Canvas& canvas, const Plot& plot, const PointNote& note,
+                     const std::string& colour) {
+  const Pen pen{.colour = colour, .width = 1};
+  const Coordinate at = plot.pixel(note.at);
+  const auto [least, most] = ends_of(note);
+  for (const Coordinate end : {plot.pixel(least), plot.pixel(most)}) {
+    if (note.spread.x > 0) canvas.line(at, {end.x, at.y}, pen);
+    if (note.spread.x > 0) canvas.line({end.x, at.y - 3}, {end.x, at.y + 3}, pen);
+    if (note.spread.y > 0) canvas.line(at, {at.x, end.y}, pen);
+    if (note.spread.y > 0) canvas.line({at.x - 3, end.y}, {at.x + 3, end.y}, pen);
+  }
 }
 
 void draw_key(Canvas& canvas, const Trace& trace, const Box& cell) {
@@ -142,6 +167,10 @@ class MarkerPainter {
     if (!marker.label.empty()) label(anchors, shortened(marker.label, 40));
   }
 
+  void draw(const PointNote& note, const std::string& colour) {
+    if (!note.label.empty()) label({plot_->pixel(note.at)}, shortened(note.label, 20), colour);
+  }
+
  private:
   [[nodiscard]] double cost(const Box& box) const {
     double total = 0;
@@ -160,7 +189,8 @@ class MarkerPainter {
     return total;
   }
 
-  void label(const std::vector<Coordinate>& anchors, const std::string& words) {
+  void label(const std::vector<Coordinate>& anchors, const std::string& words,
+             std::string_view colour = Canvas::ink) {
     const double width = Canvas::width_of(words);
     std::optional<Box> best;
     bool best_follows = true;
@@ -180,7 +210,7 @@ class MarkerPainter {
     }
     labels_.push_back(*best);
     canvas_->text({best_follows ? best->left : best->right, best->top + 8}, words,
-                  best_follows ? Align::left : Align::right);
+                  best_follows ? Align::left : Align::right, colour);
   }
 
   Canvas* canvas_;
@@ -199,6 +229,11 @@ Canvas draw_series(const Figure& figure, Format format) {
     for (const Coordinate& point : trace.points) {
       xs.push_back(point.x);
       ys.push_back(point.y);
+    }
+    for (const PointNote& note : trace.notes) {
+      const auto [least, most] = ends_of(note);
+      xs.insert(xs.end(), {least.x, most.x});
+      ys.insert(ys.end(), {least.y, most.y});
     }
   }
   std::vector<Marker> markers;
@@ -232,10 +267,15 @@ Canvas draw_series(const Figure& figure, Format format) {
     } else {
       canvas.plot(traces[i].points, traces[i].pen);
     }
+    for (const PointNote& note : traces[i].notes)
+      draw_error_bars(canvas, plot, note, traces[i].pen.colour);
     draw_key(canvas, traces[i], key[i]);
     painter.avoid(traces[i]);
   }
   for (const Marker& marker : markers) painter.draw(marker);
+  for (const Trace& trace : traces) {
+    for (const PointNote& note : trace.notes) painter.draw(note, trace.pen.colour);
+  }
   return canvas;
 }
 

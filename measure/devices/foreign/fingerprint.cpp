@@ -28,4 +28,15 @@ std::string fingerprint(const std::vector<std::string>& paths) {
   return found ? "blake2b:" + to_hex(sum) : "";
 }
 
+// The start-up files are GCC's whichever compiler was used, so Clang's mark comes first.
+std::string compiler_of(const std::string& path) {
+  std::string compiler;
+  std::ifstream file(path, std::ios::binary);
+  for (std::string text; std::getline(file, text, '\0');) {
+    if (text.find("clang version ") != std::string::npos) return "Clang";
+    if (text.find("GCC: (") != std::string::npos) compiler = "GCC";
+  }
+  return compiler;
+}
+
 }  // namespace gpubench::foreign

@@ -9,4 +9,7 @@ namespace gpubench::foreign {
 // from the one before. Empty if none is.
 std::string fingerprint(const std::vector<std::string>& paths);
 
+// "Clang" or "GCC", by the mark that each leaves in a library; empty if it was stripped of that.
+std::string compiler_of(const std::string& path);
+
 }  // namespace gpubench::foreign

@@ -8,6 +8,8 @@
 // Records as JSON objects.
 namespace gpubench {
 
+class JsonField;
+
 inline constexpr int schema_version = 1;
 
 // Zero and the empty string stand for "not known" or "not set", which JSON spells null.
@@ -18,6 +20,7 @@ Json if_set(const Value& value) {
 
 // `scheme`, `params` and `memory_bytes`.
 void add_params(Json& record, const Params& params);
+ParamsPtr read_params(const JsonField& json);
 Json json_of(const DeviceInfo& device);
 Json json_of(const Record& record);
 

@@ -65,10 +65,10 @@ class PlanReader {
       has_records_ = true;
       Results one;
       remarks_.add(line, add_result(object, one));
-      if (is_gate() && one.records.empty() && one.tradeoffs.empty())
-        throw UsageError("this record is of an unknown kind");
+      if (is_gate() && one.size() == 0) throw UsageError("this record is of an unknown kind");
       for (const Record& record : one.records) add(record.params);
       for (const TradeoffRecord& record : one.tradeoffs) add(record.params);
+      for (const LeakRecord& record : one.leaks) add(record.params);
       return;
     }
     TableRow row(DecimalMark::point);

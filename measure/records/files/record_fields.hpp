@@ -140,6 +140,7 @@ void each_field(Options& options, const auto& visit) {
   visit("device_memory_bytes", options.memory_cap, FieldRule::null_if_unlimited);
   visit("patience_seconds", options.patience_seconds);
   visit("seed", options.seed, FieldRule::always);
+  visit("round", options.round, FieldRule::omitted_if_unset);
 }
 
 void each_field(Host& host, const auto& visit) {
@@ -192,6 +193,7 @@ void each_field(Budget& budget, const auto& visit) {
   visit("core_quota", budget.core_quota);
   visit("attacker_below", budget.attacker_below);
   visit("policy", budget.policy);
+  visit("stack", budget.stack, FieldRule::omitted_if_unset);
 }
 
 void each_field(Load& load, const auto& visit) {
@@ -226,6 +228,7 @@ void each_field(Optimum& optimum, const auto& visit) {
 void each_field(Advice& advice, const auto& visit) {
   visit("kind", advice.kind);
   visit("run", advice.run);
+  visit("front", advice.front, FieldRule::omitted_if_unset);
   visit("records", advice.records);
   visit("rank", advice.rank);
   visit("against", advice.against);
@@ -240,6 +243,9 @@ void each_field(Advice& advice, const auto& visit) {
   visit("allowed_seconds", advice.allowed_seconds);
   visit("equal_time_factor", advice.equal_time_factor);
   visit("optimum", advice.optimum);
+  visit("timed_in", advice.timed_in, FieldRule::omitted_if_unset);
+  visit("stood_in_for", advice.stood_in_for, FieldRule::omitted_if_unset);
+  visit("settings", advice.settings, FieldRule::omitted_if_unset);
 }
 
 void each_field(Attempt& attempt, const auto& visit) {
@@ -297,6 +303,27 @@ void each_field(TradeoffOptions& options, const auto& visit) {
   visit("strategy", options.strategy);
   visit("password_hex", options.password_hex);
   visit("salt_hex", options.salt_hex);
+}
+
+void each_field(LeakCeiling& ceiling, const auto& visit) {
+  visit("device", ceiling.device, FieldRule::needed);
+  visit("name", ceiling.name);
+  visit("honest_ceiling_hashes_per_second", ceiling.honest_hashes_per_second, FieldRule::positive);
+  visit("ceiling_hashes_per_second", ceiling.hashes_per_second, FieldRule::positive);
+}
+
+void each_field(LeakRecord& record, const auto& visit) {
+  Source source = Source::modelled;
+  visit("leak", record.leak, FieldRule::needed);
+  visit("source", source, FieldRule::always);
+  visit("status", record.status, FieldRule::needed);
+  visit("reason", record.reason);
+  visit("work_share", record.work_share);
+  visit("memory_share", record.memory_share);
+  visit("against", record.ceilings);
+  visit("inputs", record.inputs);
+  visit("seed", record.seed, FieldRule::always);
+  each_field(record.provenance, visit);
 }
 
 void each_field(TradeoffRecord& record, const auto& visit) {

@@ -9,18 +9,6 @@
 namespace gpubench {
 namespace {
 
-ParamsPtr read_params(const JsonField& json) {
-  const Scheme& scheme = find_scheme(json["scheme"].needed().text());
-  const JsonField params = json["params"].needed();
-  Settings settings;
-  const std::string swept = scheme.has("mcost") ? "mcost" : scheme.time.key;
-  settings[swept] = params[swept].needed().setting();
-  for (const Setting& setting : scheme.settings) {
-    if (const JsonField value = params[setting.key]) settings[setting.key] = value.setting();
-  }
-  return scheme.parse(std::move(settings));
-}
-
 void complete_device(const JsonField& json, DeviceInfo& device) {
   if (!json["name"]) device.name = device.id;
   if (json["api"]) return;
@@ -86,6 +74,24 @@ TradeoffRecord read_tradeoff(const JsonField& json) {
   return record;
 }
 
+// Returns whether it is a line of `check`.
+bool add_checked(const JsonField& json, Results& into) {
+  const std::string type = json["type"].text();
+  if (type == "totals") into.without_hash += json["locked"].count();
+  if (type != "check") return type == "totals";
+  StoredSet set{.flaw = json["flaw"].text(), .count = json["count"].needed().count()};
+  const std::string scheme = json["scheme"].needed().text();
+  if (std::ranges::count(schemes(), scheme, &Scheme::name) != 0) {
+    set.params = read_params(json);
+  } else {
+    set.unmodelled = shortened(scheme, 60);
+    set.rounds = json["params"]["tcost"].count();
+    set.cost_unknown = !json["change"] && !json["cost"];
+  }
+  into.checked.push_back({std::move(set), json["passed"].needed().flag()});
+  return true;
+}
+
 std::string unknown_parameter(const Json& record, const Scheme& scheme) {
   std::string remark;
   for (const auto& [key, value] : record.at("params").get_ref<const Json::object_t&>()) {
@@ -107,6 +113,18 @@ std::string unknown_date(const Provenance& provenance) {
 
 }  // namespace
 
+ParamsPtr read_params(const JsonField& json) {
+  const Scheme& scheme = find_scheme(json["scheme"].needed().text());
+  const JsonField params = json["params"].needed();
+  Settings settings;
+  const std::string swept = scheme.has("mcost") ? "mcost" : scheme.time.key;
+  settings[swept] = params[swept].needed().setting();
+  for (const Setting& setting : scheme.settings) {
+    if (const JsonField value = params[setting.key]) settings[setting.key] = value.setting();
+  }
+  return scheme.parse(std::move(settings));
+}
+
 // Data frames count from 1970: by default in milliseconds, or else in seconds, µs or ns.
 std::string read_date(const JsonField& json) {
   if (!json.is_number()) return json.text();
@@ -126,6 +144,7 @@ bool is_record(const Json& object) {
 
 std::string add_result(const Json& record, Results& into) {
   const JsonField json(record);
+  if (!json["schema"] && add_checked(json, into)) return "";
   if (!json["schema"]) throw UsageError("\"schema\" is missing, so this is not a result record");
   const std::uint64_t schema = json["schema"].count();
   if (schema > schema_version) {
@@ -141,6 +160,10 @@ std::string add_result(const Json& record, Results& into) {
     const Record& added = into.records.emplace_back(read_record(json));
     const std::string remark = unknown_parameter(record, added.params->scheme());
     return remark.empty() ? unknown_date(added.provenance) : remark;
+  }
+  if (kind == "leak") {
+    into.leaks.emplace_back(read_as<LeakRecord>(json)).params = read_params(json);
+    return unknown_parameter(record, into.leaks.back().params->scheme());
   }
   if (kind != "tradeoff") return "passed over a record of the unknown kind " + in_quotes(kind);
   const TradeoffRecord& added = into.tradeoffs.emplace_back(read_tradeoff(json));

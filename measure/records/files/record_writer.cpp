@@ -64,6 +64,13 @@ Json json_of(const Record& record) {
 
 std::string to_json(const Record& record) { return one_line(json_of(record)); }
 
+std::string to_json(const LeakRecord& record) {
+  Json json{{"schema", schema_version}, {"kind", "leak"}};
+  add_params(json, *record.params);
+  each_field(for_listing(record), writer_to(json));
+  return one_line(json);
+}
+
 std::string to_json(const TradeoffRecord& record) {
   Json json{{"schema", schema_version}, {"kind", "tradeoff"}};
   if (record.params) add_params(json, *record.params);

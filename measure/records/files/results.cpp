@@ -6,6 +6,7 @@
 #include "measure/records/files/hashcat.hpp"
 #include "measure/records/files/imports.hpp"
 #include "measure/records/files/json.hpp"
+#include "measure/records/rounds.hpp"
 
 namespace gpubench {
 namespace {
@@ -27,7 +28,7 @@ bool is_stored(const std::string& path) {
 }  // namespace
 
 void read_results(TextReader& reader, Results& into) {
-  const std::size_t before = into.records.size() + into.tradeoffs.size();
+  const std::size_t before = into.size();
   const std::size_t warned = into.warnings.size();
   Remarks remarks;
   if (holds_json(reader)) {
@@ -38,7 +39,7 @@ void read_results(TextReader& reader, Results& into) {
     read_imports(reader, into, remarks);
   }
   remarks.append_to(into.warnings, reader);
-  if (into.records.size() + into.tradeoffs.size() > before) return;
+  if (into.size() > before) return;
   if (into.warnings.size() == warned) reader.fail(0, "holds no records");
   throw UsageError(into.warnings[warned] + ", and the file holds no other");
 }
@@ -49,6 +50,7 @@ Results read_results(const std::vector<std::string>& paths) {
     TextReader reader(path);
     read_results(reader, results);
   }
+  merge_rounds(results.records);
   return results;
 }
 

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "core/scheme.hpp"
+#include "measure/records/leak_record.hpp"
 #include "measure/records/record.hpp"
+#include "measure/records/stored/stored_set.hpp"
 #include "measure/records/tradeoff_record.hpp"
 
 // Users' files of results and plans. Everything here throws a UsageError; those that take a path
@@ -15,14 +17,27 @@ namespace gpubench {
 
 class TextReader;
 
+// A line of `check`'s JSON.
+struct CheckedSet {
+  StoredSet set{};
+  bool passed = false;
+};
+
 struct Results {
   std::vector<Record> records{};  // in the order read
   std::vector<TradeoffRecord> tradeoffs{};
+  std::vector<LeakRecord> leaks{};
+  std::vector<CheckedSet> checked{};
+  std::uint64_t without_hash = 0;       // accounts, beside those
   std::vector<std::string> warnings{};  // such as a torn line that was passed over
+
+  [[nodiscard]] std::size_t size() const {
+    return records.size() + tradeoffs.size() + leaks.size() + checked.size();
+  }
 };
 
-// Each file holds records, a table of imported figures or the text of `hashcat -b`, and must have
-// one usable line.
+// Each file holds records, the JSON of `check`, a table of imported figures or the text of `hashcat
+// -b`, and must have one usable line. The rounds of a measurement come as one record.
 Results read_results(const std::vector<std::string>& paths);
 void read_results(TextReader& reader, Results& into);
 // Adds the record on one line of JSON.
