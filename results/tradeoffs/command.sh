@@ -22,6 +22,11 @@ listed --memory 24MiB --tcost 2,3 --threads 1,2 --keep 15/16,7/8 --inputs 1
 listed --scheme argon2d --memory 16MiB --tcost 2,3 --keep 7/8,3/4
 listed --scheme argon2i --memory 4MiB --keep 1/2,1/5,1/6,1/7
 
+for leak in addresses memory; do
+  lyra2-gpubench tradeoff --scheme lyra2,argon2id,argon2i,scrypt,tigerphs --memory 16MiB --leak $leak \
+    -o tables/leaks.jsonl
+done
+
 graph lyra2-idealised --mcost 4096 --keep 9/16
 # The thesis allows two rows beyond each share, and the sponge states take part of a third.
 graph lyra2-setup --mcost 1024 --keep 515/1024,9/32,259/1024,131/1024

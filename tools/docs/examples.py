@@ -17,13 +17,11 @@ def quoted(text: str, *marks: str) -> str:
 
 def blocks(results: Path) -> dict[str, str]:
     advice = program("tune", "--from", results / "tune/server.jsonl")
-    sweep = program("report", *sorted(results.glob("sweep/*.jsonl")))
+    checked = program("check", SOURCE / "examples/users.csv", status=1)
     return {
         "first-run": quoted(
             "== " + (results / "first-run/output.txt").read_text().split("\n== ")[1]
         ),
-        "check": quoted(program("check", SOURCE / "examples/hashes.txt", status=1)),
-        "tune": quoted(advice, "timed in ", "To use argon2id", "crypto_pwhash(", "Verdict:"),
-        "refusal": quoted(program("tune", "--from", results / "tune/refusal.jsonl", status=1)),
-        "parity": quoted(sweep, "parity at"),
+        "check": quoted(checked, "ceiling/s", "a billion guesses", "cheap part", "FAIL:"),
+        "tune": quoted(advice, "timed in ", "class TunedHasher"),
     }

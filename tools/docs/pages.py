@@ -23,7 +23,7 @@ def files(results: Path, scratch: Path) -> dict[Path, str]:
         made = [path for pattern in KEPT for path in copy.glob(pattern)]
         return {folder / path.relative_to(copy): path.read_text() for path in made}
 
-    folders = [results / name for name in ("sweep", "tradeoffs", "tradeoffs/tables")]
+    folders = [results / name for name in ("front", "sweep", "tradeoffs", "tradeoffs/tables")]
     with ThreadPoolExecutor(2) as pool:
         made = pool.map(remake, [*folders, *sorted(results.glob("studies/*/"))])
         return {path: text for each in made for path, text in each.items()}

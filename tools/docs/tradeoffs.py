@@ -33,11 +33,20 @@ def beside_published(records: list[Json]) -> Iterator[list[str]]:
             yield [f"`{name}`", share, of, f"{published:,g}", number(ours)]
 
 
+def leak_table(records: list[Json]) -> str:
+    rows: dict[str, list[str]] = {}
+    for each in records:
+        row = rows.setdefault(each["leak"], [f"`{each['leak']}`"])
+        row.append(f"{number(100 * each['work_share'])}%")
+    return table(["work needed", *dict.fromkeys(each["scheme"] for each in records)], rows.values())
+
+
 def blocks(results: Path) -> dict[str, str]:
     hashes, graphs = (lines_of(results / f"tradeoffs/{x}.jsonl") for x in ("schemes", "graphs"))
     lyra2 = [each for each in hashes if each["scheme"] == "lyra2" and each["keep"] < 1]
     keys = {"steps": "computation_penalty", "work": "work_penalty", "depth": "depth_penalty"}
     return {
+        "leaks": leak_table(lines_of(results / "tradeoffs/tables/leaks.jsonl")),
         "tradeoffs": table(
             ["attack on", "keep", "figure", "published", "ours"], beside_published(hashes + graphs)
         ),
