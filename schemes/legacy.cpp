@@ -78,9 +78,8 @@ std::uint64_t read_sha_crypt(std::string_view rest, StoredRemarks& remarks) {
 }
 
 Stored read_rest(const LegacyForm& form, std::string_view rest) {
-  Stored found =
-      legacy(form.scheme, form.rest != Rest::unsalted &&
-                              !(form.rest == Rest::salt_and_hash && rest.starts_with('$')));
+  const bool has_empty_salt = form.rest == Rest::salt_and_hash && rest.starts_with('$');
+  Stored found = legacy(form.scheme, form.rest != Rest::unsalted && !has_empty_salt);
   const auto with_rounds = [&](std::uint64_t rounds) {
     found.settings["tcost"] = std::to_string(rounds);
     return found;

@@ -282,6 +282,7 @@ Study definition() {
       .source =
           "G. P. Gonçalves and D. F. Aranha, Implementação da função Lyra2 para "
           "arquiteturas modernas, 2014",
+      // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): each paragraph runs over several lines
       .method = {"The median time of one hash with its allocation, on one core: draft 2.5, "
                  "C = 256, 64 bytes out, and R = T = 16, 32 and 64. SSE code rotates by 128 "
                  "bits and AVX2 code by 256, so their hashes differ, as they did in the paper.",

@@ -9,7 +9,7 @@ from pathlib import Path
 def main() -> None:
     # Python ignores it, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    program = Path(__file__).with_name("lyra2-gpubench")
+    program = str(Path(__file__).with_name("lyra2-gpubench"))
     os.execv(program, [program, *sys.argv[1:]])
 
 

@@ -47,7 +47,7 @@ def _texts(keyword: str, value: object) -> bool | list[bytes]:
 def _path(file: File, stack: ExitStack) -> bytes:
     if isinstance(file, str | bytes | os.PathLike) or not isinstance(file, Iterable):
         return _text("files", file)
-    records = list(file)
+    records: list[Any] = list(file)
     if not all(isinstance(record, Mapping) for record in records):
         raise ValueError("files takes paths, each by itself, and lists of records")
     saved = stack.enter_context(tempfile.NamedTemporaryFile("w", prefix="records-"))  # noqa: SIM115

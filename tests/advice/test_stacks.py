@@ -103,7 +103,8 @@ class Stacks(ProgramTest):
         def store(settings):
             cost = re.search(r"YESCRYPT_COST_FACTOR (\d+)", settings)[1]
             code = (
-                "from ctypes import *; f = CDLL('libcrypt.so.1').crypt_gensalt; f.restype = c_char_p;"
+                "from ctypes import *; f = CDLL('libcrypt.so.1').crypt_gensalt;"
+                "f.restype = c_char_p;"
                 f"print(f(b'$y$', c_ulong({cost}), None, 0).decode() + '$...')"
             )
             return self.output("python3", "-c", code)

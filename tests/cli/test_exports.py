@@ -84,13 +84,15 @@ class Exports(ProgramTest):
     def test_the_dialects_of_sql(self):
         blob = SOUND.encode().hex()
         for text in (
-            f"INSERT INTO `u` (`a`,`pw`) VALUES ('it\\'s',_binary '{SOUND}'),('\\\\',0x{blob}),(3,NULL);",
+            f"INSERT INTO `u` (`a`,`pw`) VALUES ('it\\'s',_binary '{SOUND}'),"
+            f"('\\\\',0x{blob}),(3,NULL);",
             f"PRAGMA x;\nCREATE TABLE `u` (a, pw);\nINSERT INTO u VALUES('c:\\','{SOUND}');\n"
             f"INSERT INTO u VALUES(replace('a\\nb','\\n',char(10)),X'{blob}'),(3,'');",
             "CREATE FUNCTION f() AS $x$ it's; $x$;\n"
             f'insert into "s"."u" ("a", "pw") overriding system value values\n'
             f"(E'\\'', '{SOUND}'::text), (2, '\\x{blob}'), (3, DEFAULT) on conflict do nothing;",
-            f"CREATE ROLE a;\nALTER ROLE a WITH PASSWORD '{SOUND}';\nUPDATE u SET password = '{SOUND}';"
+            f"CREATE ROLE a;\nALTER ROLE a WITH PASSWORD '{SOUND}';\n"
+            f"UPDATE u SET password = '{SOUND}';"
             "\nUPDATE u SET password = '';",
         ):
             with self.subTest(text):

@@ -5,7 +5,6 @@ import os
 import random
 import re
 import subprocess
-import sys
 from array import array
 from pathlib import Path
 

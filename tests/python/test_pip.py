@@ -39,7 +39,16 @@ class Pip(ProgramTest):
             shutil.rmtree(gone)
 
         for programs in (local, wheel, git):
-            words = "run --scheme argon2id --memory 1MiB --max-time 1s --json".split()
+            words = [
+                "run",
+                "--scheme",
+                "argon2id",
+                "--memory",
+                "1MiB",
+                "--max-time",
+                "1s",
+                "--json",
+            ]
             printed = self.ok(
                 programs / "lyra2-gpubench", *words, *(f"--device={d}" for d in DEVICES)
             )

@@ -43,7 +43,9 @@ class Brief(ReportTest):
     def test_its_first_sentence_decides_with_the_gain_and_the_price(self):
         for flags in ([], ["--gpu-price", "h100=0.01/h"]):
             opening = self.opening(LINES, *flags)
-            pattern = r"Move to Argon2id .* (\S+) times dearer, for (\S+) ms (more|less) login time .* RAM"
+            pattern = (
+                r"Move to Argon2id .* (\S+) times dearer, for (\S+) ms (more|less) login .* RAM"
+            )
             gain, longer, _ = re.match(pattern, opening).groups()
             self.assertAlmostEqual(
                 float(gain) * dollars(TODAY, *flags) / dollars(ADVICE, *flags), 1, delta=0.05

@@ -38,7 +38,7 @@ class Leak(ProgramTest):
     def test_scrypt(self):
         """Its first address follows N of its 2N mixes, each of which needs only the one before.
 
-        Its first block is never overwritten. With p = 3, each memory can be begun without the others.
+        Its first block is never overwritten. With p = 3, each memory can be begun by itself.
         """
         for p in (1, 3):
             flags = f"--scheme scrypt --mcost 1024 --threads {p}"
