@@ -44,6 +44,15 @@ Family::Family(const Scheme& scheme, Settings settings, const Limits& least, con
   }
   typical_ = size_within(std::min(GiB, most_bytes_));
   const ParamsPtr params = typical();
+  // Other settings can lower the limit, as scrypt's r does that on its p.
+  const auto is_invalid = [&](std::uint64_t t) {
+    try {
+      return at(typical_, t) == nullptr;
+    } catch (const UsageError&) {
+      return true;
+    }
+  };
+  if (is_invalid(most_t_)) most_t_ = first_where(least_t_, most_t_, is_invalid) - 1;
   lanes_ = params->parallelism();
   std::string key = key_over(most, *params);
   if (typical_.bytes < least_bytes_) key = "memory";

@@ -46,6 +46,12 @@ class Tune(ProgramTest):
             if record["role"] == "attacker":
                 self.assertLess(record["ceiling_hashes_per_second"], 1e6)
 
+    def test_the_search_keeps_to_a_limit_that_another_setting_gives(self) -> None:
+        words = "tune --latency 1s --memory 1MiB --scheme scrypt --max-time 1s --policy none"
+        for flags in ("", "--blocks 32"):
+            records = self.exits(0, program(f"{words} --json {flags}")).lines()
+            self.assertTrue(any(record.get("recommended") for record in records))
+
     def test_nothing_fits(self) -> None:
         for words, limit in [
             ("--latency 1us --memory 1MiB", "--latency"),
