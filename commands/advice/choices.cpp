@@ -63,7 +63,12 @@ void Choices::add_trial(const Candidate& candidate, double seconds) {
 }
 
 void Choices::step_down(const Candidate& candidate, double share) {
-  allowed_share_ = share * candidate.seconds / allowance(candidate.family, candidate.size);
+  // With one pass, much of the time is the system's, in handing out pages. Its stalls grow with the
+  // size, and so say little about more passes over much less memory.
+  const bool is_of_its_size = candidate.t == branches_[candidate.family].family.least_t();
+  allowed_shares_.emplace_back(
+      is_of_its_size ? candidate.size.bytes / 3 * 2 : 0,
+      share * candidate.seconds / allowance(candidate.family, candidate.size));
 }
 
 bool Choices::drop_family(std::size_t family) {
@@ -117,7 +122,11 @@ std::optional<std::uint64_t> Choices::sufficient_t(const Branch& branch, const S
 
 std::optional<Candidate> Choices::fitted(std::size_t family, const Size& size, Forecast forecast) {
   const Branch& branch = branches_[family];
-  const double longest = allowed_share_ * allowance(family, size);
+  double share = 1;
+  for (const auto& [least_bytes, allowed] : allowed_shares_) {
+    if (size.bytes >= least_bytes) share = std::min(share, allowed);
+  }
+  const double longest = share * allowance(family, size);
   const auto is_too_slow = [&](std::uint64_t t) {
     return branch.seconds(size, t, forecast) > longest;
   };

@@ -74,7 +74,7 @@ class Choices {
     branches_[family].timings = timings;
   }
   void add_trial(const Candidate& candidate, double seconds);
-  // No later candidate gets more of its allowance than `share` of what this one took.
+  // No later candidate like it gets more of its allowance than `share` of what this one took.
   void step_down(const Candidate& candidate, double share);
   // For one that the defender's code does not take. Returns whether any other is left.
   bool drop_family(std::size_t family);
@@ -107,7 +107,7 @@ class Choices {
   Floor floor_;
   Attacker* attacker_;
   std::vector<Branch> branches_;
-  double allowed_share_ = 1;
+  std::vector<std::pair<std::uint64_t, double>> allowed_shares_;  // each from a size upwards
   std::map<std::pair<const Branch*, std::uint64_t>, std::uint64_t> sufficient_;
 };
 

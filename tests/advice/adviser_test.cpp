@@ -277,6 +277,22 @@ TEST_F(Tune, OneStallCostsLittleAndALastingTailIsFlagged) {
   EXPECT_THAT(flags_of(choice), Contains("long-tail"));
 }
 
+TEST_F(Tune, StallsOfLargeHashesLeaveTheWholeTimeToMorePasses) {
+  question.spaces = {{&find_scheme("lyra2"), {{"sponge", "blake2b"}}}};
+  question.budget.latency_seconds = 0.4;
+  question.budget.memory_bytes = 0;
+  const auto usual = [](const Params& params) { return 25e-9 * params.cost().steps; };
+  cpu->seconds = usual;
+  const AdvisedSet calm = choose();
+  ASSERT_EQ(calm.defender.params->count("tcost"), 1);
+  int hashes = 0;
+  cpu->seconds = [&](const Params& params) {
+    const bool is_large = 10 * params.memory_bytes() > 7 * calm.defender.params->memory_bytes();
+    return usual(params) * (is_large && ++hashes % 5 == 0 ? 3 : 1);
+  };
+  EXPECT_GE(load_of(choose()).median_seconds, 0.8 * load_of(calm).median_seconds);
+}
+
 TEST_F(Tune, EndsWithin45SecondsHoweverNoisyTheHost) {
   question.spaces.push_back({&find_scheme("lyra2")});
   trusted->seconds = [](const Params& params) { return 2 * steady(params); };

@@ -47,7 +47,7 @@ class Tune(ProgramTest):
                 self.assertLess(record["ceiling_hashes_per_second"], 1e6)
 
     def test_the_search_keeps_to_a_limit_that_another_setting_gives(self) -> None:
-        words = "tune --latency 1s --memory 1MiB --scheme scrypt --max-time 1s --policy none"
+        words = "tune --latency 50ms --memory 1MiB --scheme scrypt --max-time 1s --policy none"
         for flags in ("", "--blocks 32"):
             records = self.exits(0, program(f"{words} --json {flags}")).lines()
             self.assertTrue(any(record.get("recommended") for record in records))
