@@ -154,7 +154,7 @@ class LatexWriter {
                    : at < table.alignment.size() && table.alignment[at] == 'r' ? "r"
                                                                                : "l";
     }
-    const char* kind = points <= column_points + 6 ? "table" : "table*";
+    const char* kind = points <= column_points * 11 / 10 ? "table" : "table*";
     text += fmt::format(R"(
 \begin{{{}}}[tp]
 \centering\footnotesize\setlength{{\tabcolsep}}{{3pt}}

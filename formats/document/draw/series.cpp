@@ -174,7 +174,7 @@ class MarkerPainter {
  private:
   [[nodiscard]] double cost(const Box& box) const {
     double total = 0;
-    if (box.left < plot_->area.left || box.right > Canvas::width || box.top < 0 ||
+    if (box.left < plot_->area.left + 8 || box.right > Canvas::width || box.top < 0 ||
         box.bottom > plot_->area.bottom) {
       total += 1e6;
     }
