@@ -93,9 +93,11 @@ std::optional<Stored> read_field(std::string_view& text, bool has_name) {
       std::ranges::find_if(locks, [&](std::string_view mark) { return text.starts_with(mark); });
   if (lock != locks.end()) text.remove_prefix(lock->size());
   if (auto found = read_labelled(text)) return found;
-  if (!has_name && text.find(':') != std::string_view::npos) return {};
-  text = text.substr(0, text.find(':'));
-  if (auto found = read_labelled(text)) return found;
+  if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
+    if (!has_name) return {};
+    text = text.substr(0, colon);
+    if (auto found = read_labelled(text)) return found;
+  }
   return read_bare(text, has_name, lock != locks.end());
 }
 

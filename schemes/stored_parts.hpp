@@ -69,9 +69,9 @@ inline constexpr std::string_view separators = " \t{,;|:";
 
 // Whether the user wrote dots or a placeholder for a salt or a hash.
 inline bool is_left_out(std::string_view text) {
-  if (text.find_first_of(separators) != std::string_view::npos) return false;
-  return text.empty() || text.ends_with("...") || text.ends_with("…") || text == "HASH" ||
-         text == "SALTHASH";
+  return (text.empty() || text.ends_with("...") || text.ends_with("…") || text == "HASH" ||
+          text == "SALTHASH") &&
+         text.find_first_of(separators) == std::string_view::npos;
 }
 
 // "m=1,t=2", in any order, under the keys that `names` gives. An empty key passes an item over.
