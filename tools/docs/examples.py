@@ -1,5 +1,6 @@
 """The program's output, as the README and the manual quote it."""
 
+import re
 from itertools import groupby
 from pathlib import Path
 
@@ -18,7 +19,12 @@ def quoted(text: str, *marks: str) -> str:
 def blocks(results: Path) -> dict[str, str]:
     advice = program("tune", "--from", results / "tune/server.jsonl")
     checked = program("check", SOURCE / "examples/users.csv", status=1)
+    front = " ".join(program("report", results / "front/records.jsonl").split())
+    gap = re.search(r"is Lyra2 at every budget; Argon2id leaves (\S+ to \S+) times", front)
+    if gap is None:
+        raise RebuildError("the front no longer bears out the README's sentence")
     return {
+        "front-gap": gap[1],
         "first-run": quoted(
             "== " + (results / "first-run/output.txt").read_text().split("\n== ")[1]
         ),
