@@ -110,6 +110,6 @@ class Front(ReportTest):
     def test_the_conclusion_keeps_to_one_card(self):
         sweep = sorted(SOURCE.glob("results/sweep/*.jsonl"))
         for flags in ([], ["--gpu-price=rtx4090=0.40/h", "--gpu-price=h100=2.50/h"]):
-            conclusion = self.exits(0, program("report", *sweep, *flags)).out.split("==")[0]
+            conclusion = self.exits(0, program("report", *sweep, *flags)).out.split("== ")[0]
             self.assertEqual(len(set(re.findall("h100|4090", conclusion.lower()))), 1, conclusion)
             self.assertIn("an hour", conclusion)
