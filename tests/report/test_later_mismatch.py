@@ -18,6 +18,8 @@ def add_a_mismatch(path, is_chosen=lambda record: True):
 class LaterMismatch(ProgramTest):
     def test_reproduce_holds_no_claim_on_that_device(self):
         shutil.copytree(SOURCE / "results/studies/tigerphs", self.folder, dirs_exist_ok=True)
+        # These come from the reference code, and so would stand whatever a device does.
+        (self.folder / "dieharder.jsonl").unlink()
 
         def verdicts(status):
             result = program("reproduce tigerphs --page-only --json -o", self.folder)
@@ -28,9 +30,9 @@ class LaterMismatch(ProgramTest):
         self.assertNotIn("holds", verdicts(1))
 
     def test_tune_no_longer_recommends_it(self):
-        path = shutil.copy(SOURCE / "results/tune/server.jsonl", self.folder / "server.jsonl")
+        path = shutil.copy(SOURCE / "results/tune/repeat-1.jsonl", self.folder / "tune.jsonl")
         before = self.exits(0, program("tune --from", path))
-        add_a_mismatch(path, lambda record: record.get("recommended"))
+        add_a_mismatch(path, lambda r: r.get("recommended") and r["scheme"] == "lyra2")
         after = program("tune --from", path)
         self.assertIn("To use lyra2", before.out)
         self.assertNotIn("To use lyra2", after.out)
