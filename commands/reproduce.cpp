@@ -62,8 +62,9 @@ bool measure_study(const Session& session, const Study& study, StudyDevices& pla
   const std::unique_ptr<RecordFile> file = session.open_records(options.output, true);
   sweep::Runner runner(options, file.get());
   const bool leads_on = study.next_stages != nullptr && !players.resources().quick;
-  session.note({fmt::format("{}: {}{}", study.name, runner.outstanding(points).describe(),
-                            leads_on ? ", and then those that they lead to" : "")});
+  if (!points.empty())
+    session.note({fmt::format("{}: {}{}", study.name, runner.outstanding(points).describe(),
+                              leads_on ? ", and then those that they lead to" : "")});
   std::vector<Record> records = measure_points(session, runner, points, false);
   // These are not dealt out: whichever shard ends last finds what they follow from.
   while (study.next_stages != nullptr) {

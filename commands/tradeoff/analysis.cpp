@@ -6,11 +6,11 @@
 #include <cmath>
 #include <functional>
 
-#include "commands/tradeoff/in_order.hpp"
 #include "commands/tradeoff/requests.hpp"
 #include "commands/tradeoff/share.hpp"
 #include "core/clock.hpp"
 #include "core/error.hpp"
+#include "core/in_order.hpp"
 #include "core/text.hpp"
 #include "measure/checker.hpp"
 #include "measure/records/samples.hpp"

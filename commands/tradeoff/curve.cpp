@@ -6,8 +6,8 @@
 #include <cmath>
 #include <future>
 
-#include "commands/tradeoff/in_order.hpp"
 #include "commands/tradeoff/share.hpp"
+#include "core/in_order.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 

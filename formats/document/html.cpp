@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/host.hpp"
+#include "core/in_order.hpp"
 #include "formats/document/document.hpp"
 #include "formats/document/format.hpp"
 
@@ -28,6 +30,14 @@ std::string cell_html(const Cell& cell, const std::string& attributes) {
   constexpr std::array tones{"", "good", "bad", "caution", "neutral"};
   const auto tone = fmt::format(" class=\"{}\"", tones.at(static_cast<std::size_t>(cell.tone)));
   return fmt::format("<td{}>{}</td>", attributes, element("span", cell.text, tone));
+}
+
+Page drawing(Figure figure, std::size_t number) try {
+  figure.name = fmt::format("figure-{}", number);  // so that no two have an id in common
+  return {to_svg(figure)};
+} catch (const DrawingError& error) {
+  return {element("p", fmt::format("Not drawn: {}.", error.what()), " class=\"warning\""),
+          error.what()};
 }
 
 class HtmlWriter {
@@ -82,31 +92,32 @@ class HtmlWriter {
   std::string operator()(const Figure& figure) {
     const std::string title = fmt::format("Figure {}. {}", ++figures_, figure.title);
     return fmt::format("<figure>\n{}\n{}<figcaption>{}</figcaption>\n</figure>",
-                       element("h4", title), drawing(figure), escaped_markup(figure.caption));
+                       element("h4", title), drawings.at(figures_ - 1).html,
+                       escaped_markup(figure.caption));
   }
 
   std::string contents;
-  std::string trouble;
+  std::vector<Page> drawings;  // of each figure
 
  private:
-  std::string drawing(Figure figure) {
-    figure.name = fmt::format("figure-{}", figures_);  // so that no two have an id in common
-    try {
-      return to_svg(figure);
-    } catch (const DrawingError& error) {
-      trouble = error.what();
-      return element("p", "Not drawn: " + trouble + ".", " class=\"warning\"");
-    }
-  }
-
   int sections_ = 0;
-  int figures_ = 0;
+  std::size_t figures_ = 0;
 };
 
 }  // namespace
 
 Page to_html(const Document& document) {
   HtmlWriter writer;
+  std::string trouble;
+  const std::vector<const Figure*> figures = document.figures();
+  make_in_order(
+      figures.size(), host::cores(), [&](std::size_t at) { return drawing(*figures[at], at + 1); },
+      [&](Page drawn) {
+        if (trouble.empty()) trouble = drawn.trouble;
+        writer.drawings.push_back(std::move(drawn));
+        return true;
+      },
+      [] {});
   std::string body;
   bool in_gallery = false;
   for (const Block& block : document.blocks) {
@@ -145,7 +156,7 @@ Page to_html(const Document& document) {
                               fmt::arg("subtitle", escaped_markup(document.subtitle)),
                               fmt::arg("contents", writer.contents), fmt::arg("body", body),
                               fmt::arg("look", document.is_one_page ? " class=\"one-page\"" : "")),
-          .trouble = writer.trouble};
+          .trouble = trouble};
 }
 
 }  // namespace gpubench

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -23,6 +22,13 @@ struct Grid {
   std::map<std::pair<double, double>, double> cells;
 };
 
+auto nearest(const std::set<double>& values, double wanted) {
+  const auto above = values.lower_bound(wanted);
+  if (above == values.begin()) return above;
+  const auto below = std::prev(above);
+  return above == values.end() || wanted - *below <= *above - wanted ? below : above;
+}
+
 // For each scheme, its fullest grid that is larger than two by two and has three cells in four.
 template <typename Value>
 std::vector<Grid> fullest_grids(const Outline& outline, Value value,
@@ -38,8 +44,7 @@ std::vector<Grid> fullest_grids(const Outline& outline, Value value,
       const std::optional<double> cell = value(set);
       if (!cell) continue;
       const std::uint64_t bytes = set.params->memory_bytes();
-      const auto column = std::ranges::min_element(
-          grid.memories, {}, [&](double other) { return std::abs(other - real(bytes)); });
+      const auto column = nearest(grid.memories, real(bytes));
       const bool is_shared = column != grid.memories.end() &&
                              is_same_size(static_cast<std::uint64_t>(*column), bytes) &&
                              !grid.cells.contains({real(*tcost), *column});

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/units.hpp"
 #include "measure/records/files/hashcat.hpp"
 #include "measure/records/files/imports.hpp"
 #include "measure/records/files/json.hpp"
@@ -23,6 +24,14 @@ void read_records(TextReader& reader, Results& into, Remarks& remarks) {
 bool is_stored(const std::string& path) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored);
+}
+
+// Growing the list of records would hold it twice over, while room that stays unused costs nothing.
+std::size_t room_for_records(const std::vector<std::string>& paths) {
+  std::uint64_t bytes = 0;
+  for (const std::string& path : paths)
+    bytes += is_stored(path) ? std::filesystem::file_size(path) : 0;
+  return std::min(bytes, 256 * MiB) / KiB;
 }
 
 }  // namespace
@@ -46,6 +55,7 @@ void read_results(TextReader& reader, Results& into) {
 
 Results read_results(const std::vector<std::string>& paths) {
   Results results;
+  results.records.reserve(room_for_records(paths));
   for (const std::string& path : paths) {
     TextReader reader(path);
     read_results(reader, results);

@@ -5,7 +5,7 @@
 #include <deque>
 #include <future>
 
-namespace gpubench::tradeoff {
+namespace gpubench {
 
 // Makes `count` results, up to `width` at once, and hands them to `take` in order until it
 // returns false. `waiting` is called as each is first awaited, and then once a second. Both run on
@@ -23,4 +23,4 @@ void make_in_order(std::size_t count, std::size_t width, auto make, auto take, a
   }
 }
 
-}  // namespace gpubench::tradeoff
+}  // namespace gpubench
